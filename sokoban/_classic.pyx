@@ -4,15 +4,12 @@ Teams of lanes take turns, each with its own idea of progress. The level is solv
 pushes meets one that pulls. docs/classic.md explains the whole.
 """
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport INT64_MAX, int64_t
 
-from sokoban._engine.grid cimport (
-    BACKWARD, FORWARD, Grid, is_floor, opposite, step, tile_direction, tile_of
-)
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step, tile_direction, tile_of
 from sokoban._engine.memory cimport Memory, allocate, release_all
 from sokoban._engine.terrain cimport build_terrain, check_tiles
-from sokoban._features.board cimport MAX_BOARD_CELLS, MAX_BOXES, lay_out
-from sokoban._features.examination cimport broken_rules, macro_moves
+from sokoban._features.board cimport MAX_BOARD_CELLS, MAX_BOXES
 from sokoban._features.islands cimport start_islands
 from sokoban._features.lane cimport CHASE, SCATTER, UNPACK
 from sokoban._features.legs cimport Itinerary, Leg, legs_of, list_legs, play_leg, shorten
@@ -20,8 +17,7 @@ from sokoban._features.prover cimport start_prover
 from sokoban._features.routes cimport Stop
 from sokoban._features.supply cimport start_supply
 from sokoban._features.team cimport Team, due, form_team, take_turn
-from sokoban._features.workshop cimport Workshop, is_over, set_root
-
+from sokoban._features.workshop cimport Workshop, is_over, take_root
 
 cdef enum:
     TEAMS = 6
@@ -129,7 +125,7 @@ cdef class FeatureSearch:
             release_all(&self.memory)
 
     def run(self, int64_t work, size_t memory_limit):
-        """Do about `work` times 100 ns of searching. Return the status, or None to go on."""
+        """Do about `work` times 100 ns of searching. Return the outcome, or None to go on."""
         cdef const char* tiles = self.tiles
         cdef int height = len(self.tiles) // self.width
         cdef bint goes_on = True
@@ -140,7 +136,7 @@ cdef class FeatureSearch:
             if not self.state and not self.memory.exhausted:
                 self.state = start(&self.memory, tiles, height, self.width)
             if self.state:
-                goes_on = advance(self.state, 100 * min(work, <int64_t>1 << 50))
+                goes_on = advance(self.state, 100 * min(work, <int64_t>INT64_MAX // 200))
         if self.is_solved():
             return "solved"
         if self.memory.exhausted:
@@ -164,26 +160,8 @@ cdef class FeatureSearch:
             return []
         cdef Workshop* shop = &self.state.shop
         cdef size_t i
-        set_root(shop, FORWARD, shop.terrain.grid.player)
+        take_root(shop, FORWARD, shop.terrain.grid.player)
         pushes = []
         for i in range(self.state.itinerary.legs.count):
             pushes += pushes_of(shop, legs_of(&self.state.itinerary)[i])
         return pushes
-
-    def examine(self, int way, int player, list boxes):
-        """For tests: return the deadlock rules that reject a position, and its macro moves.
-
-        Way 0 pushes and way 1 pulls. Every cell is a tile's index. A move is the box, its new cell,
-        the player's, and the number of regions that it leaves. The search must have been run.
-        """
-        cdef Workshop* shop = &self.state.shop
-        cdef const Grid* grid = &shop.terrain.grid
-        cdef int i
-        if not self.state or way not in (FORWARD, BACKWARD) or len(boxes) != grid.box_count:
-            raise ValueError("this is no position of a search that has started")
-        cells = {tile_of(grid, i): i for i in range(grid.cell_count) if is_floor(grid, i)}
-        shop.position.count, shop.position.player = grid.box_count, cells.pop(player)
-        for i in range(grid.box_count):
-            shop.position.boxes[i].cell = cells.pop(boxes[i])
-        lay_out(&shop.position, grid)
-        return broken_rules(shop, way), macro_moves(shop, way)

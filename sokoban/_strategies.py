@@ -23,7 +23,11 @@ if TYPE_CHECKING:
         def pushes(self) -> list[tuple[int, int]]: ...
 
 
+# With few boxes, the feature search tends to win at once or else to lose by far. With many, the
+# guided search seldom wins, but it alone can prove that there is no solution.
 _FEW_BOXES = 5
+_SHARE_WITH_FEW_BOXES = 1 / 8
+_SHARE_BY_BOXES_SQUARED = 1 / 32
 _MAX_SHARE = 8
 _FLIPS = [(True, True), (True, False), (False, True)]
 
@@ -31,12 +35,10 @@ _FLIPS = [(True, True), (True, False), (False, True)]
 def other_searches(level: Level, threads: int = 1) -> list[tuple[AnySearch, float]]:
     """Return each search with its share of the turns, where the guided search's is 1."""
     search = FeatureSearch(level.tiles.encode(), level.width)
-    # With few boxes, the feature search tends to win at once or else to lose by far. With many,
-    # the guided search seldom wins, but it alone can prove that there is no solution.
     boxes = sum(map(level.tiles.count, BOXES))
     if boxes <= _FEW_BOXES:
-        return [(search, 1 / 8)]
-    share = min(boxes**2 / 32, _MAX_SHARE)
+        return [(search, _SHARE_WITH_FEW_BOXES)]
+    share = min(boxes**2 * _SHARE_BY_BOXES_SQUARED, _MAX_SHARE)
     mirrored = [(_MirroredSearch(level, *flips), share) for flips in _FLIPS[: threads - 1]]
     return [(search, share), *mirrored]
 

@@ -1,6 +1,7 @@
 """The feature-space search, against naive searches."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -11,7 +12,6 @@ from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import PLENTY, open_room, orientations
 
-FORWARD, BACKWARD = WAYS = (0, 1)
 # The targets must be filled from the far end, past boxes that bar the way to them.
 WAREHOUSE = sokoban.Level.from_rows(
     [
@@ -44,97 +44,29 @@ def unsolved_levels(*shape, **options):
     return [level for level in random_levels(*shape, **options) if "$" in level.tiles]
 
 
-class Game:
-    """Single pushes and pulls. A position is the player's region and the boxes, as tile indices."""
-
-    def __init__(self, level):
-        self.tiles, self.steps = level.tiles, (-1, 1, -level.width, level.width)
-        self.floor = frozenset(i for i, tile in enumerate(self.tiles) if tile != "#")
-        (player,) = self.cells("@+")
-        self.floor = self.region(player, frozenset())
-        boxes, targets = self.cells("$*"), self.cells(".*+")
-        self.roots = [
-            {(self.region(player, boxes), boxes)},
-            {(region, targets) for region in self.regions(targets)},
-        ]
-
-    def cells(self, tiles):
-        return frozenset(cell for cell in self.floor if self.tiles[cell] in tiles)
-
-    def region(self, player, boxes):
-        def beside(cell):
-            return {cell + step for step in self.steps} & self.floor - boxes
-
-        return frozenset(closure({player}, beside))
-
-    def regions(self, boxes):
-        return {self.region(cell, boxes) for cell in self.floor - boxes}
-
-    def moves(self, way, position, box):
-        region, boxes = position
-        for step in self.steps:
-            end = box + step
-            stand, player = (box - step, box) if way == FORWARD else (end, end + step)
-            if stand in region and {end, player} <= (self.floor - boxes) | {box}:
-                moved = boxes - {box} | {end}
-                yield (self.region(player, moved), moved), end
-
-    def reachable(self, way):
-        def successors(position):
-            return {after for box in position[1] for after, _ in self.moves(way, position, box)}
-
-        return closure(self.roots[way], successors)
-
-    def macro_moves(self, way, position):
-        return {
-            (box, after)
-            for box in position[1]
-            for after, _ in closure({(position, box)}, lambda stop: set(self.moves(way, *stop)))
-            if after != position
-        }
+def positions_near_death(level, table, steps):
+    """Yield the result of each push beside a random walk among the positions that are alive."""
+    random = Random(0)
+    for _ in range(steps):
+        following = {move: level.apply(move) for move in level.legal_moves}
+        yield from (after for move, after in following.items() if move.isupper())
+        alive = [after for after in following.values() if not table.is_dead(after)]
+        level = random.choice(alive or [level])
 
 
-def closure(starts, successors):
-    seen, todo = set(starts), list(starts)
-    while todo:
-        new = successors(todo.pop()) - seen
-        seen |= new
-        todo += new
-    return seen
-
-
-def examined_positions(levels, way):
-    """Yield each position that `way` reaches, whether it is on a solution, and the verdict."""
-    for level in levels:
-        game, (_, search) = Game(level), finish(level)
-        alive = game.reachable(not way)
-        for region, boxes in sorted(game.reachable(way), key=lambda p: (sorted(p[1]), min(p[0]))):
-            verdict = search.examine(way, min(region), sorted(boxes))
-            yield game, (region, boxes), alive, verdict
-
-
-@pytest.mark.parametrize("way", WAYS)
-def test_deadlock_rules_reject_only_dead_positions(way):
-    levels = unsolved_levels(10, 7, 7, 4, walls=0.25) + unsolved_levels(10, 6, 8, 3)
-    rejections = Counter()
-    for game, position, alive, (rules, _) in examined_positions(levels, way):
-        assert not (rules and position in alive), (game.tiles, position, rules)
-        rejections.update(rules)
-    assert set(rejections) == {"supply", "corral", "pattern"}
-
-
-@pytest.mark.parametrize("way", WAYS)
-def test_macro_moves_are_legal_and_miss_no_live_position(way):
-    levels = unsolved_levels(6, 7, 7, 2, walls=0.3) + unsolved_levels(3, 6, 7, 3, walls=0.3)
-    for game, position, alive, (_, moves) in examined_positions(levels, way):
-        found = set()
-        for box, end, player, region_count in moves:
-            boxes = position[1] - {box} | {end}
-            found.add((box, (game.region(player, boxes), boxes)))
-            assert region_count == len(game.regions(boxes))
-        legal = game.macro_moves(way, position)
-        assert len(found) == len(moves)
-        assert {move for move in legal if move[1] in alive} <= found <= legal
+@pytest.mark.parametrize("shape", [(7, 7, 4), (6, 8, 5), (8, 8, 6)])
+def test_deadlock_rules_leave_every_live_position_a_solution(shape):
+    outcomes = Counter()
+    for level in unsolved_levels(12, *shape, walls=0.25, solvable=True):
+        table = sokoban.Table(level, "pushes")
+        for position in set(positions_near_death(level, table, 300)):
+            outcome, search = finish(position)
+            outcomes[outcome] += 1
+            if outcome == "solved":
+                reference.replay(position, full_walk(position, search.pushes()))
+            else:
+                assert table.is_dead(position) or position.is_solved(), position
+    assert min(outcomes["solved"], outcomes["gave-up"]) > 20
 
 
 @pytest.mark.parametrize("shape", [(7, 7, 2), (6, 7, 3), (5, 8, 4), (3, 12, 1)])

@@ -73,12 +73,10 @@ cdef inline Word bit_of(size_t cell) noexcept nogil:
 
 
 cdef inline int count_bits(Word word) noexcept nogil:
-    """For sparse words: portable builds have no instruction for this."""
-    cdef int count = 0
-    while word:
-        word &= word - 1
-        count += 1
-    return count
+    """Portable builds have no instruction for this."""
+    word -= word >> 1 & 0x5555555555555555ULL
+    word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL)
+    return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 
 cdef inline unsigned has(Bits* bits, size_t cell) noexcept nogil:

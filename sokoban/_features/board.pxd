@@ -13,7 +13,7 @@ ctypedef WideBits Board
 cdef enum:
     MAX_BOARD_CELLS = 4096
     MAX_BOXES = 512
-    NO_CELL = -1
+    ALL_SIDES = 15
 
 
 cdef struct Position:
@@ -27,13 +27,13 @@ cdef struct Position:
 
 cdef inline void lay_out(Position* position, const Grid* grid) noexcept nogil:
     """Work out the rest of a position from its boxes' cells and its player."""
-    cdef int i
     occupy(grid, position.boxes, position.count, &position.occupied)
     find_sides(
         grid, position.boxes, position.count, &position.occupied, position.player, &position.region
     )
+    cdef int i
     position.hash = 0
-    for i in range(position.count):
+    for i in range(position.count):  # Unpacking leaves fewer boxes than `hash_of` would count.
         position.hash += grid.keys[position.boxes[i].cell]
 
 
@@ -41,26 +41,6 @@ cdef inline void copy_boxes(Position* position, const Position* source) noexcept
     """Copy the boxes and the player, and leave the rest to `lay_out`."""
     position.count, position.player = source.count, source.player
     memcpy(position.boxes, source.boxes, source.count * sizeof(Box))
-
-
-cdef inline int count_bits(Word word) noexcept nogil:
-    word -= word >> 1 & 0x5555555555555555ULL
-    word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL)
-    return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
-
-
-cdef inline int next_cell(const Grid* grid, const Word* cells, int after) noexcept nogil:
-    """Return the first of `cells` beyond `after`, which may be `NO_CELL`; or else `NO_CELL`."""
-    cdef int i = (after + 1) >> 6
-    if i == grid.words:
-        return NO_CELL
-    cdef Word rest = cells[i] & ~<Word>0 << ((after + 1) & 63)
-    while not rest:
-        i += 1
-        if i == grid.words:
-            return NO_CELL
-        rest = cells[i]
-    return 64 * i + lowest_bit(rest)
 
 
 cdef inline bint is_within(const Grid* grid, const Word* part, const Word* whole) noexcept nogil:
@@ -81,10 +61,16 @@ cdef inline uint64_t mixed(uint64_t number) noexcept nogil:
 
 
 cdef inline uint64_t fingerprint(const Grid* grid, const Word* cells, uint64_t salt) noexcept nogil:
+    """Return a hash that is never 0. It stands for the cells, since no proof rests on it."""
     cdef int i
     for i in range(grid.words):
         salt = mixed(mixed(salt + 1) ^ cells[i])
     return salt | 1
+
+
+cdef inline size_t slot_of(uint64_t mark, size_t slots) noexcept nogil:
+    """Return where a cache keeps a fingerprint."""
+    return (mark >> 8) % slots
 
 
 cdef inline void widen(const Grid* grid, Board* cells, Board* wider) noexcept nogil:

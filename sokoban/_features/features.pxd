@@ -2,10 +2,11 @@
 
 from libc.stdint cimport int64_t
 
-from sokoban._engine.bitboard cimport Cell, has, toggle
+from sokoban._engine.bitboard cimport Cell, has
 from sokoban._engine.box cimport Box, box_spot
 from sokoban._engine.grid cimport Grid, is_goal
 from sokoban._engine.matching cimport prepare_matching
+from sokoban._engine.placement cimport move_box
 from sokoban._engine.spots cimport Spot, spot_of
 from sokoban._features.board cimport MAX_BOXES, Position, count_regions, holds
 from sokoban._features.chase cimport distance_after
@@ -18,8 +19,13 @@ from sokoban._features.routes cimport Stop
 from sokoban._features.workshop cimport Workshop
 
 cdef enum:
-    RANK_BITS = 44
+    PROGRESS_BITS = 9
+    REGION_BITS = 6
+    LOOP_BITS = 6
+    STRAY_BITS = 8
     DISTANCE_BITS = 15
+    RANK_BITS = PROGRESS_BITS + REGION_BITS + LOOP_BITS + STRAY_BITS + DISTANCE_BITS
+    AXIS_BITS = 10  # For each feature of a point in feature space.
     # In a chase, how many pushes one more region and one more box out of place are worth.
     REGION_PUSHES = 6
     BOX_PUSHES = 4
@@ -99,38 +105,40 @@ cdef inline void measure_packing(
         features.progress += is_next(stage, entered) - is_next(stage, left)
         features.strays += holds(stage.doomed, entered) - holds(stage.doomed, left)
         return
-    toggle(&position.occupied, left)
-    toggle(&position.occupied, entered)
+    move_box(&position.occupied, left, entered)
     features.progress = progress_at(stage, &shop.terrain.grid, &position.occupied)
     features.strays = strays_at(stage, &shop.terrain.grid, &position.occupied)
-    toggle(&position.occupied, left)
-    toggle(&position.occupied, entered)
+    move_box(&position.occupied, entered, left)
 
 
-cdef inline int64_t then(int64_t rank, int feature, int bits) noexcept nogil:
-    """Append a feature that breaks the ties of `rank`."""
-    return rank << bits | max(0, min(feature, (1 << bits) - 1))
+cdef inline void append(int64_t* key, int feature, int bits) noexcept nogil:
+    """Add a feature that breaks the ties of those already in `key`."""
+    key[0] = key[0] << bits | max(0, min(feature, (1 << bits) - 1))
 
 
 cdef inline int64_t rank_of(const Lane* lane, const Features* features) noexcept nogil:
     """Return a number of `RANK_BITS` that is less for a better position."""
-    cdef int64_t rank = then(0, MAX_BOXES - 1 - features.progress, 9)
-    if lane.aim == PACK:
-        rank = then(then(then(rank, features.regions, 6), features.loops, 6), features.strays, 8)
-    elif lane.aim == UNPACK:
-        rank = then(then(then(rank, features.regions, 6), features.strays, 8), features.loops, 6)
-    elif lane.aim == SCATTER:
-        rank = then(then(0, features.regions, 6), features.loops, 6)
-    else:
+    cdef int64_t rank = 0
+    if lane.aim != SCATTER:
+        append(&rank, MAX_BOXES - 1 - features.progress, PROGRESS_BITS)
+    if lane.aim == CHASE:
         return features.distance + REGION_PUSHES * features.regions + BOX_PUSHES * rank
-    return then(rank, features.distance, DISTANCE_BITS)
+    append(&rank, features.regions, REGION_BITS)
+    if lane.aim == UNPACK:
+        append(&rank, features.strays, STRAY_BITS)
+    append(&rank, features.loops, LOOP_BITS)
+    if lane.aim == PACK:
+        append(&rank, features.strays, STRAY_BITS)
+    append(&rank, features.distance, DISTANCE_BITS)
+    return rank
 
 
 cdef inline int64_t point_of(const Lane* lane, const Features* features) noexcept nogil:
     """Return the features that tell one niche from another."""
-    cdef int64_t point = then(features.progress, features.regions, 10)
+    cdef int64_t point = features.progress
+    append(&point, features.regions, AXIS_BITS)
     if lane.aim != SCATTER:
-        point = then(point, features.strays, 10)
+        append(&point, features.strays, AXIS_BITS)
     if lane.aim == UNPACK or lane.aim == SCATTER:
-        point = then(point, features.loops, 10)
+        append(&point, features.loops, AXIS_BITS)
     return point

@@ -16,6 +16,7 @@ ctypedef uint16_t Piece  # An island of walls, from 1, or after those a box. 0 i
 
 cdef enum:
     SHORE = 1  # The walls that touch the board's edge.
+    CORNERS = 0xAA  # Of the eight places round a box.
     MAX_PIECES = MAX_BOARD_CELLS // 4 + MAX_BOXES + 2
 
 
@@ -69,7 +70,7 @@ cdef inline bint start_islands(Islands* islands, const Grid* grid, Memory* memor
 cdef inline void describe_ring(Ring* ring, unsigned filled) noexcept nogil:
     cdef unsigned twice = filled << 8 | filled
     cdef int place
-    filled |= twice >> 1 & twice >> 7 & 0xAA  # Two filled sides touch across their corner.
+    filled |= twice >> 1 & twice >> 7 & CORNERS  # Two filled sides touch across their corner.
     for place in range(8):
         if place % 2 == 0 and not filled >> place & 1:
             ring.free_sides |= 1 << place // 2

@@ -4,12 +4,12 @@ from libc.stdint cimport int64_t, uint16_t
 
 from sokoban._engine.node_set cimport NodeId
 from sokoban._features.chase cimport Chase
-from sokoban._features.niches cimport Niches
+from sokoban._features.niches cimport FeatureSpace
 from sokoban._features.plan cimport Plan
 
 
 cdef enum Aim:
-    UNPACK  # Clear the board in the relaxed game.
+    UNPACK  # Clear the board in the unpacking game.
     PACK  # Follow the plan that unpacking found.
     SCATTER  # Spread the boxes far from where they begin, and keep the floor open.
     CHASE  # Approach a position that the other way has reached.
@@ -23,6 +23,6 @@ cdef struct Lane:
     NodeId best
     int64_t best_rank
     int64_t work  # In ns.
-    Niches space
+    FeatureSpace space
     Plan plan
     Chase chase

@@ -14,8 +14,8 @@ from sokoban._engine.node_set cimport NodeId
 from sokoban._features.board cimport Position, copy_boxes, lay_out
 from sokoban._features.islands cimport place_boxes
 from sokoban._features.routes cimport Stop, trace_box
-from sokoban._features.tree cimport Move, Node, boxes_of, node_at
-from sokoban._features.workshop cimport Workshop, set_root
+from sokoban._features.tree cimport MacroMove, Node, boxes_of, node_at
+from sokoban._features.workshop cimport Workshop, take_root
 
 cdef enum:
     ILLEGAL = 1 << 30
@@ -62,7 +62,7 @@ cdef inline void add_half(Itinerary* itinerary, Workshop* shop, int way) noexcep
 
 
 cdef inline void add_leg(
-    Itinerary* itinerary, Workshop* shop, NodeId parent, Move move
+    Itinerary* itinerary, Workshop* shop, NodeId parent, MacroMove move
 ) noexcept nogil:
     cdef const Box* box = &boxes_of(&shop.tree, node_at(&shop.tree, parent))[move.box]
     if not reserve(shop.memory, &itinerary.legs, 1, sizeof(Leg)):
@@ -115,7 +115,7 @@ cdef inline bint shorten(Itinerary* itinerary, Workshop* shop) noexcept nogil:
         itinerary.passes += 1
         return itinerary.passes < PASSES
     if itinerary.next == 0:
-        set_root(shop, FORWARD, shop.terrain.grid.player)
+        take_root(shop, FORWARD, shop.terrain.grid.player)
         copy_boxes(&itinerary.position, &shop.position)
     if not merge_next(itinerary, shop):
         play_leg(shop, &itinerary.position, legs_of(itinerary)[itinerary.next])

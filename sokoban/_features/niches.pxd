@@ -14,17 +14,18 @@ from sokoban._engine.heap cimport heap_pop, heap_push, heap_top
 from sokoban._engine.memory cimport Memory, Vector, discard, reserve
 from sokoban._engine.node_set cimport NodeId
 from sokoban._features.board cimport Position
-from sokoban._features.tree cimport Move
+from sokoban._features.tree cimport MacroMove
 
 cdef enum:
     # A niche that has seen everything would search breadth first. So it forgets, now and then.
-    MEMORY_SPAN = 500
+    SHOWINGS_REMEMBERED = 500
+    SIGHTS = 3  # Boards that a niche keeps: the cells that it has seen filled, empty and reached.
 
 
 cdef struct Offer:
     # A move that waits its turn.
     NodeId parent
-    Move move
+    MacroMove move
     uint8_t is_last  # Of those queued so far for its parent, which has more.
 
 
@@ -35,52 +36,54 @@ cdef struct Niche:
     size_t shown  # How many positions it has seen.
 
 
-cdef struct Niches:
+cdef struct FeatureSpace:
     Vector niches
-    Vector sights  # By niche: the cells that it has seen filled, empty and reached.
+    Vector sights  # By niche, word and kind.
     Vector offers
     size_t turn
-    size_t next
-    size_t best
+    size_t next  # The niche that has the next of the turns that go round.
+    size_t best  # The niche with the least rank.
 
 
-cdef inline Niche* niche_at(const Niches* space, size_t niche) noexcept nogil:
+cdef inline Niche* niche_at(const FeatureSpace* space, size_t niche) noexcept nogil:
     return <Niche*>space.niches.items + niche
 
 
-cdef inline Word* sights_of(const Niches* space, const Grid* grid, size_t niche) noexcept nogil:
-    return <Word*>space.sights.items + 3 * grid.words * niche
+cdef inline Word* sights_of(
+    const FeatureSpace* space, const Grid* grid, size_t niche
+) noexcept nogil:
+    return <Word*>space.sights.items + SIGHTS * grid.words * niche
 
 
 cdef inline bint reserve_niches(
-    Niches* space, const Grid* grid, Memory* memory, size_t extra
+    FeatureSpace* space, const Grid* grid, Memory* memory, size_t extra
 ) noexcept nogil:
     return reserve(memory, &space.niches, extra, sizeof(Niche)) and (
-        reserve(memory, &space.sights, extra, 3 * grid.words * sizeof(Word))
+        reserve(memory, &space.sights, extra, SIGHTS * grid.words * sizeof(Word))
     )
 
 
 cdef inline bint is_novel(
-    Niches* space, size_t niche, const Grid* grid, const Position* position
+    FeatureSpace* space, size_t niche, const Grid* grid, const Position* position
 ) noexcept nogil:
     """Show a niche a position. Return whether some cell is newly filled, empty or reached."""
     cdef Word* sights = sights_of(space, grid, niche)
-    cdef Word[3] sight
+    cdef Word[SIGHTS] sight
     cdef Word new = 0
     cdef int i, kind
     niche_at(space, niche).shown += 1
-    if niche_at(space, niche).shown % MEMORY_SPAN == 0:
-        memset(sights, 0, 3 * grid.words * sizeof(Word))
+    if niche_at(space, niche).shown % SHOWINGS_REMEMBERED == 0:
+        memset(sights, 0, SIGHTS * grid.words * sizeof(Word))
     for i in range(grid.words):
         sight = [position.occupied.word[i], ~position.occupied.word[i], position.region.word[i]]
-        for kind in range(3):
-            new |= sight[kind] & ~sights[3 * i + kind]
-            sights[3 * i + kind] |= sight[kind]
+        for kind in range(SIGHTS):
+            new |= sight[kind] & ~sights[SIGHTS * i + kind]
+            sights[SIGHTS * i + kind] |= sight[kind]
     return new != 0
 
 
 cdef inline uint32_t enter_niche(
-    Niches* space, const Grid* grid, int64_t point, int64_t rank
+    FeatureSpace* space, const Grid* grid, int64_t point, int64_t rank
 ) noexcept nogil:
     """Return the niche at a point, which is made if it is new. Room must be reserved."""
     cdef size_t i = space.niches.count
@@ -90,7 +93,7 @@ cdef inline uint32_t enter_niche(
         space.next = space.niches.count
         i = space.niches.count = space.niches.count + 1
         niche_at(space, i - 1)[0] = Niche(point, rank, Vector(NULL, 0, 0), 0)
-        memset(sights_of(space, grid, i - 1), 0, 3 * grid.words * sizeof(Word))
+        memset(sights_of(space, grid, i - 1), 0, SIGHTS * grid.words * sizeof(Word))
         space.sights.count += 1
     if rank < niche_at(space, space.best).best_rank:
         space.best = i - 1
@@ -99,7 +102,7 @@ cdef inline uint32_t enter_niche(
 
 
 cdef inline void add_offer(
-    Niches* space, Memory* memory, size_t niche, int64_t key, Offer offer
+    FeatureSpace* space, Memory* memory, size_t niche, int64_t key, Offer offer
 ) noexcept nogil:
     if reserve(memory, &space.offers, 1, sizeof(Offer)):
         (<Offer*>space.offers.items)[space.offers.count] = offer
@@ -107,7 +110,7 @@ cdef inline void add_offer(
         space.offers.count += 1
 
 
-cdef inline bint take_offer(Niches* space, Offer* offer, int64_t* key) noexcept nogil:
+cdef inline bint take_offer(FeatureSpace* space, Offer* offer, int64_t* key) noexcept nogil:
     """Take the least move of the niche whose turn it is. Every other turn is the best niche's."""
     cdef Vector* queue = &niche_at(space, space.best).queue
     space.turn += 1
@@ -124,7 +127,7 @@ cdef inline bint take_offer(Niches* space, Offer* offer, int64_t* key) noexcept 
     return True
 
 
-cdef inline void clear_niches(Niches* space, Memory* memory) noexcept nogil:
+cdef inline void clear_niches(FeatureSpace* space, Memory* memory) noexcept nogil:
     cdef size_t i
     for i in range(space.niches.count):
         discard(memory, &niche_at(space, i).queue)

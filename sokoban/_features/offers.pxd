@@ -19,7 +19,7 @@ from sokoban._features.features cimport RANK_BITS, Features, measure_move, rank_
 from sokoban._features.lane cimport CHASE, Lane
 from sokoban._features.niches cimport Offer, add_offer
 from sokoban._features.routes cimport Stop, trace_box
-from sokoban._features.tree cimport Move, Node, node_at
+from sokoban._features.tree cimport MacroMove, Node, node_at
 from sokoban._features.workshop cimport Workshop, foresee, is_known
 
 cdef enum:
@@ -37,7 +37,7 @@ cdef struct Batch:
     int serial
     int count
     int64_t keys[BATCH_SIZE + 1]
-    Move moves[BATCH_SIZE + 1]
+    MacroMove moves[BATCH_SIZE + 1]
 
 
 cdef inline void offer_moves(
@@ -57,6 +57,7 @@ cdef inline void offer_moves(
 
 
 cdef inline void find_movers(Workshop* shop, int way, Board* movers) noexcept nogil:
+    """Find the boxes that can move. A PI-corral must be entered anyway, so its fence goes first."""
     cdef Position* position = &shop.position
     cdef Board[4] moves
     cdef int i
@@ -72,7 +73,7 @@ cdef inline void weigh_moves(
 ) noexcept nogil:
     cdef const Stop* stops = shop.routes.stops
     cdef Features after
-    cdef Move move
+    cdef MacroMove move
     cdef int i
     trace_box(&shop.routes, &shop.terrain, lane.way, shop.position.boxes, box)
     shop.work += 100 + 5 * shop.position.count + 45 * shop.routes.count
@@ -81,14 +82,14 @@ cdef inline void weigh_moves(
     for i in range(1, shop.routes.count):
         foresee(shop, box, stops[i].cell)
     for i in range(1, shop.routes.count):
-        move = Move(box, stops[i].cell, stops[i].side)
+        move = MacroMove(box, stops[i].cell, stops[i].side)
         batch.serial = (batch.serial + 1) % (1 << SERIAL_BITS)
         if not is_known(shop, lane.name, parent, move):
             after = measure_move(shop, lane, before, &shop.position.boxes[box], &stops[i])
             enter_batch(batch, rank_of(lane, &after) << SERIAL_BITS | batch.serial, move)
 
 
-cdef inline void enter_batch(Batch* batch, int64_t key, Move move) noexcept nogil:
+cdef inline void enter_batch(Batch* batch, int64_t key, MacroMove move) noexcept nogil:
     cdef int place = batch.count
     if key <= batch.after:
         return

@@ -10,7 +10,8 @@ from libc.string cimport memcpy
 from sokoban._engine.bitboard cimport Cell, Word
 from sokoban._engine.grid cimport Grid
 from sokoban._engine.memory cimport Memory, Vector, reserve
-from sokoban._features.board cimport MAX_BOARD_CELLS, NO_CELL, Board, holds, is_within, next_cell
+from sokoban._engine.placement cimport NO_CELL, next_cell
+from sokoban._features.board cimport MAX_BOARD_CELLS, Board, holds, is_within
 
 
 cdef struct Mention:

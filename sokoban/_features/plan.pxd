@@ -1,19 +1,19 @@
 # The packing order: a list of stages, each the cells that should hold boxes by then.
 #
-# It is a path of the relaxed game, read the other way. A stage adds boxes, in any order, or moves
+# It is a path of the unpacking game, read the other way. A stage adds boxes, in any order, or moves
 # one on from where it was parked.
 #
 # Memory: two boards a stage.
 
 from libc.string cimport memcpy
 
-from sokoban._engine.bitboard cimport Cell, Word, bit_of, lowest_bit
+from sokoban._engine.bitboard cimport Cell, Word, bit_of, count_bits, lowest_bit
 from sokoban._engine.box cimport Box
 from sokoban._engine.grid cimport Grid
 from sokoban._engine.memory cimport Memory, allocate, release
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport MAX_BOXES, Board, count_bits, holds, is_within
+from sokoban._features.board cimport ALL_SIDES, MAX_BOXES, Board, holds, is_within
 from sokoban._features.islands cimport place_boxes
 from sokoban._features.routes cimport Routes, add_source, follow_routes, forget_routes
 from sokoban._features.tree cimport Node, Tree, boxes_of, node_at
@@ -43,7 +43,7 @@ cdef inline bint build_plan(
     Plan* plan, const Tree* tree, NodeId first, Routes* routes, const Terrain* terrain,
     Memory* memory,
 ) noexcept nogil:
-    """Follow a node of the relaxed game to its root."""
+    """Follow a node of the unpacking game to its root."""
     cdef const Grid* grid = &terrain.grid
     cdef int i, length = 0
     cdef NodeId node = first
@@ -100,7 +100,7 @@ cdef inline void trace_back(
     forget_routes(routes)
     for cell in range(terrain.grid.cell_count):
         if holds(sources, cell) and not holds(walls, cell):
-            add_source(routes, cell, 15)
+            add_source(routes, cell, ALL_SIDES)
     follow_routes(routes, terrain, not way)
 
 

@@ -2,21 +2,23 @@
 #
 # The search keeps only the boxes round a corral, and drops each that leaves the corral's zone.
 # Fewer boxes never bar a move, so if the player still can neither reach all the floor nor bring
-# the boxes to goals, the position is dead. That holds both ways.
+# the boxes to goals, the position is dead. That holds both ways. A search that is cut short
+# proves nothing.
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from sokoban._engine.bitboard cimport Cell, Word, has, toggle
+from sokoban._engine.bitboard cimport MAX_CELLS, Cell, Word, has, toggle
 from sokoban._engine.flood cimport flood, neighbours
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.grid cimport Grid, step
 from sokoban._engine.memory cimport Memory, Vector, reserve
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
 from sokoban._engine.moves cimport player_side
+from sokoban._engine.placement cimport NO_CELL, move_box, next_cell
 from sokoban._engine.terrain cimport Terrain
 from sokoban._features.board cimport (
-    MAX_BOXES, NO_CELL, Board, Position, fingerprint, is_within, next_cell, widen
+    MAX_BOXES, Board, Position, fingerprint, is_within, slot_of, widen
 )
 from sokoban._features.patterns cimport Patterns, add_pattern, has_pattern
 
@@ -92,7 +94,7 @@ cdef inline bint is_dead_zone(Prover* prover, Position* position) noexcept nogil
     flood(grid, &boxes, position.player, &region)
     prover.work[0] += 100 * grid.words
     cdef uint64_t mark = fingerprint(grid, boxes.word, next_cell(grid, region.word, NO_CELL))
-    cdef uint64_t* memo = &prover.unproved[(mark >> 8) % MEMO_SLOTS]
+    cdef uint64_t* memo = &prover.unproved[slot_of(mark, MEMO_SLOTS)]
     if memo[0] == mark:
         return False
     if not is_proved_dead(prover, &boxes, position.player):
@@ -150,9 +152,9 @@ cdef inline bint is_resolved(const Prover* prover, Board* boxes, Board* region) 
 
 cdef inline bint is_first_visit(Prover* prover, Board* boxes, Board* region) noexcept nogil:
     cdef const Grid* grid = &prover.terrain.grid
-    cdef uint64_t salt = prover.proof_count << 16 | next_cell(grid, region.word, NO_CELL)
+    cdef uint64_t salt = prover.proof_count * MAX_CELLS + next_cell(grid, region.word, NO_CELL)
     cdef uint64_t mark = fingerprint(grid, boxes.word, salt)
-    cdef uint64_t* visit = &prover.visits[(mark >> 8) % VISIT_SLOTS]
+    cdef uint64_t* visit = &prover.visits[slot_of(mark, VISIT_SLOTS)]
     if visit[0] == mark:
         return False
     visit[0] = mark
@@ -171,8 +173,7 @@ cdef inline void add_successors(Prover* prover, Board* boxes, Board* region) noe
         cell, direction = listed[i] >> 2, listed[i] & 3
         entered = step(grid, cell, direction)
         player = step(grid, entered, player_side(prover.way, direction))
-        toggle(boxes, cell)
-        toggle(boxes, entered)
+        move_box(boxes, cell, entered)
         prover.work[0] += 80
         if not is_plainly_dead(prover, boxes, entered, player):
             if not has(&prover.zone, entered):  # No other move can beat being rid of a box.
@@ -181,8 +182,7 @@ cdef inline void add_successors(Prover* prover, Board* boxes, Board* region) noe
                 add_trial(prover, boxes, player)
                 return
             add_trial(prover, boxes, player)
-        toggle(boxes, cell)
-        toggle(boxes, entered)
+        move_box(boxes, entered, cell)
 
 
 cdef inline void add_trial(Prover* prover, Board* boxes, Cell player) noexcept nogil:

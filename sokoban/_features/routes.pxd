@@ -7,7 +7,7 @@ from sokoban._engine.box cimport Box
 from sokoban._engine.grid cimport FORWARD, opposites, step
 from sokoban._engine.moves cimport player_side
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport MAX_BOARD_CELLS, count_bits
+from sokoban._features.board cimport MAX_BOARD_CELLS
 from sokoban._features.islands cimport Cut, Islands, cut_at, lift_box, lower_box
 
 

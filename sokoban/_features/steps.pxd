@@ -1,13 +1,12 @@
 # The life of a lane: its start, and each step of its search.
 
-from libc.stdint cimport INT64_MAX, int64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t
+from libc.string cimport memset
 
-from sokoban._engine.bitboard cimport Cell, Word, has
-from sokoban._engine.flood cimport flood
-from sokoban._engine.grid cimport FORWARD, Grid, step
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.node_set cimport NodeId, has_room, make_room
-from sokoban._features.board cimport Board, Position, lay_out
+from sokoban._engine.placement cimport NO_CELL, cover_ending, new_ending
+from sokoban._features.board cimport MAX_BOXES, Position, lay_out
 from sokoban._features.chase cimport match_moved, match_root, start_chase
 from sokoban._features.features cimport Features, measure, point_of, rank_of
 from sokoban._features.lane cimport CHASE, PACK, UNPACK, Lane
@@ -18,7 +17,7 @@ from sokoban._features.offers cimport FIRST_BATCH, MAX_WEIGHT, WEIGHT_SHIFT, off
 from sokoban._features.plan cimport build_plan
 from sokoban._features.tree cimport Node, add_node, load_boxes, make_move, node_at, reserve_nodes
 from sokoban._features.unpacking cimport count_homes, drop_freest_boxes
-from sokoban._features.workshop cimport Workshop, is_dead, is_known, set_root
+from sokoban._features.workshop cimport Workshop, is_dead, is_known, take_root
 
 
 cdef inline void start_lane(Workshop* shop, Lane* lane, NodeId guide) noexcept nogil:
@@ -44,47 +43,41 @@ cdef inline void start_lane(Workshop* shop, Lane* lane, NodeId guide) noexcept n
 cdef inline void add_roots(Workshop* shop, Lane* lane) noexcept nogil:
     """Add the start, or else the end once for each region that the player may finish in."""
     cdef const Grid* grid = &shop.terrain.grid
-    cdef Board covered, region
-    cdef Cell player
-    cdef int i, j
-    if lane.way == FORWARD:
-        add_root(shop, lane, grid.player)
-        return
-    memcpy(&covered, grid.targets, grid.words * sizeof(Word))
-    for i in range(4 * grid.box_count):
-        player = step(grid, grid.goals[FORWARD][i // 4], i % 4)
-        if not has(&covered, player):
-            flood(grid, &covered, player, &region)
-            for j in range(grid.words):
-                covered.word[j] |= region.word[j]
-            add_root(shop, lane, player)
-
-
-cdef inline void add_root(Workshop* shop, Lane* lane, Cell player) noexcept nogil:
+    cdef uint8_t[MAX_BOXES] covered
     cdef Node root
+    cdef int i, player
     memset(&root, 0, sizeof(root))
-    set_root(shop, lane.way, player)
-    set_out(shop, lane, root)
+    if lane.way == FORWARD:
+        take_root(shop, FORWARD, grid.player)
+        set_out(shop, lane, root)
+        return
+    memset(covered, 0, grid.box_count)
+    for i in range(4 * grid.box_count):
+        player = new_ending(grid, covered, i)
+        if player != NO_CELL:
+            take_root(shop, BACKWARD, player)
+            cover_ending(grid, covered, shop.position.boxes)
+            set_out(shop, lane, root)
 
 
 cdef inline void adopt(Workshop* shop, Lane* lane, NodeId found) noexcept nogil:
     """Go on from another lane's node as well."""
     load_boxes(&shop.tree, found, &shop.position)
+    lay_out(&shop.position, &shop.terrain.grid)
     set_out(shop, lane, node_at(&shop.tree, found)[0])
 
 
 cdef inline void set_out(Workshop* shop, Lane* lane, Node node) noexcept nogil:
     """Expand the position in hand as one that has no past in this lane."""
-    if not make_space(shop, lane):
+    if not make_room_for_step(shop, lane):
         return
-    lay_out(&shop.position, &shop.terrain.grid)
     node.best_rank, node.weight = INT64_MAX, 0
     if lane.aim == CHASE:
         match_root(&lane.chase, &shop.position)
     expand(shop, lane, node)
 
 
-cdef inline bint make_space(Workshop* shop, Lane* lane) noexcept nogil:
+cdef inline bint make_room_for_step(Workshop* shop, Lane* lane) noexcept nogil:
     """Reserve all that one `expand` can add to the tree and the niches."""
     cdef size_t nodes = shop.terrain.grid.box_count + 1 if lane.aim == UNPACK else 1
     while not has_room(&shop.tree.seen, nodes) and not shop.memory.exhausted:
@@ -104,7 +97,7 @@ cdef inline void step_lane(Workshop* shop, Lane* lane) noexcept nogil:
     shop.work += 200 + 100 * grid.words
 
     # 1. Take a move from the niche whose turn it is.
-    if not make_space(shop, lane) or not take_offer(&lane.space, &offer, &key):
+    if not make_room_for_step(shop, lane) or not take_offer(&lane.space, &offer, &key):
         clear_niches(&lane.space, shop.memory)
         return
     load_boxes(&shop.tree, offer.parent, position)

@@ -1,5 +1,6 @@
 # Supply deadlocks: boxes that are frozen on goals are walls, and each other box needs a goal of
-# its own that it can reach past them. That holds both ways.
+# its own that it can reach past them. The routes ignore every other box, which can only add to
+# them, so the test is sound. That holds both ways.
 #
 # Memory: 32 bytes a cell for each set of frozen boxes in the cache.
 
@@ -13,16 +14,17 @@ from sokoban._engine.grid cimport Grid, is_goal, step
 from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.moves cimport player_side
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport MAX_BOXES, Board, Position, fingerprint
+from sokoban._features.board cimport ALL_SIDES, MAX_BOXES, Board, Position, fingerprint, slot_of
 from sokoban._features.islands cimport place_boxes
 from sokoban._features.routes cimport (
     Routes, Stop, add_source, exits_of, follow_routes, forget_routes
 )
 
-ctypedef uint64_t Goals  # Goal `i` is bit `i % 64`.
+ctypedef uint64_t Goals  # Goal `i` is bit `i % GOAL_BITS`.
 
 cdef enum:
     CACHE_SLOTS = 512
+    GOAL_BITS = 64  # With more free goals some share a bit, and only a box with none is found out.
 
 
 cdef struct Supply:
@@ -49,7 +51,7 @@ cdef inline bint is_short_of_supply(
     cdef Board frozen
     cdef int i, count = 0, wall_count = find_frozen(supply, position, walls, &frozen)
     cdef uint64_t mark = fingerprint(grid, frozen.word, 0)
-    cdef size_t slot = (mark >> 8) % CACHE_SLOTS
+    cdef size_t slot = slot_of(mark, CACHE_SLOTS)
     if not supply.reaches[slot]:
         supply.reaches[slot] = <Goals*>allocate(supply.memory, 4 * grid.cell_count * sizeof(Goals))
         if not supply.reaches[slot]:
@@ -65,7 +67,7 @@ cdef inline bint is_short_of_supply(
                 return True
             count += 1
     supply.work[0] += 30 * position.count
-    return grid.box_count - wall_count <= 64 and not can_match(choices, count)
+    return grid.box_count - wall_count <= GOAL_BITS and not can_match(choices, count)
 
 
 cdef inline int find_frozen(
@@ -104,9 +106,9 @@ cdef inline void find_reaches(
     for i in range(grid.box_count):
         goal = grid.goals[supply.way][i]
         if not has(frozen, goal):
-            add_source(routes, goal, 15)
+            add_source(routes, goal, ALL_SIDES)
             for side in range(4):
-                reaches[4 * goal + side] = <Goals>1 << count % 64
+                reaches[4 * goal + side] = <Goals>1 << count % GOAL_BITS
             count += 1
     follow_routes(routes, supply.terrain, not supply.way)
     while grew:
@@ -148,7 +150,7 @@ cdef inline Goals choices_of(const Goals* reaches, const Box* box) noexcept nogi
 
 
 cdef inline bint can_match(const Goals* choices, int count) noexcept nogil:
-    cdef int[64] holders
+    cdef int[GOAL_BITS] holders
     cdef Goals taken = 0, visited
     cdef int box
     for box in range(count):

@@ -15,7 +15,7 @@ from sokoban._engine.terrain cimport Terrain
 from sokoban._features.board cimport Position
 
 
-cdef struct Move:
+cdef struct MacroMove:
     uint16_t box
     Cell cell  # Where it ends.
     uint8_t side  # Of the box, where the player ends.
@@ -26,7 +26,7 @@ cdef struct Node:
     int64_t best_rank  # Of it and its ancestors.
     NodeId parent
     uint32_t niche  # That of the best of them.
-    Move move
+    MacroMove move
     uint16_t count  # Of boxes.
     Cell player
     uint16_t weight
@@ -75,13 +75,15 @@ cdef inline void load_boxes(const Tree* tree, NodeId node, Position* position) n
     memcpy(position.boxes, boxes_of(tree, node_at(tree, node)), position.count * sizeof(Box))
 
 
-cdef inline void make_move(const Terrain* terrain, Position* position, Move move) noexcept nogil:
+cdef inline void make_move(
+    const Terrain* terrain, Position* position, MacroMove move
+) noexcept nogil:
     move_to_spot(&position.boxes[move.box], spot_of(&terrain.spots, move.cell, move.side))
     position.player = step(&terrain.grid, move.cell, move.side)
 
 
 cdef inline bint is_reached_by(
-    const Tree* tree, const Node* node, Position* position, Move move
+    const Tree* tree, const Node* node, Position* position, MacroMove move
 ) noexcept nogil:
     """Return whether a move from `position` leads to a node's boxes and region."""
     cdef const Box* boxes = boxes_of(tree, node)

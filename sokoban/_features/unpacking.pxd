@@ -1,10 +1,10 @@
-# The relaxed game that yields a plan: a box vanishes as soon as it could be taken to most of its
-# homes, which are the goals that it could reach alone. Played backward, from the targets, it gives
-# the packing order. Played forward, it gives the order in which the start comes apart.
+# The unpacking game, which yields a plan. A box vanishes as soon as it could be taken to half of
+# its homes, which are the goals that it could reach alone. Played backward, from the targets, the
+# game gives the packing order. Played forward, it gives the order in which the start comes apart.
 
 from sokoban._engine.bitboard cimport Cell
 from sokoban._engine.grid cimport Grid, is_goal
-from sokoban._features.board cimport MAX_BOXES, Position, lay_out
+from sokoban._features.board cimport ALL_SIDES, MAX_BOXES, Position, lay_out
 from sokoban._features.islands cimport place_boxes
 from sokoban._features.routes cimport add_source, follow_routes, forget_routes, trace_box
 from sokoban._features.workshop cimport Workshop
@@ -20,7 +20,7 @@ cdef inline void count_homes(Workshop* shop, int way) noexcept nogil:
     for i in range(grid.box_count):
         if not is_goal(grid, not way, grid.goals[way][i]):
             forget_routes(&shop.routes)
-            add_source(&shop.routes, grid.goals[way][i], 15)
+            add_source(&shop.routes, grid.goals[way][i], ALL_SIDES)
             follow_routes(&shop.routes, &shop.terrain, not way)
             for cell in range(grid.cell_count):
                 shop.homes[way][cell] += shop.routes.reached[cell] != 0

@@ -3,28 +3,27 @@
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from sokoban._engine.bitboard cimport Cell
-from sokoban._engine.box cimport move_to_spot
 from sokoban._engine.grid cimport FORWARD, Grid
 from sokoban._engine.memory cimport Memory
 from sokoban._engine.node_set cimport NodeId, first_slot, next_slot, prefetch
-from sokoban._engine.spots cimport spot_facing
+from sokoban._engine.placement cimport place_root
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport MAX_BOARD_CELLS, Position
+from sokoban._features.board cimport MAX_BOARD_CELLS, Position, lay_out
 from sokoban._features.prover cimport Prover, has_dead_corral, is_plainly_dead
 from sokoban._features.routes cimport Routes
 from sokoban._features.supply cimport Supply, is_short_of_supply
-from sokoban._features.tree cimport Move, Node, Tree, is_reached_by, node_at
+from sokoban._features.tree cimport MacroMove, Node, Tree, is_reached_by, node_at
 
 
 cdef struct Meeting:
     NodeId ends[2]  # By way. Both are 0 until the level is solved.
-    Move bridge  # From the end of one way to that of the other.
+    MacroMove bridge  # From the end of one way to that of the other.
     int bridge_way
 
 
 cdef struct Workshop:
     Memory* memory
-    int64_t work  # In ns.
+    int64_t work  # In ns. Each step adds an estimate of its time, so no clock is needed.
     Terrain terrain
     Tree tree
     Meeting meeting
@@ -39,17 +38,11 @@ cdef inline bint is_over(const Workshop* shop) noexcept nogil:
     return shop.memory.exhausted or shop.meeting.ends[FORWARD]
 
 
-cdef inline void set_root(Workshop* shop, int way, Cell player) noexcept nogil:
-    """Take in hand the position that `way` sets out from, but do not lay it out."""
-    cdef const Grid* grid = &shop.terrain.grid
-    cdef Position* position = &shop.position
-    cdef int i
-    position.count, position.player = grid.box_count, player
-    for i in range(grid.box_count):
-        move_to_spot(
-            &position.boxes[i],
-            spot_facing(&shop.terrain.spots, grid, grid.goals[not way][i], player),
-        )
+cdef inline void take_root(Workshop* shop, int way, Cell player) noexcept nogil:
+    """Take in hand a position that `way` sets out from."""
+    shop.position.count, shop.position.player = shop.terrain.grid.box_count, player
+    place_root(&shop.terrain, way, player, shop.position.boxes)
+    lay_out(&shop.position, &shop.terrain.grid)
 
 
 cdef inline bint is_dead(Workshop* shop, int way, Cell moved) noexcept nogil:
@@ -72,7 +65,7 @@ cdef inline void foresee(const Workshop* shop, int box, Cell cell) noexcept nogi
     prefetch(&shop.tree.seen.slots[first_slot(&shop.tree.seen, hash_after(shop, box, cell))])
 
 
-cdef inline bint is_known(Workshop* shop, int lane, NodeId parent, Move move) noexcept nogil:
+cdef inline bint is_known(Workshop* shop, int lane, NodeId parent, MacroMove move) noexcept nogil:
     """Return whether a lane has been where a move from the position in hand leads.
 
     If that position is the node `parent`, and the other way has been there, the level is solved.
