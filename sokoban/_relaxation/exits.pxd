@@ -25,7 +25,7 @@ cdef struct Exits:
     Move* route  # Each push is one nearer a target, so it visits no spot twice.
     uint8_t* untried  # For each push of the route: the directions that remain beside it.
     int length
-    size_t steps  # A count of work.
+    size_t pushes_tried  # A count of work.
 
 
 cdef inline bint start_exits(
@@ -81,7 +81,7 @@ cdef inline bint find_exit(
         if exits.tried[push] == exits.look:
             continue
         exits.tried[push] = exits.look
-        exits.steps += 1
+        exits.pushes_tried += 1
         spot = spot_after(exits.terrain, push)
         depth += 1
         is_found = ends_here(exits, spot, target)

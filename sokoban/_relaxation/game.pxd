@@ -1,4 +1,4 @@
-# The easier game's positions, and the steps between them.
+# The relaxed game's positions, and the steps between them.
 #
 # Memory: 16 bytes and a bitboard for each position, and 28 bytes for each step that waits.
 

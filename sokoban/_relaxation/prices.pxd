@@ -6,12 +6,13 @@
 
 from libc.stdint cimport int16_t, int32_t
 
-from sokoban._engine.box cimport Box, move_to_spot
+from sokoban._engine.box cimport Box
 from sokoban._engine.distances cimport FAR, distance_row
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid
+from sokoban._engine.grid cimport FORWARD, Grid
 from sokoban._engine.matching cimport DEAD, Matching, match_all, prepare_matching, start_matching
 from sokoban._engine.memory cimport Memory, allocate
-from sokoban._engine.spots cimport Spot, spot_facing
+from sokoban._engine.placement cimport place_root
+from sokoban._engine.spots cimport Spot
 from sokoban._engine.terrain cimport Terrain
 
 cdef enum:
@@ -37,16 +38,12 @@ cdef inline bint set_prices(Prices* prices, const Terrain* terrain, Memory* memo
     cdef const Grid* grid = &terrain.grid
     cdef Box* boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
     cdef Matching matching
-    cdef int i
     prices.of_target = <int32_t*>allocate(memory, grid.cell_count * sizeof(int32_t))
     prices.cheapest = <int32_t*>allocate(memory, 4 * grid.cell_count * sizeof(int32_t))
     start_matching(&matching, &terrain.distances[FORWARD], FORWARD, grid.box_count, memory)
     if memory.exhausted:
         return False
-    for i in range(grid.box_count):
-        move_to_spot(
-            &boxes[i], spot_facing(&terrain.spots, grid, grid.goals[BACKWARD][i], grid.player)
-        )
+    place_root(terrain, FORWARD, grid.player, boxes)
     prices.least_pushes = match_all(&matching, boxes)
     if prices.least_pushes != DEAD:
         prepare_matching(&matching, boxes)

@@ -1,4 +1,4 @@
-# Turns a solution of the easier game into a real one, by giving each box that left its own target.
+# Turns a solution of the relaxed game into a real one, by giving each box that left its own target.
 #
 # It works backward from the end, so that the targets fill in an order that blocks none of them.
 # It may fail. What it finds is legal, and the best there is whenever it meets the bound.
@@ -11,6 +11,7 @@ from sokoban._engine.grid cimport FORWARD, Grid, opposite, step
 from sokoban._engine.memory cimport Vector, reserve
 from sokoban._engine.move_sets cimport Move
 from sokoban._engine.node_set cimport NodeId
+from sokoban._engine.placement cimport NO_CELL, move_box
 from sokoban._engine.spots cimport Spot
 from sokoban._relaxation.exits cimport Exits, find_exit
 from sokoban._relaxation.game cimport EXIT, PUSH, START, Game, Kind, Position, cells_of, position_at
@@ -20,25 +21,21 @@ cdef struct Choice:
     # What is being tried for the step that led to a position.
     NodeId node
     int next_target
-    int parked_on  # A cell, or `NOWHERE`.
+    int parked_on  # A cell, or `NO_CELL`.
     size_t push_count  # Of the later steps.
-
-
-cdef enum:
-    NOWHERE = -1
 
 
 cdef struct Staging:
     Vector choices
     Vector pushes  # The last first.
-    WideBits parked  # The boxes that have left the easier game, on their targets.
+    WideBits parked  # The boxes that have left the relaxed game, on their targets.
     bint is_complete
 
 
 cdef inline void add_choice(Staging* staging, Game* game, NodeId node) noexcept nogil:
     if reserve(&game.memory, &staging.choices, 1, sizeof(Choice)):
         (<Choice*>staging.choices.items)[staging.choices.count] = Choice(
-            node, 0, NOWHERE, staging.pushes.count
+            node, 0, NO_CELL, staging.pushes.count
         )
         staging.choices.count += 1
 
@@ -56,9 +53,9 @@ cdef inline void stage(Staging* staging, Game* game) noexcept nogil:
     cdef Kind kind = position.step.kind
     cdef bint is_played
     staging.pushes.count = choice.push_count
-    if choice.parked_on != NOWHERE:
+    if choice.parked_on != NO_CELL:
         toggle(&staging.parked, choice.parked_on)
-        choice.parked_on = NOWHERE
+        choice.parked_on = NO_CELL
     if choice.next_target == (grid.box_count if kind == EXIT else 1):
         staging.choices.count -= 1
         return
@@ -133,8 +130,7 @@ cdef inline bint play_exit(
     if not has(&staging.parked, target):
         return False
     real_boxes(staging, grid, after, &occupied)
-    toggle(&occupied, target)
-    toggle(&occupied, cell)
+    move_box(&occupied, target, cell)
     cdef unsigned sides = game.terrain.spots.joined[spot] & ~sides_in(grid, &occupied, cell)
     if not has(&occupied, after.player):
         flood(grid, &occupied, after.player, &region)
