@@ -6,6 +6,7 @@ from itertools import cycle
 
 from sokoban._improve import Vicinity
 from sokoban._pushes import numbered_pushes
+from sokoban.moves import count_pushes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 # Each pass in turn: how many boxes may stray from the solution, and whether it runs backward.
 _PASSES = [(strays, backward) for strays in (1, 2, 1, 2, 3, 2, 4) for backward in (False, True)]
 _FIRST_PASS_NODES = 60_000  # A long solution starts narrow, so that a pass gets to its end.
+_SPARE_LAYERS = 100  # Keeps a short solution from starting very wide.
+_LEAST_FIRST_WIDTH = 4
 _GOOD_GAIN = 0.003  # A pass that saves less than this share was too narrow.
 
 
@@ -22,11 +25,13 @@ class Shortener:
     """It gives up when a whole round of passes, as wide as they can be, has gained nothing."""
 
     def __init__(self, level: Level, solution: str, for_moves: bool) -> None:
-        self._arguments = level.tiles.encode(), level.width, [*numbered_pushes(level, solution)]
+        self._level = level
+        self._given = solution
         self._for_moves = for_moves
         self._vicinity: Vicinity | None = None
         self._passes = cycle(_PASSES)
-        self._width = _FIRST_PASS_NODES // (len(self._arguments[2]) + 100) + 4
+        layers = count_pushes(solution) + _SPARE_LAYERS
+        self._width = _FIRST_PASS_NODES // layers + _LEAST_FIRST_WIDTH
         self._can_widen = True
         self._fruitless = 0
         self._cost = (0, 0)
@@ -34,8 +39,10 @@ class Shortener:
 
     def run(self, work: int, memory_limit: int) -> Outcome | None:
         if self._vicinity is None:
+            tiles, width = self._level.tiles.encode(), self._level.width
+            pushes = [*numbered_pushes(self._level, self._given)]
             try:
-                self._vicinity = Vicinity(*self._arguments, self._for_moves, memory_limit)
+                self._vicinity = Vicinity(tiles, width, pushes, self._for_moves, memory_limit)
             except MemoryError:
                 return "memory-limit"
             self._cost = self._vicinity.end_pass()

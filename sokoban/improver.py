@@ -60,7 +60,7 @@ def improve(
     prover = Search(level.tiles.encode(), level.width, optimal)
     prover.must_beat(count_pushes(given), len(given))
     search: Search | Proof = prover
-    status: Status | None = prover.run(SLICE, memory_limit // 2)
+    status: Status | None = prover.run(SLICE, memory_limit // 2)  # The rest is for the shortener.
     if status != "solved":
         share = 1 if len(level.boxes) <= _FEW_BOXES else _SHARE_WITH_MANY_BOXES
         search = Proof(level, prover, optimal, 1, given=given, shortener_share=share)

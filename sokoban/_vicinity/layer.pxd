@@ -3,7 +3,7 @@
 # Offers queue by how many strays they leave, and the queues take turns. Otherwise positions far
 # from the route, which often look good and lead nowhere, would crowd out those near it.
 #
-# Memory: 6 bytes a box for each position, and 32 bytes an offer.
+# Memory: 8 bytes a box for each position, and 32 bytes an offer.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 

@@ -40,19 +40,17 @@ cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes)
 cdef inline void slide(
     Window* window, const Grid* grid, const Route* route, size_t time
 ) noexcept nogil:
-    cdef uint8_t* older
-    cdef uint8_t* newer
+    """Make each new position by playing the moves since the oldest one, in that one's slot."""
+    cdef uint8_t* slot
     cdef const Leg* leg
-    cdef int cell
+    cdef size_t played
     while window.newest < min(time + AHEAD, length_of(route)):
-        leg = leg_at(&route.legs, window.newest)
-        older = window.has_box + window.newest % SPAN
         window.newest += 1
-        newer = window.has_box + window.newest % SPAN
-        for cell in range(grid.cell_count):
-            newer[cell * SPAN] = older[cell * SPAN]
-        newer[leg.cell * SPAN] = 0
-        newer[step(grid, leg.cell, leg.direction) * SPAN] = 1
+        slot = window.has_box + window.newest % SPAN
+        for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
+            leg = leg_at(&route.legs, played)
+            slot[leg.cell * SPAN] = 0
+            slot[step(grid, leg.cell, leg.direction) * SPAN] = 1
 
 
 cdef inline size_t time_of(const Window* window, size_t slot) noexcept nogil:
