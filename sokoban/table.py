@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable
 from functools import partial
 from operator import index
@@ -14,13 +13,12 @@ from sokoban._table import Room
 from sokoban.errors import InvalidLevelError, SokobanError
 from sokoban.level import Level, find_player, find_room, trusted_level
 from sokoban.moves import check_measure, steps
-from sokoban.solver import DEFAULT_MEMORY_LIMIT
+from sokoban.solver import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 
 if TYPE_CHECKING:
     from sokoban.level import Cell
     from sokoban.moves import Measure
 
-_SLICE = 50_000  # Units of work between chances for Ctrl-C: a few ms.
 _EMPTIED = bytes.maketrans(b"$*@+", b" . .")
 _FILLED = bytes.maketrans(b".", b"*")
 _PLAIN_FLOOR = _bits.selector(" $@")
@@ -63,7 +61,7 @@ class Table:
         check_measure(objective)
         self.level = level
         self.objective = objective
-        self._memory_limit = memory_limit
+        self._memory_limit = check_request(level, None, memory_limit)
         self._empty = level.tiles.encode().translate(_EMPTIED)
         self._box_count = self._empty.count(b".")
         self._rooms: list[Room] = []
@@ -153,12 +151,12 @@ class Table:
 
     def _add_room(self, position: Level) -> Room:
         """Build the table of the player's room. Walled-off rooms wait until they are asked for."""
-        limit = min(max(self._memory_limit - self.nbytes, 0), sys.maxsize)
+        limit = max(self._memory_limit - self.nbytes, 0)
         least = 0
         try:
             room = Room(_solved(position), position.width, self.objective == "moves", limit)
             least = room.least_memory
-            while not room.build(_SLICE):
+            while not room.build(SLICE):
                 pass
         except MemoryError:
             need = f"at least {_size(least)}, which is " if least > limit else ""

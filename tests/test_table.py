@@ -195,6 +195,10 @@ def test_what_is_no_position_is_refused(position, cause):
 def test_wrong_arguments():
     with pytest.raises(ValueError, match="'moves' or 'pushes'"):
         Table(TWO_WAYS, "steps")
+    with pytest.raises(TypeError, match="expected a Level"):
+        Table(str(TWO_WAYS))
+    with pytest.raises(TypeError, match="a number of bytes"):
+        Table(TWO_WAYS, memory_limit="2G")
     for position in [(TWO_WAYS, (2, 2)), ([(2, 3)],), ([(2.0, 3)], (2, 2))]:
         with pytest.raises(TypeError):
             Table(TWO_WAYS).distance(*position)
