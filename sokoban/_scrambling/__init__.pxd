@@ -1,0 +1,1 @@
+# The parts of `_scramble.pyx`, which makes solvable levels.
