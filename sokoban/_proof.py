@@ -47,15 +47,12 @@ class Proof:
         self._measure: Measure = "moves" if objective.startswith("moves") else "pushes"
         self._best = ""
         self._last_noted: list[tuple[int, int]] = []
-        self._prover: Search | None = prover
-        self._relaxed: RelaxedSearch | None = RelaxedSearch(level.tiles.encode(), level.width)
-        self._shortener: Shortener | None = None
+        self._prover: Search | None = prover  # Until it drops out, which frees its memory.
         self._shortener_share = shortener_share
-        self._finders: list[AnySearch] = []
         self._is_improving = bool(given)
         self._turns_left = 0
         self._turns = Turns(threads)
-        self._turns.add(self._relaxed, _RELAXED_SHARE)
+        self._turns.add(RelaxedSearch(level.tiles.encode(), level.width), _RELAXED_SHARE)
         self._turns.add(prover, 1)
         if given:
             self._keep(given, prover)
@@ -68,7 +65,6 @@ class Proof:
         finders = [*other_searches(self._level), (guided, 1)]
         total = sum(share for _, share in finders)
         for search, share in finders:
-            self._finders.append(search)
             self._turns.add(search, _FINDERS_SHARE * share / total)
 
     def run(self, work: int, memory_limit: int) -> Status | None:
@@ -76,21 +72,16 @@ class Proof:
         if outcome == "unsolvable":
             return outcome
         if self._prover is search:
-            self._note(search)
-            self.lower_bound = max(self.lower_bound, self._prover.lower_bound)
+            self._hear_from(self._prover)
             if outcome == "solved":
                 return outcome
-            if self._best:
-                self._prover.must_beat(count_pushes(self._best), len(self._best))
-        elif self._relaxed is search:
-            self.lower_bound = max(self.lower_bound, self._relaxed.lower_bound)
-        if outcome == "solved" or (self._shortener is search and self._shortener.is_between_passes):
+            if outcome:
+                self._prover = None
+        elif isinstance(search, RelaxedSearch):
+            self.lower_bound = max(self.lower_bound, search.lower_bound)
+        if outcome == "solved" or (isinstance(search, Shortener) and search.is_between_passes):
             self._note(search)
-        if outcome:
-            self._forget(search)
-        # With no way left to raise the bound, the helpers get as many turns again, and no more.
-        self._turns_left += 1 if self._prover or self._relaxed or self._is_improving else -1
-        is_over = not self._turns.searches or self._turns_left <= 0
+        is_over = self._count_turn()
         if is_over:
             self._end_pass()
         if self._meets_the_bound():
@@ -98,10 +89,28 @@ class Proof:
             return "solved"
         return "memory-limit" if is_over else None
 
+    def _hear_from(self, prover: Search) -> None:
+        """Take the prover's solution and bound, and give it the best solution to beat."""
+        self._note(prover)
+        self.lower_bound = max(self.lower_bound, prover.lower_bound)
+        if self._best:
+            prover.must_beat(count_pushes(self._best), len(self._best))
+
+    def _raises_the_bound(self, search: AnySearch) -> bool:
+        return search is self._prover or isinstance(search, RelaxedSearch)
+
+    def _count_turn(self) -> bool:
+        """Return whether it was the last. Once the bound is stuck, as many again are left."""
+        searches = self._turns.searches
+        goes_on = self._is_improving or any(map(self._raises_the_bound, searches))
+        self._turns_left += 1 if goes_on else -1
+        return not searches or self._turns_left <= 0
+
     def _end_pass(self) -> None:
         """Take the gains of the shortener's unfinished pass."""
-        if self._shortener and not self._turns.is_running(self._shortener):
-            self._note(self._shortener)
+        for search in self._turns.searches:
+            if isinstance(search, Shortener) and not self._turns.is_running(search):
+                self._note(search)
 
     def _meets_the_bound(self) -> bool:
         """All counts of pushes have one parity, so a solution within 1 of the bound is the best."""
@@ -115,22 +124,16 @@ class Proof:
             self._keep(full_walk(self._level, pushes), source)
 
     def _keep(self, solution: str, source: AnySearch) -> None:
+        """Keep a better solution. Unless the shortener found it, a new shortener takes over."""
         if self._best and cost(solution, self._measure) >= cost(self._best, self._measure):
             return
         self._best = solution
-        if source is not self._shortener:
-            for search in filter(None, [*self._finders, self._shortener]):
-                self._turns.remove(search)
-            self._finders = []
-            self._shortener = Shortener(self._level, solution, self._measure == "moves")
-            self._turns.add(self._shortener, self._shortener_share)
-
-    def _forget(self, search: AnySearch) -> None:
-        """Let go of a search that has ended, which frees its memory for the others."""
-        self._prover = None if search is self._prover else self._prover
-        self._relaxed = None if search is self._relaxed else self._relaxed
-        self._shortener = None if search is self._shortener else self._shortener
-        self._finders = [finder for finder in self._finders if finder is not search]
+        if not isinstance(source, Shortener):
+            for search in self._turns.searches:
+                if not self._raises_the_bound(search):
+                    self._turns.remove(search)
+            shortener = Shortener(self._level, solution, self._measure == "moves")
+            self._turns.add(shortener, self._shortener_share)
 
     @property
     def nodes(self) -> int:
