@@ -1,6 +1,7 @@
 """Reading answers, and pairing each with its level.
 
-Answers are one line a level, or anything that `sokoban solve` writes.
+Answers are one line a level, or anything that `sokoban solve` writes. The levels are streamed, and
+so are bare lines. The other kinds may come in any order, so their moves are gathered first.
 """
 
 from __future__ import annotations
@@ -8,15 +9,16 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice, starmap, tee
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban.errors import FormatError, IllegalMoveError, InputError, SokobanError
-from sokoban.formats import json_lines, xsb
+from sokoban.formats import json_lines, source, xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
-from sokoban.formats.source import DEFAULT_ENCODING, read_lines
 from sokoban.level import Level
 from sokoban.moves import cost
 from sokoban.replay import replay
@@ -24,6 +26,7 @@ from sokoban.replay import replay
 if TYPE_CHECKING:
     from sokoban.moves import Measure, Notation
 
+_HEAD_LINES = 2000  # These tell a file's kind. Real .sok headers have up to a few hundred.
 _REPORT_LINE = re.compile(
     r"(?:(?P<file>.*?), )??level (?P<index>\d{1,18})(?: \(.*\))?: "
     r"(?P<outcome>(?:solved|unsolvable|out of|invalid)[^:()]*)(?:: (?P<moves>[^:]+))?"
@@ -75,93 +78,108 @@ def default_notation(format: str) -> Notation:
 
 def saved_answer(entry: Entry) -> Answer:
     """Return the games saved with a level. No file saves the empty game of a solved one."""
-    is_solved = entry.level is not None and entry.level.is_solved()
-    return Answer(entry, entry.solutions or ([""] if is_solved else []))
+    return Answer(entry, entry.solutions or ([""] if _starts_solved(entry) else []))
+
+
+def _starts_solved(entry: Entry) -> bool:
+    return entry.level is not None and entry.level.is_solved()
 
 
 def read_answers(
     file: str,
-    entries: Sequence[Entry],
+    entries: Iterable[Entry],
     *,
     levels_file: str,
     notation: Notation,
-    encoding: str = DEFAULT_ENCODING,
+    encoding: str = source.DEFAULT_ENCODING,
     is_selection: bool = False,
-) -> list[Answer]:
-    """Return an answer for each of `entries` that the file covers, in their order.
+) -> Iterator[Answer]:
+    """Yield the answer to each of `entries`. One that the file leaves out has no games.
 
-    Bare lines are in `notation` and must cover them all. What `solve` wrote is in LURD, and may
-    cover only some. Unless the entries are a selection, an answer that fits none is an error.
+    Bare lines are in `notation`, and what `solve` wrote is in LURD. Unless the entries are a
+    selection, an answer to a position past the last of them is an error.
     """
+    try:
+        with closing(source.blocks_of(file)) as blocks:
+            head, text = _peek(source.decoded(blocks, encoding))
+            if head and "\0" in head[0]:
+                cause = "looks like UTF-16: use UTF-8, or --encoding for both files"
+                raise FormatError(cause, line=1)
+            if boards := _boards(head, text):
+                yield from _pair_by_board(entries, boards)
+            elif records := _records(head, source.lines_of(text)):
+                yield from _pair_by_index(entries, _games_for(levels_file, records), is_selection)
+            else:
+                answers = pair_by_line(entries, source.lines_of(text), notation)
+                yield from map(_without_dash, answers)
+    except InputError as error:
+        error.file = error.file or source.display_name(file)  # unless the levels were at fault
+        raise
 
-    def pair(source: Iterable[str]) -> list[Answer]:
-        lines = list(source)
-        if lines and "\0" in lines[0]:
-            raise FormatError("looks like UTF-16: use UTF-8, or --encoding for both files", line=1)
-        if boards := _boards(lines):
-            return _pair_by_board(entries, boards, is_selection)
-        if records := _records(lines):
-            return _pair_by_index(entries, _about(records, levels_file), is_selection)
-        return [
-            answer._replace(games=[]) if answer.games[0].strip() == NO_ANSWER else answer
-            for answer in pair_by_line(entries, lines, notation)
-        ]
 
-    return read_lines(file, pair, encoding)
+def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
+    """Return the first lines of a text, and still the whole of it."""
+    text, copy = tee(text)
+    return list(islice(source.lines_of(copy), _HEAD_LINES)), text
+
+
+def _without_dash(answer: Answer) -> Answer:
+    return answer._replace(games=[]) if answer.games[0].strip() == NO_ANSWER else answer
 
 
 def pair_by_line(
-    entries: Sequence[Entry], lines: Iterable[str], notation: Notation
-) -> list[Answer]:
+    entries: Iterable[Entry], lines: Iterable[str], notation: Notation
+) -> Iterator[Answer]:
     """Give each level its line. An empty line is an answer of no moves.
 
     Editors add and drop empty lines at the end of a file, so there they do not have to match.
     """
-    answers = []
-    count = 0
-    for count, line in enumerate(lines, 1):
-        if count <= len(entries):
-            answers.append(Answer(entries[count - 1], [line], notation))
-        elif line.strip():
-            raise FormatError(
-                f"expected a line a level, {len(entries)} in all, but found more", line=count
-            )
-    for entry in entries[count:]:
-        if entry.level is None or not entry.level.is_solved():
-            raise FormatError(f"expected a line a level, {len(entries)} in all, but found {count}")
-        answers.append(Answer(entry, [""], notation))
-    return answers
+    entries, lines = iter(entries), iter(lines)
+    wanted = found = 0
+    for wanted, entry in enumerate(entries, 1):
+        if (line := next(lines, None)) is not None:
+            found += 1
+        elif not _starts_solved(entry):
+            total = wanted + sum(1 for _ in entries)
+            raise FormatError(f"expected a line a level, {total} in all, but found {found}")
+        yield Answer(entry, [line or ""], notation)
+    for number, line in enumerate(lines, wanted + 1):
+        if line.strip():
+            cause = f"expected a line a level, {wanted} in all, but found more"
+            raise FormatError(cause, line=number)
 
 
 class _Record(NamedTuple):
     """A line of `solve`'s output, readable or JSON."""
 
-    line: int
     file: str
     position: int
-    games: Sequence[str]
+    games: tuple[str, ...]
 
 
-def _records(lines: list[str]) -> list[_Record]:
-    """Return the records, or none if the lines are not of that kind."""
+def _records(head: list[str], lines: Iterable[str]) -> Iterator[_Record] | None:
+    """Return the records in `lines`, if their `head` shows them to be such."""
+    _, first = next(_numbered(head), (0, ""))
+    if _REPORT_LINE.fullmatch(first):
+        return starmap(_readable_record, _numbered(lines))
+    if first.startswith("{") or any('"index"' in line for line in head):
+        return starmap(_json_record, _numbered(lines))
+    return None
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     texts = enumerate(map(str.strip, lines), 1)
-    numbered = ((line, text) for line, text in texts if not _NOT_A_RECORD.match(text))
-    first = next(numbered, (0, ""))
-    if _REPORT_LINE.fullmatch(first[1]):
-        return [_readable_record(*item) for item in (first, *numbered)]
-    if any(line.lstrip().startswith("{") for line in lines):
-        return [_json_record(*item) for item in (first, *numbered)]
-    return []
+    return ((line, text) for line, text in texts if not _NOT_A_RECORD.match(text))
 
 
 def _readable_record(line: int, text: str) -> _Record:
     found = _REPORT_LINE.fullmatch(text)
     if found is None:
         raise FormatError(f"expected a line of `sokoban solve`, found {text[:40]!r}", line=line)
-    games = [found["moves"] or ""] if found["outcome"].startswith("solved") else []
-    if games == [""] and not found["outcome"].startswith("solved with 0 "):
+    games = (found["moves"] or "",) if found["outcome"].startswith("solved") else ()
+    if games == ("",) and not found["outcome"].startswith("solved with 0 "):
         raise FormatError("no solution here: check the file that --output named", line=line)
-    return _Record(line, found["file"] or "", int(found["index"]), games)
+    return _Record(found["file"] or "", int(found["index"]), games)
 
 
 def _json_record(line: int, text: str) -> _Record:
@@ -170,63 +188,64 @@ def _json_record(line: int, text: str) -> _Record:
     except (ValueError, RecursionError):
         fields = None
     match fields:
-        case {"index": int(index), "solution": str() | None as moves}:
-            return _Record(
-                line, str(fields.get("file", "")), index, [] if moves is None else [moves]
-            )
+        case {"index": int(index), "solution": str() | None as moves} if index > 0:
+            return _Record(str(fields.get("file", "")), index, () if moves is None else (moves,))
     raise FormatError(
-        'expected a JSON object a line, with a whole "index" and a "solution"', line=line
+        'expected a JSON object a line, with an "index" from 1 and a "solution"', line=line
     )
 
 
-def _about(records: list[_Record], levels_file: str) -> list[_Record]:
-    """Return the records of this file, where one run solved several."""
-    names = {record.file for record in records}
+def _games_for(levels_file: str, records: Iterable[_Record]) -> dict[int, list[str]]:
+    """Return the games for each position of this file. One run may have solved several files."""
+    by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)
+    for file, position, games in records:
+        by_file[file].setdefault(position, []).extend(games)
+    ours, *aliases = (by_file[name] for name in _names_of(levels_file, by_file))
+    for alias in aliases:
+        for position, more in alias.items():
+            ours.setdefault(position, []).extend(more)
+    return ours
+
+
+def _names_of(levels_file: str, names: Collection[str]) -> Collection[str]:
     if len(names) == 1:
-        return records
+        return names
     with suppress(ValueError):  # a name that no file could have
         for key in os.path.realpath, os.path.basename:
-            ours = {name for name in names if key(name) == key(levels_file)}
+            ours = [name for name in names if key(name) == key(levels_file)]
             if len(set(map(os.path.realpath, ours))) == 1:
-                return [record for record in records if record.file in ours]
+                return ours
     raise InputError(f"answers {len(names)} files, and does not tell which is {levels_file}")
 
 
 def _pair_by_index(
-    entries: Sequence[Entry], records: list[_Record], is_selection: bool
-) -> list[Answer]:
-    games: dict[int, list[str]] = {}
-    for record in records:
-        if not is_selection and not 1 <= record.position <= len(entries):
-            cause = f"answers level {record.position}, but the last is {len(entries)}"
-            raise InputError(cause, line=record.line)
-        games.setdefault(record.position, []).extend(record.games)
-    return [Answer(entry, games[entry.index]) for entry in entries if entry.index in games]
+    entries: Iterable[Entry], games: dict[int, list[str]], is_selection: bool
+) -> Iterator[Answer]:
+    last = 0
+    for entry in entries:
+        last = entry.index
+        yield Answer(entry, games.pop(last, []))
+    if games and not is_selection:
+        raise InputError(f"answers level {min(games)}, but the last is {last}")
 
 
-def _boards(lines: list[str]) -> list[Entry]:
-    """Return the boards of a .sok, or of JSON that has boards and no positions."""
-    text = "\n".join(lines)
-    if "#" not in text:
-        return []
-    first = text.lstrip().partition("\n")[0]
-    if first.startswith('{"'):
+def _boards(head: list[str], pieces: Iterable[str]) -> Iterator[Entry] | None:
+    """Return the boards in a text, if its `head` is .sok, or JSON with no positions."""
+    text = "\n".join(head).lstrip()
+    if text.startswith('{"'):
+        first = text.partition("\n")[0]
         is_levels = '"board":' in first and '"index":' not in first
-        return list(json_lines.read([text], Header())) if is_levels else []
-    return list(xsb.read([text], Header()))
+        return json_lines.read(pieces, Header()) if is_levels else None
+    # Only a valid board counts: among a model's bare lines, `### U` looks like an invalid one.
+    is_levels = "#" in text and any(entry.level for entry in xsb.read([text], Header()))
+    return xsb.read(pieces, Header()) if is_levels else None
 
 
-def _pair_by_board(
-    entries: Sequence[Entry], boards: list[Entry], is_selection: bool
-) -> list[Answer]:
+def _pair_by_board(entries: Iterable[Entry], boards: Iterable[Entry]) -> Iterator[Answer]:
     games: dict[Level | None, list[str]] = {}
     for board in boards:
+        if isinstance(board.error, FormatError):
+            raise board.error
         games.setdefault(board.level, []).extend(saved_answer(board).games)
-    answers = [Answer(entry, games[entry.level]) for entry in entries if entry.level in games]
-    # With every level covered, another board is another file's. Otherwise it may be a changed one.
-    if len(answers) < len(entries) and not is_selection:
-        known = {entry.level for entry in entries}
-        for board in boards:
-            if board.level not in known:
-                raise InputError("this board is not among the levels", line=board.line)
-    return answers
+    for entry in entries:
+        yield Answer(entry, games.get(entry.level, []))

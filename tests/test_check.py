@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
@@ -100,11 +101,12 @@ def test_a_last_empty_answer_needs_no_line(check):
         (f"[\n{record(1, 'R')}]\n", "line 1: expected a JSON object a line"),
         ("R\n\nDD\n".encode("utf-16-le").decode(), "looks like UTF-16"),
         (record(1, 5), "line 1: expected a JSON object"),
-        (record(4, "R"), "line 1: answers level 4, but the last is 3"),
+        (record(4, "R"), "answers: answers level 4, but the last is 3"),
+        (record(0, "R"), 'line 1: expected a JSON object a line, with an "index" from 1'),
         (record(1, "R", "a") + record(1, "R", "b"), "answers 2 files, and does not tell which"),
         ("level 1: solved with 1 move and 1 push, 1 ms\n", "the file that --output named"),
         ("level 1: invalid\nR\n", "line 2: expected a line of `sokoban solve`"),
-        (f"{BOARDS[0]}\nR\n\n####\n#*@#\n####\n", "line 6: this board is not among the levels"),
+        ('{"board": "###|#@#|###"}\n{"board": "#",}', "answers, line 2: expected one JSON object"),
         (None, "has no saved solutions"),
     ],
 )
@@ -112,14 +114,40 @@ def test_refuses_answers_that_do_not_fit(check, answers, cause):
     status, text = check(XSB if answers is not None else BOARDS[0], answers)
     assert status == 2
     assert cause in text
+    assert text.count("\n") == 1
 
 
-def test_says_how_many_levels_the_answers_leave_out(check):
-    assert check(XSB, record(3, "DD")) == (
-        0,
-        "1 of 1 right: 2 moves and 2 pushes; the answers leave out 2 of the 3 levels\n",
+@pytest.mark.parametrize("answers", [record(3, "DD"), f"{BOARDS[2]}\nDD\n\n###\n#@#\n###\n"])
+def test_a_level_that_is_left_out_has_no_answer(check, answers):
+    assert check(XSB, answers) == (
+        1,
+        "level 1 (T1): no answer\nlevel 2 (T2): no answer\n1 of 3 right: 2 moves and 2 pushes\n",
     )
-    assert check(XSB, record(3, "DD"), "--levels", "1")[0] == 2
+    assert check(XSB, answers, "--levels", "3")[0] == 0
+
+
+def test_records_of_several_runs_add_up(check):
+    first = record(1, "R") + record(2, "") + record(3, None) + record(1, "L", "other")
+    assert check(XSB, first + record(3, "DD", "./levels") + record(1, "L")) == (0, ALL_RIGHT)
+
+
+def test_a_fault_in_the_levels_is_not_blamed_on_the_answers(check):
+    status, text = check(JUDGE.replace("3", "4", 1), "D\n\nSS\nD\n")
+    assert (status, text.startswith("sokoban: levels, line 1: gives 4 cases")) == (2, True)
+
+
+@pytest.mark.parametrize("answer", [None, "R\n"], ids=["saved", "lines"])
+def test_memory_is_flat(check, monkeypatch, answer):
+    monkeypatch.setattr("sokoban.cli.answer_options._READ_AHEAD", 10)
+    monkeypatch.setattr("sokoban.formats.source._BLOCK_LENGTH", 1000)
+    check(XSB, "")  # for the imports
+    count = 4000
+    levels = f"{BOARDS[0]}\n\nSolution\nR\n\n" * count
+    tracemalloc.start()
+    status, _ = check(levels, answer and answer * count)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (status, peak < 100 * count) == (0, True)
 
 
 def test_a_record_without_a_solution_is_no_answer(check):
@@ -133,7 +161,7 @@ def test_one_solution_among_the_saved_games_is_enough(check):
 
 def test_reads_boards_with_solutions_in_json(check):
     answers = json.dumps({"board": BOARDS[2], "solutions": ["DD"]})
-    assert check(XSB, answers)[1].startswith("1 of 1 right: 2 moves")
+    assert check(XSB, answers, "--levels", "3") == (0, "1 of 1 right: 2 moves and 2 pushes\n")
 
 
 def test_titles_stay_text(tmp_path, monkeypatch):
@@ -158,9 +186,11 @@ def test_reads_whatever_solve_writes(check, tmp_path, levels, kind):
     file.write_text(levels)
     other.write_text("#####\n#.$@#\n#####")
     assert check(levels, run("solve", other, file, *kind).stdout) == (0, ALL_RIGHT)
-    assert check(levels, run("solve", file, "--levels", "2-3", *kind).stdout) == (
+    some = run("solve", file, "--levels", "2-3", *kind).stdout
+    assert check(levels, some)[0] == 1
+    assert check(levels, some, "--levels", "2-3") == (
         0,
-        "2 of 2 right: 2 moves and 2 pushes; the answers leave out 1 of the 3 levels\n",
+        "2 of 2 right: 2 moves and 2 pushes\n",
     )
 
 
@@ -173,3 +203,18 @@ def test_checking_never_loads_the_core():
 def test_a_record_of_a_file_that_cannot_exist(check, name):
     status, output = check(XSB, record(1, "R", name) + record(1, "R", "other"))
     assert (status, "answers 2 files" in output) == (2, True)
+
+
+def test_improve_keeps_the_place_of_a_level_that_is_left_out(tmp_path):
+    (tmp_path / "levels").write_text(XSB)
+    done = run(
+        "improve", tmp_path / "levels", "-", "-o", tmp_path / "out", stdin=record(3, "DuD*D")
+    )
+    assert (done.returncode, done.stderr.count("no answer")) == (1, 2)
+    assert "3 (T3): right, 2 moves" in run("check", tmp_path / "out", "-v").stdout
+
+
+@pytest.mark.parametrize("junk", ["### U", "{U}", "# . #"])
+def test_one_line_of_junk_spoils_only_its_own_level(check, junk):
+    status, text = check(XSB, f"R\n{junk}\nDD\n")
+    assert (status, text.splitlines()[1:]) == (2, ["2 of 3 right: 3 moves and 3 pushes"])

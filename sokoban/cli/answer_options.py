@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from sokoban import exit_status
 from sokoban.answers import Answer, default_notation, read_answers, saved_answer
@@ -12,20 +12,13 @@ from sokoban.cli import options
 from sokoban.cli.wording import name_of
 from sokoban.errors import FormatError, InputError, SokobanError
 from sokoban.formats.entry import Entry, Header
-from sokoban.formats.source import STDIN, display_name
+from sokoban.formats.source import STDIN
 
 ANSWERS_HELP = (
     "one line a level (- for none) or what `sokoban solve` wrote "
     "(default: the solutions saved in LEVELS)"
 )
-
-
-class Sheet(NamedTuple):
-    """The answers to a file's selected levels, which they need not all cover."""
-
-    answers: list[Answer]
-    level_count: int
-    header: Header
+_READ_AHEAD = 2000
 
 
 def add_answer_options(parser: argparse.ArgumentParser) -> None:
@@ -33,38 +26,41 @@ def add_answer_options(parser: argparse.ArgumentParser) -> None:
     options.add_notation(parser, "the answers")
     parser.add_argument("--lenient", action="store_true", help="ignore blocked moves, as games do")
     options.add_levels(parser)
-    parser.set_defaults(levels=None)
     options.add_input_options(parser)
 
 
-def read_sheet(levels_file: str, answers_file: str | None, arguments: argparse.Namespace) -> Sheet:
+def open_answers(
+    levels_file: str, answers_file: str | None, arguments: argparse.Namespace
+) -> tuple[Header, Iterator[Answer]]:
+    """Return the levels' header, and lazily an answer for each selected level."""
     if levels_file == answers_file == STDIN:
         raise InputError("LEVELS and ANSWERS cannot both be standard input")
     levels = options.open_levels(levels_file, arguments)
-    entries = list(arguments.levels.pick(levels) if arguments.levels else levels)
-    if answers_file is not None:
+    entries = arguments.levels.pick(levels)
+    if answers_file is None:
+        answers = _saved_answers(entries, levels.name)
+    else:
         answers = read_answers(
             answers_file,
             entries,
             levels_file=levels_file,
             notation=default_notation(levels.format),
             encoding=arguments.encoding,
-            is_selection=arguments.levels is not None,
+            is_selection=not arguments.levels.takes_all,
         )
-        if not answers:
-            raise InputError("answers none of the levels", file=display_name(answers_file))
-    else:
-        answers = _saved_answers(entries, levels.name)
     if arguments.notation:
-        answers = [answer._replace(notation=arguments.notation) for answer in answers]
-    return Sheet(answers, len(entries), levels.header)
+        answers = (answer._replace(notation=arguments.notation) for answer in answers)
+    # Files of a usual size that do not fit each other are refused before any level is blamed.
+    return levels.header, chain(list(islice(answers, _READ_AHEAD)), answers)
 
 
-def _saved_answers(entries: Sequence[Entry], file: str) -> list[Answer]:
-    answers = [saved_answer(entry) for entry in entries]
-    if not any(answer.games for answer in answers):
+def _saved_answers(entries: Iterable[Entry], file: str) -> Iterator[Answer]:
+    has_games = False
+    for answer in map(saved_answer, entries):
+        has_games |= bool(answer.games)
+        yield answer
+    if not has_games:
         raise InputError("has no saved solutions: name a file of answers too", file=file)
-    return answers
 
 
 def describe(fault: SokobanError, entry: Entry) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from sokoban import exit_status
 from sokoban.answers import Answer
@@ -12,7 +12,7 @@ from sokoban.cli.answer_options import (
     ANSWERS_HELP,
     add_answer_options,
     describe,
-    read_sheet,
+    open_answers,
     status_of,
 )
 from sokoban.cli.wording import length, length_of, name_of, say
@@ -62,15 +62,16 @@ def _check(arguments: argparse.Namespace) -> int:
     levels_file, *answer_files = arguments.files
     if len(answer_files) > 1:
         raise InputError(f"expected LEVELS and ANSWERS, found {len(arguments.files)} files")
-    sheet = read_sheet(levels_file, answer_files[0] if answer_files else None, arguments)
-    return _report(sheet.answers, sheet.level_count, arguments)
+    _, answers = open_answers(levels_file, answer_files[0] if answer_files else None, arguments)
+    return _report(answers, arguments)
 
 
-def _report(answers: Sequence[Answer], level_count: int, arguments: argparse.Namespace) -> int:
+def _report(answers: Iterable[Answer], arguments: argparse.Namespace) -> int:
     """Print each fault and a summary, and return the exit status."""
     status = exit_status.SUCCESS
-    right = moves = pushes = 0
+    total = right = moves = pushes = 0
     for answer in answers:
+        total += 1
         try:
             solution = answer.solution(lenient=arguments.lenient)
         except SokobanError as fault:
@@ -80,10 +81,8 @@ def _report(answers: Sequence[Answer], level_count: int, arguments: argparse.Nam
         right, moves, pushes = right + 1, moves + len(solution), pushes + count_pushes(solution)
         if arguments.verbose:
             say(f"{name_of(answer.entry)}: right, {length_of(solution)}")
-    summary = f"{right:,} of {len(answers):,} right"
+    summary = f"{right:,} of {total:,} right"
     if right:
         summary += f": {length(moves, pushes)}"
-    if uncovered := level_count - len(answers):
-        summary += f"; the answers leave out {uncovered:,} of the {level_count:,} levels"
     print(summary)
     return status

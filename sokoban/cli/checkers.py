@@ -100,7 +100,7 @@ def _judge(
     os.stat(answer_file)  # It must exist, but any solution is right, so it is not read.
     notation = arguments.notation or default_notation(levels.format)
     try:
-        answers = read_lines(output_file, lambda lines: pair_by_line(entries, lines, notation))
+        answers = read_lines(output_file, lambda lines: [*pair_by_line(entries, lines, notation)])
     except FileNotFoundError:
         return _MALFORMED, "there is no output file"
     except FormatError as error:

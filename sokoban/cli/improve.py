@@ -48,13 +48,14 @@ def run(arguments: argparse.Namespace) -> int:
     arguments.json = wants_json(arguments)
     (file,) = arguments.files
     inputs = [file] if arguments.answers is None else [file, arguments.answers]
-    sheet = answer_options.read_sheet(file, arguments.answers, arguments)
+    header, unread = answer_options.open_answers(file, arguments.answers, arguments)
+    answers = list(unread)
     writes_levels = arguments.output and not arguments.json
-    with reporting(arguments, inputs, partial(len, sheet.answers)) as report:
-        givens, status = _solutions(sheet.answers, arguments, report)
+    with reporting(arguments, inputs, partial(len, answers)) as report:
+        givens, status = _solutions(answers, arguments, report)
         if writes_levels:
-            report.add_text(xsb.header_text(sheet.header))
-        pairs = list(zip(sheet.answers, givens, strict=True))
+            report.add_text(xsb.header_text(header))
+        pairs = list(zip(answers, givens, strict=True))
         tasks = ((answer.entry.level, given) for answer, given in pairs if given is not None)
         attempts = map_in_order(
             partial(_attempt, arguments.objective),

@@ -107,18 +107,15 @@ class Selection:
 
     def __init__(self, text: str = "1-") -> None:
         self._ranges = [_range(part) for part in text.split(",")]
+        self.takes_all = self._ranges == [range(1, _NO_END)]
         self._last = max(span[-1] for span in self._ranges)
-
-    def __contains__(self, index: int) -> bool:
-        return any(index in span for span in self._ranges)
 
     def pick(self, levels: reader.LevelFile) -> Iterator[Entry]:
         """Yield the selected entries in the file's order. One past its end is an error."""
-        takes_all = self._ranges == [range(1, _NO_END)]
         count = 0
         with levels:
             for count, entry in enumerate(levels, 1):
-                if takes_all or count in self:
+                if self.takes_all or any(count in span for span in self._ranges):
                     yield entry
                 if count == self._last:
                     return
