@@ -218,3 +218,22 @@ def test_improve_keeps_the_place_of_a_level_that_is_left_out(tmp_path):
 def test_one_line_of_junk_spoils_only_its_own_level(check, junk):
     status, text = check(XSB, f"R\n{junk}\nDD\n")
     assert (status, text.splitlines()[1:]) == (2, ["2 of 3 right: 3 moves and 3 pushes"])
+
+
+def test_json_has_a_verdict_for_every_level(check):
+    status, text = check(XSB, "r\n-\nddd\n", "--json")
+    right, missing, illegal = map(json.loads, text.splitlines())
+    assert right == {
+        "index": 1,
+        "title": "T1",
+        "right": True,
+        "moves": 1,
+        "pushes": 1,
+        "error": None,
+    }
+    assert [*missing.values()] == [2, "T2", False, None, None, "no answer"]
+    assert (status, illegal["error"]) == (1, "move 3 (down) pushes a box into a wall")
+
+
+def test_a_title_that_is_the_position_is_not_repeated(check):
+    assert check(f"; 1\n{BOARDS[0]}", "-", "--level", "1")[1].startswith("level 1: no answer")

@@ -134,3 +134,13 @@ def test_a_report_never_replaces_an_input(tmp_path):
     answer.write_text("DDAAASAAWDDDD")
     done = run("check", "--testlib", "examples/judge.txt", answer, answer, answer)
     assert (done.returncode, answer.read_text()) == (3, "DDAAASAAWDDDD")
+
+
+def test_judge_limits_take_several_files(files):
+    done = run("check", "--judge-limits", "-", files[0], stdin=f"1\n{corridor('.ox')}")
+    assert done.returncode == 1
+    assert done.stdout.splitlines() == [
+        "<stdin>: level 1, line 2: has no solution",
+        "<stdin>: 0 of 1 within the judge's limits",
+        f"{files[0]}: 3 of 3 within the judge's limits",
+    ]

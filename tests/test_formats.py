@@ -177,7 +177,7 @@ def test_saved_games(load):
         ("######\n#@$.?#\n######\n", 6, "unknown tile '?'"),
         ("######\n#@$. \udce9\n######\n", 6, "unknown tile"),
         ("#####\n#&B.#\n#####\n", 6, "unknown legend"),
-        ("#####\n#ox.#\n#####\n", 6, "unknown legend"),
+        ("#####\n#ox.#\n#####\n", 6, "a judge's board needs the number of cases"),
         ("#####\n#PXO#\n#####\n", 6, "unknown legend"),
         (" XXXX\nX@*.X\nXXXXX\n", 5, "unknown legend"),
         ("+ + + + +\n+ * @ X +\n+ + + + +\n", 6, "unknown legend"),

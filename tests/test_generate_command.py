@@ -34,7 +34,7 @@ def test_the_same_bytes_whatever_the_jobs_and_hash_seed(monkeypatch):
     ("words", "optimal"), [([], None), (["--max-pushes", 6, "--min-moves", 10], "moves")]
 )
 def test_json_carries_a_solution(words, optimal):
-    lines = run(*SMALL, "--count", 5, "--to", "json", *words).stdout.splitlines()
+    lines = run(*SMALL, "--count", 5, "--json", *words).stdout.splitlines()
     assert len(lines) == 5
     for fields in map(json.loads, lines):
         board = fields["board"]

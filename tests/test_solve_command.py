@@ -9,6 +9,8 @@ import sys
 import pytest
 
 import sokoban
+from sokoban.cli import parser
+from sokoban.result import Result
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, DEAD, OPEN_ROOM, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, corridor
 
@@ -243,3 +245,38 @@ def test_results_are_not_taken_for_levels(levels):
 def test_a_file_named_for_json_gets_json(levels, tmp_path):
     run("solve", levels, "--output", tmp_path / "labels.jsonl")
     assert len(records((tmp_path / "labels.jsonl").read_text())) == 20
+    again = run("solve", levels, "--output", tmp_path / "labels.jsonl")
+    assert (again.returncode, "--resume" in again.stderr) == (2, True)
+
+
+def test_a_file_is_never_named_for_a_format_that_it_is_not_in(levels, tmp_path):
+    done = run("solve", levels, "--output", tmp_path / "out.slc")
+    assert (done.returncode, (tmp_path / "out.slc").exists()) == (2, False)
+    assert "slc has no place for solutions" in done.stderr
+
+
+@pytest.mark.parametrize("words", [[], ["--output", "out.sok"]])
+def test_the_best_found_before_a_limit_is_shown(levels, monkeypatch, capfd, words):
+    cut_short = Result("time-limit", None, 9, 1.0, best_solution="RlrR", lower_bound=2)
+    monkeypatch.setattr("sokoban.batch.solve", lambda *_, **__: cut_short)
+    monkeypatch.chdir(levels.parent)
+    assert parser.run(["solve", str(levels), "--levels", "2", "--jobs", "1", *words]) == 3
+    assert capfd.readouterr().out.startswith(
+        "level 2: out of time, lower bound 2, best found 4 moves and 2 pushes, 1.0 s: RlrR\n"
+    )
+
+
+@pytest.mark.parametrize("words", ["solve", "check", "improve", "hint", "show", "convert --json"])
+def test_every_command_reads_standard_input_by_default(words):
+    done = run(*words.split(), stdin=f"{CORRIDOR}\nSolution\nR\n")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "1 push" in done.stdout or json.loads(done.stdout)["solutions"] == ["R"]
+
+
+@posix_only
+def test_a_bare_command_does_not_wait_at_a_terminal():
+    keyboard, terminal = os.openpty()
+    with start(stdin=terminal) as process:
+        assert process.communicate()[0].startswith(b"usage: sokoban solve")
+    os.close(keyboard)
+    os.close(terminal)

@@ -17,9 +17,7 @@ from sokoban.replay import replay
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser)
-    parser.add_argument(
-        "--to", choices=writer.FORMATS, help="the format (default: by --output's suffix)"
-    )
+    options.add_format(parser)
     options.add_levels(parser)
     options.add_input_options(parser)
     options.add_output_options(parser)

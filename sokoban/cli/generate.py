@@ -34,13 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rows", type=options.positive, required=True, metavar="N", help="with the outer wall")
     add("--cols", type=options.positive, required=True, metavar="N", help="with the outer wall")
     add("--boxes", type=options.positive, required=True, metavar="N", help="and as many targets")
-    add(
-        "--count",
-        type=options.positive,
-        default=1,
-        metavar="N",
-        help="of levels (default: 1)",
-    )
+    add("--count", type=options.positive, default=1, metavar="N", help="of levels (default: 1)")
     add("--seed", type=int, default=0, metavar="N", help="each gives its own levels (default: 0)")
     add("--style", choices=STYLES, default=DEFAULT_STYLE, help="of room (default: %(default)s)")
     for bound in _BOUNDS:
@@ -70,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_limits(parser)
     options.add_jobs(parser, "tries")
-    add("--to", choices=writer.FORMATS, help="the format (default: by --output's suffix, or xsb)")
+    options.add_format(parser, "by --output's suffix, or xsb")
     options.add_output_options(parser)
     options.add_input_options(parser)
 
@@ -134,8 +128,9 @@ class _Batch:
 def _records(levels: Iterable[GeneratedLevel], format: str) -> Iterator[str]:
     if format == "json":
         return map(_json_record, levels)
-    entries = (Entry(level, solutions=[level.solution] * (format == "sok")) for level in levels)
-    return writer.write(entries, format)
+    if format == "sok":
+        return writer.write((Entry(level, solutions=[level.solution]) for level in levels), format)
+    return writer.write(map(Entry, levels), format)
 
 
 def _json_record(level: GeneratedLevel) -> str:

@@ -9,19 +9,12 @@ from sokoban._pushes import numbered_pushes
 from sokoban.answers import default_notation
 from sokoban.cli import options
 from sokoban.cli.search_options import add_limits
-from sokoban.cli.wording import counted
+from sokoban.cli.wording import OUTCOMES, counted
 from sokoban.hints import Hint, hint
 from sokoban.level import Level
 from sokoban.moves import DIRECTIONS, count_pushes
 from sokoban.replay import replay
 from sokoban.result import to_wasd
-
-_VERDICTS = {
-    "solved": "solved: every box is on a target",
-    "unsolvable": "dead: no solution is left from this position",
-    "time-limit": "no hint: out of time",
-    "memory-limit": "no hint: out of memory",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,8 +34,16 @@ def run(arguments: argparse.Namespace) -> int:
     notation = arguments.notation or default_notation(levels.format)
     position, game = replay(level, arguments.after, notation=notation)
     found = hint(level, game, time_limit=arguments.time_limit, memory_limit=arguments.memory_limit)
-    print(_advice(position, found, notation) if found.solution else _VERDICTS[found.status])
+    print(_advice(position, found, notation) if found.solution else _verdict(found.status))
     return exit_status.of_run([found.status])
+
+
+def _verdict(status: str) -> str:
+    if status == "solved":
+        return "solved: every box is on a target"
+    if status == "unsolvable":
+        return "dead: no solution is left from this position"
+    return f"no hint: {OUTCOMES[status]}"
 
 
 def _advice(position: Level, found: Hint, notation: str) -> str:

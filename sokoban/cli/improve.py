@@ -12,7 +12,7 @@ from sokoban import exit_status
 from sokoban.answers import Answer
 from sokoban.batch import map_in_order
 from sokoban.cli import answer_options, options
-from sokoban.cli.report import Report, add_report_options, reporting, wants_json
+from sokoban.cli.report import Report, add_report_options, reporting
 from sokoban.cli.search_options import add_limits
 from sokoban.cli.wording import length
 from sokoban.errors import SokobanError
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs=1, metavar="LEVELS", help="a file of levels, or - for standard input")
+    options.add_file(parser, "LEVELS")
     add("answers", nargs="?", metavar="ANSWERS", help=answer_options.ANSWERS_HELP)
     add(
         "--for",
@@ -41,20 +41,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_jobs(parser)
     add_report_options(parser)
     answer_options.add_answer_options(parser)
-    parser.set_defaults(optimal=None)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    arguments.json = wants_json(arguments)
-    (file,) = arguments.files
+    file = arguments.file
     inputs = [file] if arguments.answers is None else [file, arguments.answers]
     header, unread = answer_options.open_answers(file, arguments.answers, arguments)
     answers = list(unread)
-    writes_levels = arguments.output and not arguments.json
     with reporting(arguments, inputs, partial(len, answers)) as report:
         givens, status = _solutions(answers, arguments, report)
-        if writes_levels:
-            report.add_text(xsb.header_text(header))
+        report.add_to_sok(xsb.header_text(header))
         pairs = list(zip(answers, givens, strict=True))
         tasks = ((answer.entry.level, given) for answer, given in pairs if given is not None)
         attempts = map_in_order(
@@ -71,8 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
                 if given is not None:
                     result = next(attempts).result
                     report.add(file, answer.entry, result, totals.compare(given, result))
-                elif writes_levels:  # It keeps its place, and the games that it had.
-                    report.add_text(sok.record(answer.entry))
+                else:  # It keeps its place, and the games that it had.
+                    report.add_to_sok(sok.record(answer.entry))
         report.summarise(totals.remark())
     return status
 

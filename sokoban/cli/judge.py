@@ -7,13 +7,10 @@ import argparse
 from sokoban import judge
 from sokoban.cli import options
 from sokoban.cli.search_options import add_search_options, check_search_options
-from sokoban.formats.source import STDIN
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", nargs="?", default=STDIN, metavar="FILE", help="the batch (default: standard input)"
-    )
+    options.add_file(parser, what="cases")
     add_search_options(parser, time_limit=None)
     options.add_encoding(parser)
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from sokoban import exit_status
 from sokoban.cli.wording import say
-from sokoban.errors import InputError, InvalidLevelError
+from sokoban.errors import InvalidLevelError
 from sokoban.formats.judge import level_of, read_boards
-from sokoban.formats.source import read_lines
+from sokoban.formats.source import display_name, read_lines
 from sokoban.level import Level
 
 MAX_CASES = 100
@@ -18,22 +18,28 @@ MAX_BOXES = 5
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if len(arguments.files) > 1:
-        raise InputError(f"--judge-limits takes one file, found {len(arguments.files)}")
-    cases = read_lines(arguments.files[0], lambda lines: [*read_boards(lines)], arguments.encoding)
-    statuses = set()
+    statuses: set[int] = set()
+    for file in arguments.files:
+        cases = read_lines(file, lambda lines: [*read_boards(lines)], arguments.encoding)
+        for status, message in _findings(cases, arguments.time_limit):
+            say(f"{display_name(file)}: {message}" if len(arguments.files) > 1 else message)
+            statuses.add(status)
+    return min(statuses - {exit_status.SUCCESS}, default=exit_status.SUCCESS)
+
+
+def _findings(
+    cases: list[tuple[int, int, list[str]]], time_limit: float
+) -> Iterator[tuple[int, str]]:
+    """Yield an exit status and a message for each fault of a file, and then for its summary."""
     if not 1 <= len(cases) <= MAX_CASES:
-        print(f"{len(cases)} cases, where the judge has 1 to {MAX_CASES}")
-        statuses.add(exit_status.FAILURE)
+        yield exit_status.FAILURE, f"{len(cases)} cases, where the judge has 1 to {MAX_CASES}"
     kept = 0
     for number, (line, width, rows) in enumerate(cases, 1):
-        faults = list(_faults(level_of(rows, line), width, rows, arguments.time_limit))
+        faults = list(_faults(level_of(rows, line), width, rows, time_limit))
         for status, fault in faults:
-            say(f"level {number}, line {line}: {fault}")
-            statuses.add(status)
+            yield status, f"level {number}, line {line}: {fault}"
         kept += not faults
-    print(f"{kept} of {len(cases)} within the judge's limits")
-    return min(statuses, default=exit_status.SUCCESS)
+    yield exit_status.SUCCESS, f"{kept} of {len(cases)} within the judge's limits"
 
 
 def _faults(

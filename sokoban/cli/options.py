@@ -12,7 +12,7 @@ from contextlib import suppress
 from sokoban.errors import InputError
 from sokoban.formats import reader, writer
 from sokoban.formats.entry import Entry
-from sokoban.formats.source import DEFAULT_ENCODING, is_encoding
+from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
 from sokoban.moves import NOTATIONS
 
 MAX_JOBS = 4096
@@ -96,6 +96,13 @@ def add_output_options(parser: argparse.ArgumentParser, what: str = "the file to
     parser.add_argument("--force", action="store_true", help="replace an existing --output")
 
 
+def add_format(parser: argparse.ArgumentParser, default: str = "by --output's suffix") -> None:
+    """Add `--to`, and `--json` as `solve` has it."""
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--to", choices=writer.FORMATS, help=f"the format (default: {default})")
+    choice.add_argument("--json", dest="to", action="store_const", const="json", help="--to json")
+
+
 def format_by_suffix(path: str | None) -> str | None:
     """Return the format of levels that a file's name asks for, if any."""
     suffix = os.path.splitext(path or "")[1][1:].lower().replace("jsonl", "json")
@@ -137,6 +144,7 @@ def add_levels(parser: argparse.ArgumentParser) -> None:
     """Add `--levels`, a `Selection`."""
     parser.add_argument(
         "--levels",
+        "--level",
         type=Selection,
         default=Selection(),
         metavar="LIST",
@@ -144,8 +152,13 @@ def add_levels(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a file of levels, or - for standard input")
+def add_file(parser: argparse.ArgumentParser, name: str = "FILE", what: str = "levels") -> None:
+    help = f"a file of {what} (default: -, standard input)"
+    parser.add_argument("file", nargs="?", default=STDIN, metavar=name, help=help)
+
+
+def add_files(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument("files", nargs="*", default=[STDIN], metavar="FILE", help=help)
 
 
 def add_one_level(parser: argparse.ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from importlib import import_module
 
 from sokoban import __version__
@@ -13,6 +14,8 @@ def run(words: list[str]) -> int:
     """Run the command that the first word names, or else judge mode."""
     if words[0] in COMMANDS:
         name, *words = words
+        if not words and os.isatty(0):  # Nobody who types only that means to type a level next.
+            words = ["--help"]
         parser = argparse.ArgumentParser(prog=f"sokoban {name}", description=COMMANDS[name])
     else:
         name, parser = "judge", _main_parser()

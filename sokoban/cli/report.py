@@ -11,19 +11,14 @@ from time import perf_counter
 from sokoban.cli import labels, options, output
 from sokoban.cli.messages import complain, printable
 from sokoban.cli.progress import ProgressBar
-from sokoban.cli.wording import counted, length_of, name_of
+from sokoban.cli.wording import OUTCOMES, counted, length_of, name_of
+from sokoban.errors import InputError
 from sokoban.formats import sok
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05
-_OUTCOMES = {
-    "unsolvable": "unsolvable",
-    "time-limit": "out of time",
-    "memory-limit": "out of memory",
-    "invalid": "invalid",
-}
 
 
 def add_report_options(parser: argparse.ArgumentParser) -> None:
@@ -32,25 +27,38 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     options.add_output_options(parser, "the file for the solutions: .sok, or JSON with --json")
 
 
-def wants_json(arguments: argparse.Namespace) -> bool:
-    return arguments.json or options.format_by_suffix(arguments.output) == "json"
+def record_format(arguments: argparse.Namespace) -> str | None:
+    """Return "json" or "sok", or None where only the lines for a person are wanted."""
+    named = "json" if arguments.json else options.format_by_suffix(arguments.output)
+    if named in ("slc", "judge"):
+        cause = f"{named} has no place for solutions: name it .sok or .jsonl"
+        raise InputError(cause, file=arguments.output)
+    if named == "json":
+        return "json"
+    return "sok" if arguments.output else None
 
 
 class Report:
     """Gathers records and lines for a moment, so that quick levels share one write.
 
-    `append` takes the records, in JSON or .sok, and `tell` the lines for a person.
+    `append` takes the records, in `format`, and `tell` the lines for a person.
+
+    Attributes:
+        objective: What the run is to prove, for JSON.
+        names_files: Whether a line starts with its level's file.
     """
 
     def __init__(
         self,
-        arguments: argparse.Namespace,
+        format: str | None,
         append: Callable[[str], None],
         tell: Callable[[str], None] | None,
         bar: ProgressBar,
     ) -> None:
         self.statuses: Counter[str] = Counter()
-        self._arguments = arguments
+        self.objective: str | None = None
+        self.names_files = False
+        self._format = format
         self._append = append
         self._tell = tell
         self._bar = bar
@@ -62,21 +70,22 @@ class Report:
 
     def add(self, file: str, entry: Entry, result: Result | None, remark: str = "") -> None:
         """Report a level. One that is invalid has no result. A `remark` follows the length."""
-        arguments = self._arguments
-        self._file = file if len(arguments.files) > 1 else ""
+        self._file = file if self.names_files else ""
         self.statuses["invalid" if result is None else result.status] += 1
-        if arguments.json:
-            self._records.append(labels.record(file, entry, result, arguments.optimal))
-        elif arguments.output:
+        if self._format == "json":
+            self._records.append(labels.record(file, entry, result, self.objective))
+        elif self._format == "sok":
             self._records.append(_sok_record(entry, result))
-        if self._tell and not arguments.json:
-            self._lines.append(_line(self._file, entry, result, remark, not arguments.output))
+        if self._tell and self._format != "json":
+            self._lines.append(_line(self._file, entry, result, remark, bool(self._format)))
         if result is None:
             self.complain(entry.error)
         self.tick(0)
 
-    def add_text(self, text: str) -> None:
-        self._records.append(text)
+    def add_to_sok(self, text: str) -> None:
+        """Add text to the .sok, if that is what is being written."""
+        if self._format == "sok":
+            self._records.append(text)
 
     def complain(self, problem: object) -> None:
         self.flush()
@@ -93,7 +102,7 @@ class Report:
     def flush(self) -> None:
         self._bar.hide()
         if records := "".join(self._records):
-            if self._arguments.json:
+            if self._format == "json":
                 records = self._stray_bytes.replace(records)
             self._records = []
             self._append(records)
@@ -105,7 +114,7 @@ class Report:
         total = counted(self.statuses.total(), "level")
         time = _duration(perf_counter() - self._began)
         counts = self.statuses
-        rest = [f"; {counts[key]:,} {name}" for key, name in _OUTCOMES.items() if counts[key]]
+        rest = [f"; {counts[key]:,} {name}" for key, name in OUTCOMES.items() if counts[key]]
         summary = f"Solved {counts['solved']:,} of {total} in {time}"
         self._lines.append("".join([summary, *rest, remark, "\n"]))
 
@@ -118,14 +127,15 @@ def reporting(
     keep: bool = False,
 ) -> Iterator[Report]:
     """Open a report where `--output` and `--json` send it. `count` is for the progress bar."""
+    format = record_format(arguments)
     with ExitStack() as stack:
         append = stack.enter_context(
             output.appender(arguments.output, arguments.force, inputs, keep)
         )
         tell = None
-        if arguments.output not in (None, STDIN) or not (arguments.output or arguments.json):
+        if format is None or arguments.output not in (None, STDIN):
             tell = stack.enter_context(output.appender(None, False, inputs))
-        report = Report(arguments, append, tell, stack.enter_context(closing(ProgressBar(count))))
+        report = Report(format, append, tell, stack.enter_context(closing(ProgressBar(count))))
         stack.callback(report.flush)  # an interruption keeps what was finished
         yield report
 
@@ -136,16 +146,18 @@ def _sok_record(entry: Entry, result: Result | None) -> str:
     return sok.record(entry)
 
 
-def _line(file: str, entry: Entry, result: Result | None, remark: str, with_solution: bool) -> str:
+def _line(file: str, entry: Entry, result: Result | None, remark: str, is_saved: bool) -> str:
     place = f"{file}, {name_of(entry)}" if file else name_of(entry)
-    outcome = "invalid" if result is None else _outcome(result, remark)
-    solution = f": {result.solution}" if result and result.solution and with_solution else ""
-    return f"{printable(place)}: {outcome}{solution}\n"
+    if result is None:
+        return f"{printable(place)}: invalid\n"
+    # The best that a proof had found when it met a limit is never saved, so it is always shown.
+    moves = None if result and is_saved else result.solution or result.best_solution
+    return f"{printable(place)}: {_outcome(result, remark)}{f': {moves}' if moves else ''}\n"
 
 
 def _outcome(result: Result, remark: str) -> str:
     if result.solution is None:
-        facts = [_OUTCOMES[result.status]]
+        facts = [OUTCOMES[result.status]]
         if result.lower_bound is not None:
             facts.append(f"lower bound {result.lower_bound}")
         if result.best_solution is not None:

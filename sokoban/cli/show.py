@@ -12,7 +12,7 @@ from sokoban.answers import default_notation, saved_answer
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.search_options import add_limits
-from sokoban.cli.wording import length_of, say
+from sokoban.cli.wording import OUTCOMES, length_of, name_of, say
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN
@@ -98,7 +98,7 @@ def _solution(entry: Entry, arguments: argparse.Namespace) -> tuple[str, int]:
         entry.valid_level(), time_limit=arguments.time_limit, memory_limit=arguments.memory_limit
     )
     if not result:
-        complain(f"level {entry.index}: {result.status}, so there is nothing to play")
+        complain(f"{name_of(entry)}: {OUTCOMES[result.status]}, so there is nothing to play")
     return result.solution or "", exit_status.of_run([result.status])
 
 

@@ -12,7 +12,7 @@ from functools import partial
 from sokoban import exit_status
 from sokoban.batch import solve_many
 from sokoban.cli import labels, options, output
-from sokoban.cli.report import Report, add_report_options, reporting, wants_json
+from sokoban.cli.report import Report, add_report_options, record_format, reporting
 from sokoban.cli.search_options import add_search_options, check_search_options
 from sokoban.errors import InputError
 from sokoban.formats import xsb
@@ -28,22 +28,23 @@ _STAND_IN = Level("####|#@*#|####")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="files of levels, or - for standard input")
+    options.add_files(parser, "files of levels (default: -, standard input)")
     options.add_levels(parser)
     add_search_options(parser)
     options.add_jobs(parser)
-    add("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
     add_report_options(parser)
-    add("--resume", action="store_true", help="with --json, go on from what --output holds")
+    parser.add_argument(
+        "--resume", action="store_true", help="with --json, go on from what --output holds"
+    )
     options.add_input_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    arguments.json = wants_json(arguments)
     _check(arguments)
     count = partial(_count, arguments)
     with reporting(arguments, arguments.files, count, arguments.resume) as report:
+        report.objective, report.names_files = arguments.optimal, len(arguments.files) > 1
         inputs = _Inputs(arguments, report)
         entries = iter(inputs)
         if arguments.resume:
@@ -58,11 +59,14 @@ def run(arguments: argparse.Namespace) -> int:
 def _check(arguments: argparse.Namespace) -> None:
     """Refuse at once what would otherwise fail hours into a run."""
     check_search_options(arguments)
-    if arguments.resume:
-        if not (arguments.json and arguments.output and output.is_file(arguments.output)):
-            raise InputError("--resume needs --json and an --output file")
-        if arguments.force:
-            raise InputError("--resume keeps the output and --force replaces it: give only one")
+    path = arguments.output
+    can_resume = record_format(arguments) == "json" and path and output.is_file(path)
+    if arguments.resume and not can_resume:
+        raise InputError("--resume needs --json and an --output file")
+    if arguments.resume and arguments.force:
+        raise InputError("--resume keeps the output and --force replaces it: give only one")
+    if can_resume and os.path.exists(path) and not (arguments.resume or arguments.force):
+        raise InputError("exists: use --resume to go on from it, or --force", file=path)
     for file in arguments.files:
         if file != STDIN:
             os.stat(file)
@@ -81,8 +85,8 @@ class _Inputs:
         for file in arguments.files:
             try:
                 levels = options.open_levels(file, arguments)
-                if arguments.output and not arguments.json and len(arguments.files) == 1:
-                    self._report.add_text(xsb.header_text(levels.header))
+                if len(arguments.files) == 1:
+                    self._report.add_to_sok(xsb.header_text(levels.header))
                 entries = arguments.levels.pick(levels)
                 if not os.path.isfile(0 if file == STDIN else file):
                     from sokoban.cli.pipes import with_pauses

@@ -8,6 +8,14 @@ from sokoban.cli.messages import printable
 from sokoban.formats.entry import Entry
 from sokoban.moves import count_pushes
 
+OUTCOMES = {
+    "unsolvable": "unsolvable",
+    "time-limit": "out of time",
+    "memory-limit": "out of memory",
+    "invalid": "invalid",
+}
+"""Each way in which a level may fail to be solved."""
+
 
 def say(line: str) -> None:
     """Print a line that may hold a title, whatever the terminal can show."""
@@ -28,4 +36,5 @@ def length_of(moves: str) -> str:
 
 
 def name_of(entry: Entry) -> str:
-    return f"level {entry.index} ({entry.title})" if entry.title else f"level {entry.index}"
+    is_untitled = entry.title in ("", str(entry.index))
+    return f"level {entry.index}" if is_untitled else f"level {entry.index} ({entry.title})"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sokoban.errors import InputError
 from sokoban.formats import run_length
+from sokoban.formats.judge import JUDGE_TILES
 from sokoban.level import MAX_CELLS, TILES, Level
 
 FLOORS = "-_\N{NO-BREAK SPACE}"
@@ -36,6 +37,8 @@ def _plain_rows(text: str) -> list[str]:
 def _diagnosis(rows: list[str], cause: str) -> str:
     """Name the deeper cause, if the board is not meant for this legend or this game."""
     if cause.startswith("unknown tile"):
+        if set("#o") <= set("".join(rows).lower()) <= set(JUDGE_TILES):
+            return f"{cause}: a judge's board needs the number of cases, then `N M`, above it"
         return f"{cause}: the board is in an unknown legend (XSB has # . $ * @ + and space)"
     if cause.startswith("the player can walk") and _is_hexagonal(rows):
         return "a Hexoban board: only Sokoban on squares is supported"

@@ -83,13 +83,13 @@ def _texts(fields: dict[str, object], key: str) -> list[str]:
 def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:
     about = {key: getattr(header, key) for key in _TEXTS if getattr(header, key)}
     for entry in entries:
-        fields = fields_of(entry)
+        fields = _fields(entry)
         if about:
             fields["collection"], about = about, {}
         yield f"{encode(fields)}\n"
 
 
-def fields_of(entry: Entry) -> dict[str, object]:
+def _fields(entry: Entry) -> dict[str, object]:
     return {
         "title": entry.title,
         "author": entry.author,
