@@ -71,11 +71,6 @@ def _solution(level: Level, game: str, notation: Notation, lenient: bool) -> str
     return moves
 
 
-def default_notation(format: str) -> Notation:
-    """Return the notation that bare moves have for levels in this format."""
-    return "wasd" if format == "judge" else "lurd"
-
-
 def saved_answer(entry: Entry) -> Answer:
     """Return the games saved with a level. No file saves the empty game of a solved one."""
     return Answer(entry, entry.solutions or ([""] if _starts_solved(entry) else []))

@@ -4,6 +4,7 @@ import itertools
 import json
 import pickle
 import random
+import re
 import tracemalloc
 from xml.etree import ElementTree
 
@@ -11,7 +12,7 @@ import pytest
 
 import sokoban
 from sokoban import FormatError, InvalidLevelError, Level
-from sokoban.formats import judge, reader, run_length, slc, source, writer
+from sokoban.formats import judge, reader, run_length, slc, source, writer, xsb
 from sokoban.formats.entry import Entry, Header
 from tests.samples import CORRIDOR, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, random_level
 
@@ -376,3 +377,21 @@ def test_endless_xml_is_refused(monkeypatch, opening, piece):
 def test_xml_that_decodes_to_no_character(load):
     with pytest.raises(FormatError, match="surrogate"):
         load('<?xml version="1.0" encoding="utf-7"?><SokobanLevels>+2AA-</SokobanLevels>')
+
+
+def test_plain_prose_is_read_as_any_other(monkeypatch):
+    lines = ["", "", "", "Solution\nRR\nlr", "Solution", "R", "7", "; 7", "; dull ", ";Solution"]
+    chance = random.Random(0)
+
+    def prose():
+        return "".join(f"{line}\n" for line in chance.choices(lines, k=chance.randrange(6)))
+
+    def read(text):
+        entries = xsb.read([text], Header())
+        return [(entry.line, entry.title, entry.notes, entry.solutions) for entry in entries]
+
+    texts = [f"{prose()}{A}\n{prose()}{B}\n{prose()}{A}" for _ in range(3000)]
+    quickly = [*map(read, texts)]
+    monkeypatch.setattr(xsb, "_PLAIN_PROSE", re.compile("(?!)"))
+    for text, entries in zip(texts, quickly, strict=True):
+        assert read(text) == entries, text

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from sokoban import exit_status
-from sokoban.answers import Answer, default_notation, read_answers, saved_answer
+from sokoban.answers import Answer, read_answers, saved_answer
 from sokoban.cli import options
 from sokoban.cli.wording import name_of
 from sokoban.errors import FormatError, InputError, SokobanError
@@ -44,7 +44,7 @@ def open_answers(
             answers_file,
             entries,
             levels_file=levels_file,
-            notation=default_notation(levels.format),
+            notation=options.notation_of(arguments, levels),
             encoding=arguments.encoding,
             is_selection=not arguments.levels.takes_all,
         )

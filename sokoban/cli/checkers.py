@@ -13,7 +13,7 @@ from contextlib import suppress
 from html import escape
 from typing import NamedTuple, NoReturn
 
-from sokoban.answers import UnsolvedError, default_notation, pair_by_line
+from sokoban.answers import UnsolvedError, pair_by_line
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain, printable
 from sokoban.errors import FormatError, IllegalMoveError, InputError
@@ -98,7 +98,7 @@ def _judge(
     for entry in entries:
         entry.valid_level()
     os.stat(answer_file)  # It must exist, but any solution is right, so it is not read.
-    notation = arguments.notation or default_notation(levels.format)
+    notation = options.notation_of(arguments, levels)
     try:
         answers = read_lines(output_file, lambda lines: [*pair_by_line(entries, lines, notation)])
     except FileNotFoundError:

@@ -6,7 +6,6 @@ import argparse
 
 from sokoban import exit_status
 from sokoban._pushes import numbered_pushes
-from sokoban.answers import default_notation
 from sokoban.cli import options
 from sokoban.cli.search_options import add_limits
 from sokoban.cli.wording import OUTCOMES, counted
@@ -31,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     levels = options.open_levels(arguments.file, arguments)
     (entry,) = arguments.level.pick(levels)
     level = entry.valid_level()
-    notation = arguments.notation or default_notation(levels.format)
+    notation = options.notation_of(arguments, levels)
     position, game = replay(level, arguments.after, notation=notation)
     found = hint(level, game, time_limit=arguments.time_limit, memory_limit=arguments.memory_limit)
     print(_advice(position, found, notation) if found.solution else _verdict(found.status))

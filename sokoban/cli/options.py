@@ -15,6 +15,10 @@ from sokoban.formats.entry import Entry
 from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
 from sokoban.moves import NOTATIONS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sokoban.moves import Notation
+
 MAX_JOBS = 4096
 
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?) ?(?:([KMGT])(?:i?B)?|B)?", re.IGNORECASE)
@@ -187,3 +191,8 @@ def add_notation(parser: argparse.ArgumentParser, what: str) -> None:
         choices=NOTATIONS,
         help=f"the letters of {what} (default: wasd for a judge file, else lurd)",
     )
+
+
+def notation_of(arguments: argparse.Namespace, levels: reader.LevelFile) -> Notation:
+    """Return the notation of bare moves for these levels."""
+    return arguments.notation or ("wasd" if levels.format == "judge" else "lurd")

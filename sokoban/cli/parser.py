@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 from importlib import import_module
 
@@ -21,6 +22,7 @@ def run(words: list[str]) -> int:
         name, parser = "judge", _main_parser()
     command = import_module(f"sokoban.cli.{name}")
     command.add_arguments(parser)
+    gc.freeze()  # What is imported stays, so no collection need visit it, not even at exit.
     with signals.exit_on_kill():
         status: int = command.run(parser.parse_intermixed_args(words))
     return status

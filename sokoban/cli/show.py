@@ -8,7 +8,7 @@ import shutil
 import sys
 
 from sokoban import exit_status, render
-from sokoban.answers import default_notation, saved_answer
+from sokoban.answers import saved_answer
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.search_options import add_limits
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     level = entry.valid_level()
     status = exit_status.SUCCESS
     if arguments.moves is not None:
-        notation = arguments.notation or default_notation(levels.format)
+        notation = options.notation_of(arguments, levels)
         moves = replay(level, arguments.moves, notation=notation)[1]
     elif arguments.still:
         moves = ""

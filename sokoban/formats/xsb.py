@@ -17,9 +17,12 @@ from sokoban.formats.text_notes import (
     lines_in,
 )
 
-# All that most large files have between two boards: a blank line, and a plain title.
 _PLAIN_TITLE = re.compile(r"\w(?:[^\r\n:]*[^\s:])?")
-_PLAIN_HEADING = re.compile(rf"\n+(?:(?:; ?|(?=\d+\n))({_PLAIN_TITLE.pattern})[ \t]*\n+)?")
+# All that most large files have between two boards, which is much quicker to match than to parse.
+_PLAIN_PROSE = re.compile(
+    r"\n+(?:Solution\n(?P<game>(?:[lurdLURD]+\n)+)\n+)?"
+    rf"(?:(?:; ?|(?=\d+\n))(?P<title>{_PLAIN_TITLE.pattern})[ \t]*\n+)?"
+)
 _KEY_AND_VALUE = re.compile(r"\w[\w -]*:.*")
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
@@ -31,12 +34,16 @@ def read(text: Iterable[str], header: Header) -> Iterator[Entry]:
     line = 1 + prose.count("\n")
     details: Details | str = _read_header(lines_in(prose), header)
     for index, (prose, next_rows) in enumerate(sections, 1):
-        if plain := next_rows and _PLAIN_HEADING.fullmatch(prose):
-            following: Details | str = plain[1] or ""
+        following: Details | str
+        if plain := next_rows and _PLAIN_PROSE.fullmatch(prose):
+            entry = _entry(index, line, rows, details, header.author)
+            entry.solutions = (plain["game"].replace("\n", ""),) if plain["game"] else ()
+            following = plain["title"] or ""
         else:
             details = Details(details) if isinstance(details, str) else details
             following = _share_out(lines_in(prose), details, is_last=not next_rows)
-        yield _entry(index, line, rows, details, header.author)
+            entry = _entry(index, line, rows, details, header.author)
+        yield entry
         line += rows.count("\n") + prose.count("\n")
         rows, details = next_rows, following
 
