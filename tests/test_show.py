@@ -43,11 +43,6 @@ def test_still_draws_an_unsolvable_level():
     assert show("--still", levels="#####\n#.@$#\n#####") == (0, "#####\n#.@$#\n#####\n")
 
 
-def test_given_moves_are_in_the_files_notation():
-    assert show("--moves", "D", levels="1\n3 5\n#####\n#ox.#\n#####")[1].endswith(": R\n")
-    assert show("--moves", "D") == (2, "sokoban: move 1 (down) walks into a wall\n")
-
-
 @pytest.mark.parametrize(
     ("name", "draw"), [("a.svg", to_svg), ("a.HTML", to_html), ("a.gif", to_gif)]
 )
@@ -119,3 +114,11 @@ def test_says_when_the_terminal_is_too_small():
     output = in_terminal(columns=11)
     assert "too small" in output
     assert "\x1b" not in output
+
+
+@pytest.mark.parametrize(("words", "moves"), [([], "D"), (["--notation", "lurd"], "R")])
+def test_moves_are_given_and_printed_in_the_files_notation(words, moves):
+    case = "1\n3 5\n#####\n#ox.#\n#####\n"
+    shown = run("show", *words, stdin=case).stdout
+    assert shown.endswith(f"1 move and 1 push: {moves}\n")
+    assert run("show", *words, "--moves", moves, stdin=case).stdout == shown

@@ -15,7 +15,6 @@ from sokoban.cli.progress import ProgressBar
 from sokoban.cli.search_options import add_limits, add_optimal
 from sokoban.formats import json_lines, writer
 from sokoban.formats.entry import Entry
-from sokoban.formats.source import STDIN
 from sokoban.generator import SPLITS, STYLES, GeneratedLevel, GenerationError, generate
 from sokoban.generator.supply import DEFAULT_MAX_TRIES, DEFAULT_STYLE
 from sokoban.moves import count_pushes
@@ -79,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
         levels = batch.levels(must_end=format in _FORMATS_WITH_AN_END)
         if first := next(levels, None):  # With none, an existing file stays as it is.
             for record in _records(chain([first], levels), format):
-                if arguments.output in (None, STDIN):
+                if output.is_stdout(arguments.output):
                     bar.hide()
                 append(record)
     if isinstance(batch.ending, GenerationError):

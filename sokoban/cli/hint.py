@@ -8,12 +8,11 @@ from sokoban import exit_status
 from sokoban._pushes import numbered_pushes
 from sokoban.cli import options
 from sokoban.cli.search_options import add_limits
-from sokoban.cli.wording import OUTCOMES, counted
+from sokoban.cli.wording import OUTCOMES, counted, spelt
 from sokoban.hints import Hint, hint
 from sokoban.level import Level
 from sokoban.moves import DIRECTIONS, count_pushes
 from sokoban.replay import replay
-from sokoban.result import to_wasd
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,5 +51,4 @@ def _advice(position: Level, found: Hint, notation: str) -> str:
     push = f"push the box at row {row + 1}, column {column + 1} {DIRECTIONS[moves[-1].lower()]}"
     left = counted(count_pushes(found.solution), "push", "pushes")
     bound = "" if found.has_fewest_pushes else "at most "
-    letters = to_wasd(moves) if notation == "wasd" else moves
-    return f"{push} ({bound}{left} to go): {letters}"
+    return f"{push} ({bound}{left} to go): {spelt(moves, notation)}"

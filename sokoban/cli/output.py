@@ -19,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
+_STDOUT = 1
 _STRAY_BYTES = re.compile("[\ud800-\udfff]")
 
 
@@ -114,20 +115,27 @@ def _lock(stream: IO[bytes], path: str) -> None:
 
 def check_destination(path: str | None, force: bool, inputs: Iterable[str]) -> None:
     """Refuse to write over an input, by any name, or over another file without `force`."""
-    is_stdout = path is None or path == STDIN
     try:
-        existing = os.stat(1 if path is None or is_stdout else path)
+        existing = os.stat(_file(path))
     except FileNotFoundError:
         return
     if not stat.S_ISREG(existing.st_mode):
         return
-    name = "<stdout>" if is_stdout else path
+    name = "<stdout>" if is_stdout(path) else path
     for file in inputs:
         with suppress(OSError):  # its reader will say why it cannot be opened
             if os.path.samestat(existing, os.stat(0 if file == STDIN else file)):
                 raise InputError("is also an input: write to another file", file=name)
-    if not force and not is_stdout:
+    if not force and not is_stdout(path):
         raise InputError("exists: use --force to replace it", file=name)
+
+
+def is_stdout(path: str | None) -> bool:
+    return _file(path) == _STDOUT
+
+
+def _file(path: str | None) -> str | int:
+    return _STDOUT if path is None or path == STDIN else path
 
 
 def is_file(path: str) -> bool:
@@ -157,9 +165,9 @@ class StrayBytes:
 
 
 def _open(path: str | None, mode: str, binary: bool) -> IO[Any]:
-    file = 1 if path is None or path == STDIN else path
+    file, closes = _file(path), not is_stdout(path)
     if binary:
-        return open(file, f"{mode}b", closefd=file != 1)
+        return open(file, f"{mode}b", closefd=closes)
     return open(
-        file, mode, encoding="utf-8", errors="surrogateescape", newline="\n", closefd=file != 1
+        file, mode, encoding="utf-8", errors="surrogateescape", newline="\n", closefd=closes
     )

@@ -15,7 +15,6 @@ from sokoban.cli.wording import OUTCOMES, counted, length_of, name_of
 from sokoban.errors import InputError
 from sokoban.formats import sok
 from sokoban.formats.entry import Entry
-from sokoban.formats.source import STDIN
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05
@@ -133,7 +132,7 @@ def reporting(
             output.appender(arguments.output, arguments.force, inputs, keep)
         )
         tell = None
-        if format is None or arguments.output not in (None, STDIN):
+        if format is None or not output.is_stdout(arguments.output):
             tell = stack.enter_context(output.appender(None, False, inputs))
         report = Report(format, append, tell, stack.enter_context(closing(ProgressBar(count))))
         stack.callback(report.flush)  # an interruption keeps what was finished

@@ -12,10 +12,9 @@ from sokoban.answers import saved_answer
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.search_options import add_limits
-from sokoban.cli.wording import OUTCOMES, length_of, name_of, say
+from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
-from sokoban.formats.source import STDIN
 from sokoban.level import Level
 from sokoban.render import scene, terminal
 from sokoban.render.gif import require_pillow
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--still", action="store_true", help="only draw the level")
     source.add_argument("--moves", help="play these (default: the saved solution, or a new one)")
-    options.add_notation(parser, "--moves")
+    options.add_notation(parser, "--moves and the printed moves")
     parser.add_argument(
         "--speed",
         type=_speed,
@@ -57,9 +56,9 @@ def run(arguments: argparse.Namespace) -> int:
     levels = options.open_levels(arguments.file, arguments)
     (entry,) = arguments.level.pick(levels)
     level = entry.valid_level()
+    notation = options.notation_of(arguments, levels)
     status = exit_status.SUCCESS
     if arguments.moves is not None:
-        notation = options.notation_of(arguments, levels)
         moves = replay(level, arguments.moves, notation=notation)[1]
     elif arguments.still:
         moves = ""
@@ -69,20 +68,22 @@ def run(arguments: argparse.Namespace) -> int:
         _write_picture(kind, level, moves, arguments)
     else:
         _show_in_terminal(level, moves, arguments.speed)
+        if moves:
+            print(f"{length_of(moves)}: {spelt(moves, notation)}")
     return status
 
 
 def _picture_kind(arguments: argparse.Namespace) -> str | None:
     """Return the kind of picture wanted, if any. What cannot be made is refused before a search."""
     kind: str | None = arguments.to
-    if kind is None and arguments.output not in (None, STDIN):
+    if kind is None and not output.is_stdout(arguments.output):
         suffix = os.path.splitext(arguments.output)[1].lower()
         kind = "html" if suffix == ".htm" else suffix[1:]
         if kind not in _PICTURES:
             raise InputError("name it .svg, .gif or .html, or use --to", file=arguments.output)
     if kind == "gif":
         require_pillow()
-        if arguments.output in (None, STDIN) and sys.stdout.isatty():
+        if output.is_stdout(arguments.output) and sys.stdout.isatty():
             raise InputError("a terminal cannot show a GIF: use --output")
     return kind
 
@@ -121,8 +122,6 @@ def _show_in_terminal(level: Level, moves: str, speed: float) -> None:
         terminal.play(level, moves, sys.stdout, speed=speed, colour=not os.environ.get("NO_COLOR"))
     else:
         print(level)
-    if moves:
-        print(f"{length_of(moves)}: {moves}")
 
 
 def _can_play(level: Level) -> bool:

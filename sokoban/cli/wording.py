@@ -7,6 +7,7 @@ import sys
 from sokoban.cli.messages import printable
 from sokoban.formats.entry import Entry
 from sokoban.moves import count_pushes
+from sokoban.result import to_wasd
 
 OUTCOMES = {
     "unsolvable": "unsolvable",
@@ -33,6 +34,11 @@ def length(moves: int, pushes: int) -> str:
 
 def length_of(moves: str) -> str:
     return length(len(moves), count_pushes(moves))
+
+
+def spelt(moves: str, notation: str) -> str:
+    """Return LURD in the letters that the person uses."""
+    return to_wasd(moves) if notation == "wasd" else moves
 
 
 def name_of(entry: Entry) -> str:
