@@ -157,7 +157,7 @@ def _records(head: list[str], lines: Iterable[str]) -> Iterator[_Record] | None:
     _, first = next(_numbered(head), (0, ""))
     if _REPORT_LINE.fullmatch(first):
         return starmap(_readable_record, _numbered(lines))
-    if first.startswith("{") or any('"index"' in line for line in head):
+    if first.startswith("{") or any('"solution' in line for line in head):
         return starmap(_json_record, _numbered(lines))
     return None
 

@@ -122,3 +122,7 @@ def test_moves_are_given_and_printed_in_the_files_notation(words, moves):
     shown = run("show", *words, stdin=case).stdout
     assert shown.endswith(f"1 move and 1 push: {moves}\n")
     assert run("show", *words, "--moves", moves, stdin=case).stdout == shown
+
+
+def test_a_blocked_move_is_bad_input():
+    assert show("--moves", "D") == (2, "sokoban: move 1 (down) walks into a wall\n")
