@@ -11,39 +11,17 @@ if TYPE_CHECKING:
 
     from sokoban.level import Level
 
-# Beyond this, keeping a bitboard for each step of a walk costs more than it saves.
-_MAX_BITBOARD_CELLS = 4096
-_STEPS = range(_MAX_BITBOARD_CELLS)
+    Trip = tuple[str, int, int]  # The moves before a walk, then its first cell and its last.
+
+_MAX_FLOODED_CELLS = 4096  # On a larger board, a flood costs more than going cell by cell.
+_ROUNDS = range(_MAX_FLOODED_CELLS)
 
 _FREE, _BOX = b" $"
-_OBSTACLES = bytes.maketrans(b".@+*", b"   $")
-_FREE_AT_START = _bits.selector(" .@+")
-_FREE_AT_END = _bits.selector(" $@")
+_AT_START = bytes.maketrans(b".@+*", b"   $")
+_AT_END = bytes.maketrans(b"$@.+*", b"  $$$")
+_IS_FREE = _bits.selector(" ")
 
-
-class _Geometry:
-    """What a board's width decides."""
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self.offsets = (-width, -1, width, 1)
-        steps = list(zip("uldr", self.offsets, strict=True))
-        # By direction: a box's two cells as bits, from the cell above it.
-        self.shifts = [1 << width | 1 << width + offset for offset in self.offsets]
-        # By a set of neighbours, as bits from the cell above: a step to one of them.
-        self.turns = {0: ("", 0)}
-        for letter, offset in steps:
-            self.turns |= {others | 1 << width + offset: (letter, offset) for others in self.turns}
-        self.cross = max(self.turns)
-        # By the way from one cell to another: each walk of one or two steps, and its first cell.
-        self.hops = {offset: [(offset, letter)] for letter, offset in steps}
-        for first, first_offset in steps:
-            for second, offset in steps:
-                walks = self.hops.setdefault(first_offset + offset, [])
-                walks.append((first_offset, first + second))
-
-
-_geometries: dict[int, _Geometry] = {}
+_hops_by_width: dict[int, dict[int, list[tuple[int, str]]]] = {}
 
 
 def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
@@ -51,14 +29,15 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
 
     A push is a box's index in `level.tiles` and a direction: 0 up, 1 left, 2 down or 3 right.
     """
-    tiles, width = level.tiles, level.width
-    geometry = _geometries.get(width) or _geometries.setdefault(width, _Geometry(width))
-    offsets, shifts, hops = geometry.offsets, geometry.shifts, geometry.hops
-    board = bytearray(tiles.encode().translate(_OBSTACLES))
-    free = _bits.cells(tiles, _FREE_AT_START)
-    player = find_player(tiles)
-    is_small = len(tiles) <= _MAX_BITBOARD_CELLS
-    moves = ""
+    tiles, width = level.tiles.encode(), level.width
+    offsets = -width, -1, width, 1
+    hops = _hops_by_width.get(width) or _hops_by_width.setdefault(width, _hops(offsets))
+    board = bytearray(tiles.translate(_AT_START))
+    player = find_player(level.tiles)
+    # Longer walks wait, each with a copy of the board, to be found many at a time.
+    trips: list[Trip] = []
+    boards = bytearray()
+    before_trips = moves = ""
     for box, direction in pushes:
         offset = offsets[direction]
         stand, ahead = box - offset, box + offset
@@ -68,48 +47,95 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
                     moves += walk
                     break
             else:
-                if is_small:
-                    moves += _walk_by_layers(free, geometry, player, stand)
+                if len(board) > _MAX_FLOODED_CELLS:
+                    moves += _walk_by_cells(board, width, player, stand)
                 else:
-                    moves += _walk_by_cells(board, geometry, player, stand)
+                    corner = len(boards)
+                    trips.append((moves, corner + player, corner + stand))
+                    boards += board
+                    moves = ""
+                    if corner > _MAX_FLOODED_CELLS:
+                        before_trips += _walk_by_flood(boards, width, trips)
+                        trips, boards = [], bytearray()
         if board[box] != _BOX or board[ahead] != _FREE:
             raise _illegal()
         board[box], board[ahead] = _FREE, _BOX
-        free ^= shifts[direction] << box - width
         moves += "ULDR"[direction]
         player = box
-    if free != _bits.cells(tiles, _FREE_AT_END):
+    if board != tiles.translate(_AT_END):
         raise _illegal()
+    return before_trips + (_walk_by_flood(boards, width, trips) if trips else "") + moves
+
+
+def _hops(offsets: tuple[int, ...]) -> dict[int, list[tuple[int, str]]]:
+    """By the way from one cell to another: each walk of one or two steps, and its first cell."""
+    steps = list(zip("uldr", offsets, strict=True))
+    hops = {offset: [(offset, letter)] for letter, offset in steps}
+    for first, first_offset in steps:
+        for second, offset in steps:
+            hops.setdefault(first_offset + offset, []).append((first_offset, first + second))
+    return hops
+
+
+def _walk_by_flood(boards: bytearray, width: int, trips: list[Trip]) -> str:
+    """Return the moves of all the trips, whose boards lie end to end."""
+    is_sideways, is_onward = _signposts(boards, width, trips)
+    moves = ""
+    for before, cell, end in trips:
+        moves += before
+        while cell != end:
+            if is_sideways[cell] == "1":
+                if is_onward[cell] == "1":
+                    moves += "r"
+                    cell += 1
+                else:
+                    moves += "l"
+                    cell -= 1
+            elif is_onward[cell] == "1":
+                moves += "d"
+                cell += width
+            else:
+                moves += "u"
+                cell -= width
     return moves
 
 
-def _walk_by_layers(free: int, geometry: _Geometry, start: int, end: int) -> str:
-    """Flood out from `end` until `start` is met, then follow the layers back."""
-    width, turns, cross = geometry.width, geometry.turns, geometry.cross
-    layer, player = 1 << end & free, 1 << start
-    slant, other_slant = width - 1, width + 1
-    layers = []
-    for _ in _STEPS:
-        layers.append(layer)
-        # Two slanting shifts make all four neighbours.
-        layer |= layer << slant
-        layer = (layer | layer << other_slant) >> width & free
-        if layer & player:
+def _signposts(boards: bytearray, width: int, trips: list[Trip]) -> tuple[str, str]:
+    """Return two binary digits for each cell, which give its first step toward its trip's end.
+
+    One integer floods every board at once, at little more than the cost of one. Its highest bit
+    is the first cell, so that its digits read as the boards do.
+    """
+    free, top = int(boards.translate(_IS_FREE), 2), 1 << len(boards) - 1
+    starts = ends = 0
+    for _, start, end in trips:
+        starts |= top >> start
+        ends |= top >> end
+    slant, other_slant = width - 1, width + 1  # Two slanting shifts make all four neighbours.
+    even = stripes = ends & free
+    for _ in _ROUNDS:
+        # The cells that are an odd number of steps away so far, and then an even number.
+        odd = even | even << slant
+        odd = (odd | odd << other_slant) >> width & free
+        even = odd | odd << slant
+        even = (even | even << other_slant) >> width & free
+        reached = odd | even
+        stripes ^= reached
+        if reached & starts == starts:
             break
     else:
         raise _illegal()
-    corner = start - width
-    walk = ""
-    for layer in reversed(layers):
-        letter, offset = turns[layer >> corner & cross]
-        walk += letter
-        corner += offset
-    return walk
+    # Stripes are two steps wide, so a cell's nearer and farther neighbours lie in different ones.
+    farther = stripes ^ even
+    right = free << 1 & (stripes << 1 ^ farther)
+    down = free << width & (stripes << width ^ farther)
+    left = free >> 1 & (stripes >> 1 ^ farther)
+    return f"{top | right | left & ~down:b}", f"{top | right | down:b}"
 
 
-def _walk_by_cells(board: bytearray, geometry: _Geometry, start: int, end: int) -> str:
+def _walk_by_cells(board: bytearray, width: int, start: int, end: int) -> str:
     """Search out from `end`, fewest steps away from `start` first (Hadlock's algorithm)."""
-    offsets, width = geometry.offsets, geometry.width
+    offsets = -width, -1, width, 1
     start_row, start_column = divmod(start, width)
     toward_end: dict[int, int] = {}
     now = [(end, -1)] if board[end] == _FREE else []

@@ -38,6 +38,15 @@ def test_the_player_may_stand_where_a_box_was(walk):
     assert walk("@$.|#$#|#.#", (0, 1, RIGHT), (1, 1, DOWN)) == "RD"
 
 
+def test_more_walks_than_one_flood_holds():
+    level = open_room(40, 40, "@", *[" $.#" * 9, "", ""] * 12)
+    pushes = [(row * level.width + column, RIGHT) for row, column in sorted(level.boxes)]
+    moves = full_walk(level, pushes)
+    reference.replay(level, moves)
+    # The first walk, 8 round each wall in a row, 11 back to the next row's start, and the pushes.
+    assert len(moves) == 1 + 12 * 8 * 5 + 11 * 36 + 12 * 9
+
+
 def test_no_pushes_for_a_solved_level():
     assert full_walk(Level("####|#@*#|####"), []) == ""
 
