@@ -19,7 +19,7 @@ from sokoban._engine.moves cimport player_side
 from sokoban._engine.node_set cimport (
     CACHED_SLOTS, NodeId, NodeSet, fill_slot, first_slot, has_room, make_room, next_slot, prefetch
 )
-from sokoban._engine.order cimport assess, is_finished, next_way
+from sokoban._engine.order cimport assess, has_few_boxes, is_finished, next_way, unfinished_toll
 from sokoban._engine.roots cimport add_next_root
 from sokoban._engine.state cimport (
     BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, State
@@ -96,6 +96,7 @@ cdef inline void expand(State* state, NodeId parent, Bits* occupied) noexcept no
         hash += grid.keys[boxes[i].cell]
         state.box_at[boxes[i].cell], boxes[i].moves = i, 0
     state.has_estimates, state.expansion_end = False, state.work + MOST_WORK_AN_EXPANSION
+    state.unfinished_toll = unfinished_toll(node, moves)
     cdef int count = list_moves(grid, moves, state.moves)
     if state.seen.mask > CACHED_SLOTS:
         prefetch_duplicates(state, count, hash)
@@ -206,6 +207,8 @@ cdef void plan_table(State* state) noexcept nogil:
     cdef int64_t placements = next_table_placements(&state.subsets)
     if not placements or state.order == BREADTH_FIRST:
         state.next_table_at = INT64_MAX
+    elif state.subsets.ready.size and state.order == GUIDED and has_few_boxes(state):
+        state.next_table_at = placements * 3  # It has most likely almost ended.
     elif state.subsets.ready.size or state.step_cost:
         # Fewer triples than pairs are alive, and where walking counts, a node costs more.
         state.next_table_at = placements * 2 // 3

@@ -6,13 +6,13 @@ from tests.random_levels import random_levels
 from tests.searching import STRATEGIES, search
 
 NODE_TOTALS = {
-    "guided": 734,
+    "guided": 731,
     "bfs": 24482,
     "pushes": 772,
     "moves": 8548,
     "pushes-moves": 2709,
     "moves-pushes": 9131,
-    "bred": 4921,
+    "bred": 6240,
 }
 
 

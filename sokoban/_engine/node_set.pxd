@@ -37,8 +37,8 @@ cdef struct NodeSet:
     size_t mask
     int shift  # A hash's top bits pick its slot, so that growing copies in order.
     size_t count
-    Slot* outgrown  # The table before the last doubling, until it is copied.
-    size_t copied
+    Slot* outgrown  # The table before this one, until it is copied.
+    size_t uncopied  # How many of its slots are left.
 
 
 cdef inline size_t first_slot(const NodeSet* nodes, uint32_t hash) noexcept nogil:
@@ -68,26 +68,25 @@ cdef inline bint has_room(const NodeSet* nodes, size_t extra) noexcept nogil:
 cdef inline size_t make_room(NodeSet* nodes, Memory* memory) noexcept nogil:
     """Take one short step toward `has_room`, and return how many slots it went through."""
     if not nodes.outgrown:
-        double_slots(nodes, memory)
-        if not nodes.outgrown:
-            return 0
-    cdef size_t size = (nodes.mask + 1) // 2, start = nodes.copied, i
-    nodes.copied = min(start + SLOTS_A_STEP, size)
-    for i in range(start, nodes.copied):
+        grow_slots(nodes, memory)
+    cdef size_t count = min(nodes.uncopied, <size_t>SLOTS_A_STEP), i
+    nodes.uncopied -= count
+    for i in range(nodes.uncopied, nodes.uncopied + count):
         if nodes.outgrown[i].node:
             nodes.slots[free_slot(nodes, nodes.outgrown[i].hash)] = nodes.outgrown[i]
-    if nodes.copied == size:
+    if not nodes.uncopied:
         release(memory, nodes.outgrown)
         nodes.outgrown = NULL
-    return nodes.copied - start
+    return count
 
 
-cdef inline void double_slots(NodeSet* nodes, Memory* memory) noexcept nogil:
-    cdef int shift = nodes.shift - 1 if nodes.slots else 32 - FIRST_SLOT_BITS
+cdef inline void grow_slots(NodeSet* nodes, Memory* memory) noexcept nogil:
+    cdef int more_bits = 2 if nodes.mask < CACHED_SLOTS // 2 - 1 else 1  # Small, it grows fast.
+    cdef int shift = nodes.shift - more_bits if nodes.slots else 32 - FIRST_SLOT_BITS
     cdef size_t size = <size_t>1 << (32 - shift)
     cdef Slot* slots = <Slot*>allocate(memory, size * sizeof(Slot)) if shift else NULL
     if not slots:
         memory.exhausted = True
         return
-    nodes.outgrown, nodes.copied = nodes.slots, 0
+    nodes.outgrown, nodes.uncopied = nodes.slots, nodes.mask + 1 if nodes.slots else 0
     nodes.slots, nodes.mask, nodes.shift = slots, size - 1, shift

@@ -2,13 +2,14 @@
 
 from libc.stdint cimport INT64_MAX
 
-from sokoban._engine.bitboard cimport Bits
+from sokoban._engine.bitboard cimport Bits, has
 from sokoban._engine.box cimport Box
 from sokoban._engine.drift cimport Point, drift_after, steps_to_end, sum_of
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.frontier cimport least_priority, waiting
 from sokoban._engine.grid cimport BACKWARD, FORWARD, is_goal
 from sokoban._engine.matching cimport DEAD, cost_after, prepare_matching, rematch
+from sokoban._engine.moves cimport player_side
 from sokoban._engine.spots cimport Spot, spot_of
 from sokoban._engine.state cimport BREADTH_FIRST, CHEAPEST, GUIDED, State
 from sokoban._engine.store cimport Cost, Node, boxes_of, node_at
@@ -19,16 +20,22 @@ cdef enum:
     # The guided order adds up these weights. Without the tolls, a box that is stuck would wait
     # while the others tried every way round an open room.
     ESTIMATE_WEIGHT = 2  # For each push that is estimated to remain.
-    DETOUR_TOLL = 1  # For a move that raises the estimate,
-    DETOUR_SWITCH_TOLL = 4  # and more if the move before was another box's.
-    # For leaving a box, for a move that was open before that box moved:
-    UNFINISHED_TOLL = 24  # if it is left off its goals,
-    PARKED_DETOUR_TOLL = 8  # else, for a detour,
-    PARKED_PROGRESS_TOLL = 1  # else less than the progress gains, so that easy levels are a dive.
+    DETOUR_TOLL = 2  # For turning to another box, with a move that raises the estimate.
+    # For leaving a box, for a move that was open before that box moved. If it is on a goal:
+    PARKED_DETOUR_TOLL = 4
+    PARKED_PROGRESS_TOLL = 1  # Less than the progress gains, so that easy levels are a dive.
+    # If it is not, the freer it is, the likelier that it was left halfway:
+    UNFINISHED_TOLL = 4
+    FREEDOM_TOLL = 24  # For each move that it has,
+    ONWARD_TOLL = 64  # and more if it could go straight on.
 
 
 cdef enum:
     FEW_BOXES = 5
+
+
+cdef inline bint has_few_boxes(const State* state) noexcept nogil:
+    return state.terrain.grid.box_count <= FEW_BOXES
 
 
 cdef inline int next_way(const State* state) noexcept nogil:
@@ -66,7 +73,7 @@ cdef inline Cost assess(
     cdef Box* boxes = boxes_of(&state.store, parent)
     cdef int way = child.way
     # With few boxes, a table finds nearly all that the freeze test would.
-    if (not state.subsets.ready.size or terrain.grid.box_count > FEW_BOXES) and is_frozen_off_goal(
+    if not (state.subsets.ready.size and has_few_boxes(state)) and is_frozen_off_goal(
         &terrain.grid, &terrain.distances[way], way, occupied, child.cell
     ):
         return DEAD
@@ -128,8 +135,15 @@ cdef inline int toll(
     """Favour the moves that go on with the last one, or that it made possible."""
     cdef const Box* earlier = boxes_of(&state.store, node_at(&state.store, parent.parent))
     cdef int was_open = earlier[child.moved].moves >> child.side & 1
-    cdef int leaving = PARKED_DETOUR_TOLL if is_detour else PARKED_PROGRESS_TOLL
-    if not is_goal(&state.terrain.grid, child.way, parent.cell):
-        leaving = UNFINISHED_TOLL
-    cdef int switching = DETOUR_SWITCH_TOLL * is_detour + leaving * was_open
-    return DETOUR_TOLL * is_detour + switching * (parent.moved != child.moved)
+    cdef int leaving = state.unfinished_toll
+    if is_goal(&state.terrain.grid, child.way, parent.cell):
+        leaving = PARKED_DETOUR_TOLL if is_detour else PARKED_PROGRESS_TOLL
+    return (DETOUR_TOLL * is_detour + leaving * was_open) * (parent.moved != child.moved)
+
+
+cdef inline int unfinished_toll(const Node* node, Bits* moves) noexcept nogil:
+    """Return the toll for leaving the box that moved last, given the node's four `moves`."""
+    cdef int direction, freedom = 0, ahead = player_side(node.way, node.side)
+    for direction in range(4):
+        freedom += has(&moves[direction], node.cell)
+    return UNFINISHED_TOLL + FREEDOM_TOLL * freedom + ONWARD_TOLL * has(&moves[ahead], node.cell)

@@ -58,5 +58,6 @@ cdef struct State:
     Move* moves
     uint16_t* box_at  # By cell.
     bint has_estimates
+    int unfinished_toll
     Point box_sum
     int64_t expansion_end  # In work.

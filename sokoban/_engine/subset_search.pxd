@@ -14,7 +14,7 @@ from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step
 from sokoban._engine.memory cimport allocate, discard, release, reserve
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
 from sokoban._engine.moves cimport player_side
-from sokoban._engine.subsets cimport Subsets, pair_row, row_count
+from sokoban._engine.subsets cimport Subsets, keep_allowed, pair_row, row_count
 
 
 cdef struct Subset:
@@ -160,6 +160,9 @@ cdef inline void expand_subset(Subsets* subsets, int size, Bits* occupied) noexc
     take_subset(subsets, &subset, &region)
     lay_out_subset(grid, &subset, size, occupied)
     find_moves(subsets.terrain, way, occupied, &region, moves)
+    if size == 3 and way == BACKWARD:  # A live triple has no dead pair.
+        for i in range(size):
+            keep_allowed(subsets, subsets.live_index[subset.cells[i]], way, moves)
     for i in range(size):
         cell, marks = subset.cells[i], marks_of(subsets, &subset, size, i, occupied)
         for direction in range(4):

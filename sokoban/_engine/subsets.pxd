@@ -87,25 +87,23 @@ cdef inline void keep_live_moves(
     const Subsets* subsets, int way, const Box* boxes, Bits* moves
 ) noexcept nogil:
     """Drop the moves that the ready table knows to be fatal."""
-    cdef const Grid* grid = &subsets.terrain.grid
-    cdef size_t words = word_count(moves, grid.words), index
-    cdef const Word* rows = subsets.ready.rows + 4 * way * words
+    cdef const uint16_t* index = subsets.live_index
+    cdef size_t row
     cdef int first, second
-    for first in range(grid.box_count):
-        index = subsets.live_index[boxes[first].cell]
+    for first in range(subsets.terrain.grid.box_count):
+        row = index[boxes[first].cell]
         if subsets.ready.size == 2:
-            keep_allowed(rows + 8 * words * index, words, moves)
-            continue
-        for second in range(first):
-            keep_allowed(
-                rows + 8 * words * pair_row(index, subsets.live_index[boxes[second].cell]),
-                words,
-                moves,
-            )
+            keep_allowed(subsets, row, way, moves)
+        else:
+            for second in range(first):
+                keep_allowed(subsets, pair_row(row, index[boxes[second].cell]), way, moves)
 
 
-cdef inline void keep_allowed(const Word* allowed, size_t words, Bits* moves) noexcept nogil:
-    cdef size_t i, direction
+cdef inline void keep_allowed(
+    const Subsets* subsets, size_t row, int way, Bits* moves
+) noexcept nogil:
+    cdef size_t words = word_count(moves, subsets.terrain.grid.words), i, direction
+    cdef const Word* allowed = subsets.ready.rows + (8 * row + 4 * way) * words
     for i in range(words):
         for direction in range(4):
             moves[direction].word[i] &= allowed[4 * i + direction]
