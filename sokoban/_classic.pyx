@@ -10,11 +10,10 @@ from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step, tile_
 from sokoban._engine.memory cimport Memory, allocate, release_all
 from sokoban._engine.terrain cimport build_terrain, check_tiles
 from sokoban._features.board cimport MAX_BOARD_CELLS, MAX_BOXES
-from sokoban._features.islands cimport start_islands
 from sokoban._features.lane cimport CHASE, SCATTER, UNPACK
 from sokoban._features.legs cimport Itinerary, Leg, legs_of, list_legs, play_leg, shorten
 from sokoban._features.prover cimport start_prover
-from sokoban._features.routes cimport Stop
+from sokoban._features.routes cimport Stop, start_routes
 from sokoban._features.supply cimport start_supply
 from sokoban._features.team cimport Team, due, form_team, take_turn
 from sokoban._features.workshop cimport Workshop, is_over, take_root
@@ -77,7 +76,7 @@ cdef State* start(Memory* memory, const char* tiles, int height, int width) noex
     shop.memory = memory
     if not (
         build_terrain(&shop.terrain, memory, tiles, height, width)
-        and start_islands(&shop.routes.islands, &shop.terrain.grid, memory)
+        and start_routes(&shop.routes, &shop.terrain.grid, memory)
     ):
         return NULL
     for way in range(2):

@@ -8,10 +8,11 @@ that are in one another's way are left to search. Its solution is then tried in 
 from libc.stdint cimport int64_t
 
 from sokoban._engine.bitboard cimport Bits256, WideBits, Word
-from sokoban._engine.grid cimport FORWARD, Grid, tile_direction, tile_of
+from sokoban._engine.grid cimport FORWARD
 from sokoban._engine.matching cimport DEAD
 from sokoban._engine.memory cimport Memory, allocate, release_all
 from sokoban._engine.move_sets cimport Move
+from sokoban._engine.placement cimport tile_pushes
 from sokoban._engine.terrain cimport Terrain, build_terrain, check_tiles
 from sokoban._relaxation.exits cimport start_exits
 from sokoban._relaxation.game cimport START, Game, Position, Step
@@ -115,9 +116,6 @@ cdef class RelaxedSearch:
 
     def pushes(self):
         """Return each push of the solution, if it found one: the box's tile and the direction."""
-        cdef const Grid* grid = &self.game.terrain.grid
-        cdef Move* pushes = <Move*>self.staging.pushes.items
+        cdef const Move* pushes = <Move*>self.staging.pushes.items
         cdef size_t count = self.staging.pushes.count if self.staging.is_complete else 0
-        return [
-            (tile_of(grid, push >> 2), tile_direction(grid, push & 3)) for push in pushes[:count]
-        ][::-1]
+        return tile_pushes(&self.game.terrain.grid, pushes, count)[::-1]

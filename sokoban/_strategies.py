@@ -29,18 +29,23 @@ _FEW_BOXES = 5
 _SHARE_WITH_FEW_BOXES = 1 / 8
 _SHARE_BY_BOXES_SQUARED = 1 / 32
 _MAX_SHARE = 8
+_LARGE = 20_000  # Boxes times floor cells, which is the cost of one node of the feature search.
 _FLIPS = [(True, True), (True, False), (False, True)]
 
 
 def other_searches(level: Level, threads: int = 1) -> list[tuple[AnySearch, float]]:
     """Return each search with its share of the turns, where the guided search's is 1."""
-    search = FeatureSearch(level.tiles.encode(), level.width)
-    boxes = sum(map(level.tiles.count, BOXES))
+    tiles, boxes = level.tiles.encode(), sum(map(level.tiles.count, BOXES))
+    searches: list[tuple[AnySearch, float]] = []
+    if boxes * (len(tiles) - tiles.count(b"#")) > _LARGE:
+        from sokoban._delivery import DeliverySearch  # Small levels are spared the import.
+
+        searches.append((DeliverySearch(tiles, level.width), _MAX_SHARE))
     if boxes <= _FEW_BOXES:
-        return [(search, _SHARE_WITH_FEW_BOXES)]
+        return [*searches, (FeatureSearch(tiles, level.width), _SHARE_WITH_FEW_BOXES)]
     share = min(boxes**2 * _SHARE_BY_BOXES_SQUARED, _MAX_SHARE)
     mirrored = [(_MirroredSearch(level, *flips), share) for flips in _FLIPS[: threads - 1]]
-    return [(search, share), *mirrored]
+    return [*searches, (FeatureSearch(tiles, level.width), share), *mirrored]
 
 
 class _MirroredSearch:

@@ -14,7 +14,7 @@ LAYERS = [
     "canonical replay",
     "formats",
     "answers arrays collection render",
-    "_classic _core _improve _path _pushes _relaxed _scramble _table",
+    "_classic _core _delivery _improve _path _pushes _relaxed _scramble _table",
     "_proof _race _shortener _strategies _turns",
     "solver",
     "batch generator hints improver parallel table",

@@ -4,7 +4,8 @@ from libc.stdint cimport uint8_t
 
 from sokoban._engine.bitboard cimport Bits, Cell, Word, lowest_bit, toggle
 from sokoban._engine.box cimport Box, move_to_spot
-from sokoban._engine.grid cimport FORWARD, Grid, is_goal, step
+from sokoban._engine.grid cimport FORWARD, Grid, is_goal, step, tile_direction, tile_of
+from sokoban._engine.move_sets cimport Move
 from sokoban._engine.spots cimport spot_facing
 from sokoban._engine.terrain cimport Terrain
 
@@ -57,3 +58,8 @@ cdef inline void cover_ending(const Grid* grid, uint8_t* covered, const Box* box
     cdef int i
     for i in range(grid.box_count):
         covered[i] |= boxes[i].sides
+
+
+cdef inline list tile_pushes(const Grid* grid, const Move* pushes, size_t count):
+    """Return pushes as Python takes them: each box's tile, and its direction."""
+    return [(tile_of(grid, push >> 2), tile_direction(grid, push & 3)) for push in pushes[:count]]

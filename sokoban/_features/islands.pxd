@@ -10,14 +10,12 @@ from sokoban._engine.bitboard cimport Cell, lowest_bit
 from sokoban._engine.box cimport Box
 from sokoban._engine.grid cimport Grid, is_floor
 from sokoban._engine.memory cimport Memory, allocate
-from sokoban._features.board cimport MAX_BOARD_CELLS, MAX_BOXES
 
 ctypedef uint16_t Piece  # An island of walls, from 1, or after those a box. 0 is free floor.
 
 cdef enum:
     SHORE = 1  # The walls that touch the board's edge.
     CORNERS = 0xAA  # Of the eight places round a box.
-    MAX_PIECES = MAX_BOARD_CELLS // 4 + MAX_BOXES + 2
 
 
 cdef struct Ring:
@@ -35,6 +33,11 @@ cdef struct Cut:
     uint8_t joined[4]  # By side: the sides that the player can walk to from it.
 
 
+cdef struct Contact:
+    Piece box
+    Piece other
+
+
 cdef struct Islands:
     Ring rings[256]
     uint16_t* around  # By cell and place: an index into `pieces`.
@@ -42,21 +45,25 @@ cdef struct Islands:
     uint8_t* filled  # By cell: the places round it that hold an obstacle.
     Piece first_box
     int box_count
-    Cell box_cells[MAX_BOXES]
+    Cell* box_cells
     int contact_count
-    Piece contacts[8 * MAX_BOXES][2]
+    Contact* contacts
     int closed_loops  # By all the boxes.
     # By piece: the least piece of its island, with every box and with one left out.
-    Piece whole[MAX_PIECES]
-    Piece parted[MAX_PIECES]
+    Piece* whole
+    Piece* parted
     const Piece* names  # One of the two.
 
 
 cdef inline bint start_islands(Islands* islands, const Grid* grid, Memory* memory) noexcept nogil:
-    cdef int filled, cell
+    cdef int filled, cell, most_pieces = SHORE + 1 + grid.cell_count
     islands.around = <uint16_t*>allocate(memory, 8 * grid.cell_count * sizeof(uint16_t))
     islands.pieces = <Piece*>allocate(memory, (grid.cell_count + 1) * sizeof(Piece))
     islands.filled = <uint8_t*>allocate(memory, grid.cell_count + 1)
+    islands.box_cells = <Cell*>allocate(memory, grid.box_count * sizeof(Cell))
+    islands.contacts = <Contact*>allocate(memory, 8 * grid.box_count * sizeof(Contact))
+    islands.whole = <Piece*>allocate(memory, most_pieces * sizeof(Piece))
+    islands.parted = <Piece*>allocate(memory, most_pieces * sizeof(Piece))
     if memory.exhausted:
         return False
     for filled in range(256):
@@ -109,7 +116,7 @@ cdef inline bint name_island(
     Islands* islands, const Grid* grid, int cell, Piece name
 ) noexcept nogil:
     """Return whether `cell` is a wall that had no name."""
-    cdef Cell[MAX_BOARD_CELLS] stack
+    cdef Cell* stack = islands.whole  # Not in use yet.
     cdef int count = 1, place, beside
     if islands.pieces[cell] or is_floor(grid, cell):
         return False
@@ -153,8 +160,7 @@ cdef inline void note_contacts(Islands* islands, size_t cell, Piece box) noexcep
     while places:
         piece = islands.pieces[islands.around[8 * cell + lowest_bit(places)]]
         places &= places - 1
-        islands.contacts[islands.contact_count][0] = box
-        islands.contacts[islands.contact_count][1] = piece
+        islands.contacts[islands.contact_count] = Contact(box, piece)
         islands.contact_count += piece != last
         last = piece
 
@@ -173,7 +179,7 @@ cdef inline int unite(const Islands* islands, Piece* names, Piece absent) noexce
     for i in range(count):
         names[i] = i
     for i in range(islands.contact_count):
-        first, second = islands.contacts[i][0], islands.contacts[i][1]
+        first, second = islands.contacts[i].box, islands.contacts[i].other
         second = first if (first == absent) | (second == absent) else second
         first, second = root_of(names, first), root_of(names, second)
         names[max(first, second)] = min(first, second)

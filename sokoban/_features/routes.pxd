@@ -1,21 +1,21 @@
 # Macro moves: everywhere that one box can be taken while the others stand still.
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport int32_t, uint8_t
 
 from sokoban._engine.bitboard cimport Cell, lowest_bit
 from sokoban._engine.box cimport Box
-from sokoban._engine.grid cimport FORWARD, opposites, step
+from sokoban._engine.grid cimport FORWARD, Grid, opposites, step
+from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.moves cimport player_side
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport MAX_BOARD_CELLS
-from sokoban._features.islands cimport Cut, Islands, cut_at, lift_box, lower_box
+from sokoban._features.islands cimport Cut, Islands, cut_at, lift_box, lower_box, start_islands
 
 
 cdef struct Stop:
     # A cell that the box can reach, with the player in one region.
+    int32_t previous  # The stop before it on a shortest route. A source names itself.
+    int32_t pushes
     Cell cell
-    uint16_t previous  # The stop before it on a shortest route. A source names itself.
-    uint16_t pushes
     uint8_t side  # Where the player arrives.
     uint8_t sides  # Where the player can walk from there.
     uint8_t free_sides
@@ -26,8 +26,14 @@ cdef struct Stop:
 cdef struct Routes:
     Islands islands  # The obstacles.
     int count
-    Stop stops[4 * MAX_BOARD_CELLS]
-    uint8_t reached[MAX_BOARD_CELLS]  # By cell: the sides of its stops.
+    Stop* stops
+    uint8_t* reached  # By cell: the sides of its stops.
+
+
+cdef inline bint start_routes(Routes* routes, const Grid* grid, Memory* memory) noexcept nogil:
+    routes.stops = <Stop*>allocate(memory, 4 * grid.floor_count * sizeof(Stop))
+    routes.reached = <uint8_t*>allocate(memory, grid.cell_count)
+    return start_islands(&routes.islands, grid, memory)
 
 
 cdef inline void forget_routes(Routes* routes) noexcept nogil:
@@ -72,21 +78,27 @@ cdef inline unsigned exits_of(
     return directions & stop.sides
 
 
+cdef inline void follow_stop(
+    Routes* routes, const Terrain* terrain, int way, int previous
+) noexcept nogil:
+    """Add the new stops that are one move beyond this one."""
+    cdef const Stop* stop = &routes.stops[previous]
+    cdef unsigned directions = exits_of(routes, terrain, way, stop)
+    cdef int direction, side
+    cdef Cell entered
+    while directions:
+        direction = lowest_bit(directions)
+        directions &= directions - 1
+        entered, side = step(&terrain.grid, stop.cell, direction), player_side(way, direction)
+        if not routes.reached[entered] >> side & 1:
+            add_stop(routes, entered, side, previous, stop.pushes + 1)
+
+
 cdef inline void follow_routes(Routes* routes, const Terrain* terrain, int way) noexcept nogil:
     """Add every stop that can be reached from the sources, nearest first."""
-    cdef int head = 0, direction, side
-    cdef unsigned directions
-    cdef const Stop* stop
-    cdef Cell entered
+    cdef int head = 0
     while head < routes.count:
-        stop = &routes.stops[head]
-        directions = exits_of(routes, terrain, way, stop)
-        while directions:
-            direction = lowest_bit(directions)
-            directions &= directions - 1
-            entered, side = step(&terrain.grid, stop.cell, direction), player_side(way, direction)
-            if not routes.reached[entered] >> side & 1:
-                add_stop(routes, entered, side, head, stop.pushes + 1)
+        follow_stop(routes, terrain, way, head)
         head += 1
 
 

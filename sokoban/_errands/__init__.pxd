@@ -1,0 +1,1 @@
+# The parts of `_delivery.pyx`, which takes each box to a target in one macro move.

@@ -1,0 +1,124 @@
+# The porter's position, and its errands: to fill each target, and to clear each other cell that a
+# box starts on.
+#
+# Memory: about 100 bytes a cell, 120 a box, and 4 a push.
+
+from libc.stdint cimport INT32_MAX, int64_t
+from libc.stdlib cimport abs
+
+from sokoban._engine.bitboard cimport Cell, WideBits
+from sokoban._engine.box cimport Box
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal
+from sokoban._engine.memory cimport Memory, Vector, allocate
+from sokoban._engine.terrain cimport Terrain, build_terrain
+from sokoban._features.board cimport ALL_SIDES
+from sokoban._features.islands cimport place_boxes
+from sokoban._features.routes cimport Routes, add_source, follow_routes, start_routes
+
+cdef enum:
+    NO_BOX = -1
+
+
+cdef struct Errand:
+    Cell cell
+    bint is_target
+    int box  # The one that stands there, or `NO_BOX`.
+    int depth  # Of a target: the pushes that it lies from the nearest box that is off the targets.
+    int urgency  # How many passes have left it undone.
+    bint is_put_off  # Until the next round, or until a box near it leaves.
+    bint is_asked  # Its box has been tried for the target that is being filled.
+
+
+cdef struct Porter:
+    Memory memory
+    Terrain terrain
+    Routes routes
+    Vector queue  # A heap of stops.
+    int64_t work  # In ns.
+    int64_t deliveries
+
+    Errand* errands
+    int errand_count
+    Errand** errand_at  # By cell, and last of all the shore.
+
+    # The pass.
+    Box* boxes
+    Cell player
+    WideBits occupied
+    WideBits region
+    Vector pushes
+    int strays  # Boxes off the targets.
+    bint is_bold  # It may part the floor, and take a box off one target for another.
+    bint has_delivered  # In this round.
+
+    int fewest_strays  # That a pass has left.
+    int fruitless_passes  # Since that one.
+
+
+cdef inline bint is_undone(const Errand* errand) noexcept nogil:
+    return errand.is_target == (errand.box == NO_BOX)
+
+
+cdef inline bint goes_before(const Errand* target, const Errand* other) noexcept nogil:
+    if target.urgency != other.urgency:
+        return target.urgency > other.urgency
+    return target.depth > other.depth
+
+
+cdef inline int gap(const Grid* grid, int cell, int other) noexcept nogil:
+    """Return the rows plus the columns between two cells."""
+    cdef int stride = grid.stride
+    return abs(cell // stride - other // stride) + abs(cell % stride - other % stride)
+
+
+cdef inline bint start_porter(
+    Porter* porter, const char* tiles, int height, int width
+) noexcept nogil:
+    """Return False if memory runs out."""
+    cdef Memory* memory = &porter.memory
+    cdef const Grid* grid = &porter.terrain.grid
+    if not build_terrain(&porter.terrain, memory, tiles, height, width):
+        return False
+    start_routes(&porter.routes, grid, memory)
+    porter.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
+    porter.errands = <Errand*>allocate(memory, 2 * grid.box_count * sizeof(Errand))
+    porter.errand_at = <Errand**>allocate(memory, (grid.cell_count + 1) * sizeof(Errand*))
+    if memory.exhausted:
+        return False
+    porter.fewest_strays = INT32_MAX
+    list_errands(porter)
+    measure_depths(porter)
+    return True
+
+
+cdef inline void list_errands(Porter* porter) noexcept nogil:
+    cdef const Grid* grid = &porter.terrain.grid
+    cdef Errand* errand
+    cdef int cell
+    for cell in range(grid.cell_count):
+        if grid.goal_ways[cell]:
+            errand = porter.errand_at[cell] = &porter.errands[porter.errand_count]
+            errand.cell, errand.is_target = cell, is_goal(grid, FORWARD, cell)
+            errand.depth = INT32_MAX
+            porter.errand_count += 1
+
+
+cdef inline void measure_depths(Porter* porter) noexcept nogil:
+    """Follow the routes of all the strays at once, round the boxes that start on targets."""
+    cdef const Grid* grid = &porter.terrain.grid
+    cdef const Cell* starts = grid.goals[BACKWARD]
+    cdef Routes* routes = &porter.routes
+    cdef Errand* errand
+    cdef int i, count = 0
+    for i in range(grid.box_count):
+        porter.boxes[count].cell = starts[i]
+        count += is_goal(grid, FORWARD, starts[i])
+    place_boxes(&routes.islands, porter.boxes, count)
+    for i in range(grid.box_count):
+        if not is_goal(grid, FORWARD, starts[i]):
+            add_source(routes, starts[i], ALL_SIDES)
+    follow_routes(routes, &porter.terrain, FORWARD)
+    for i in range(routes.count):
+        errand = porter.errand_at[routes.stops[i].cell]
+        if errand:
+            errand.depth = min(errand.depth, routes.stops[i].pushes)
