@@ -35,22 +35,26 @@ def run(
     # All is read first, so that a malformed file gets no answers that look right.
     cases = source.read_lines(file, lambda lines: list(read_cases(lines)), encoding)
     failures = set()
-    for number, (line, level) in enumerate(cases, 1):
-        if isinstance(level, InputError):
-            status, cause, line = "invalid", level.cause, level.line or line
-        else:
-            result = solve(
-                level,
-                method=method,
-                optimal=optimal,
-                time_limit=time_limit,
-                memory_limit=memory_limit,
-            )
-            if result.status == "solved":
-                sys.stdout.write(f"{result.wasd}\n")
-                continue
-            status, cause = result.status, _CAUSES[result.status]
-        failures.add(status)
-        print(NO_ANSWER)
-        complain(InputError(f"case {number}: {cause}", file=source.display_name(file), line=line))
+    # Quick answers share a write, whatever PYTHONUNBUFFERED says, but none waits for a slow one.
+    with open(sys.stdout.fileno(), "w", closefd=False) as answers:
+        for number, (line, level) in enumerate(cases, 1):
+            if isinstance(level, InputError):
+                status, cause, line = "invalid", level.cause, level.line or line
+            else:
+                result = solve(
+                    level,
+                    method=method,
+                    optimal=optimal,
+                    time_limit=time_limit,
+                    memory_limit=memory_limit,
+                    progress=lambda _: answers.flush(),
+                )
+                if result.status == "solved":
+                    answers.write(f"{result.wasd}\n")
+                    continue
+                status, cause = result.status, _CAUSES[result.status]
+            failures.add(status)
+            print(NO_ANSWER, file=answers, flush=True)
+            name = source.display_name(file)
+            complain(InputError(f"case {number}: {cause}", file=name, line=line))
     return exit_status.of_run(failures)

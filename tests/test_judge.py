@@ -229,6 +229,16 @@ def test_ctrl_c_ends_a_search_quietly_and_keeps_the_answers_so_far():
     assert process.returncode == 130
 
 
+def test_no_answer_waits_for_a_slow_case(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with start("--method", "bfs") as process:
+        process.stdin.write(batch(ONE_PUSH, OPEN_ROOM))
+        process.stdin.close()
+        assert process.stdout.readline() == "D\n"
+        process.kill()
+        assert process.stdout.read() == ""
+
+
 @pytest.mark.parametrize("words", [[], ["--help"], ["solve", "-"]])
 def test_an_unbuilt_tree_says_how_to_build_it(tmp_path, words):
     binaries = shutil.ignore_patterns("*.so", "*.pyd")
