@@ -97,9 +97,6 @@ def read_answers(
     try:
         with closing(source.blocks_of(file)) as blocks:
             head, text = _peek(source.decoded(blocks, encoding))
-            if head and "\0" in head[0]:
-                cause = "looks like UTF-16: use UTF-8, or --encoding for both files"
-                raise FormatError(cause, line=1)
             if boards := _boards(head, text):
                 yield from _pair_by_board(entries, boards)
             elif records := _records(head, source.lines_of(text)):

@@ -99,7 +99,7 @@ def test_a_last_empty_answer_needs_no_line(check):
         ("R\n\nDD\n\nR\n", "line 5: expected a line a level, 3 in all, but found more"),
         (record(1, "R") + '{"index": 2, "sol', "line 2: expected a JSON object"),
         (f"[\n{record(1, 'R')}]\n", "line 1: expected a JSON object a line"),
-        ("R\n\nDD\n".encode("utf-16-le").decode(), "looks like UTF-16"),
+        ("R\n\nDD\n".encode("utf-16-le").decode(), "if it is UTF-16"),
         ('```\n{"board": "#", "solutions": []}\n```', "line 1: expected a JSON object a line"),
         (record(1, 5), "line 1: expected a JSON object"),
         (record(4, "R"), "answers: answers level 4, but the last is 3"),

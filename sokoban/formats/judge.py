@@ -76,9 +76,7 @@ def _numbers(line: int, heading: str, count: int, expected: str) -> list[int]:
 
 
 def _unexpected(line: int, text: str, expected: str) -> FormatError:
-    advice = "" if text.expandtabs().isprintable() else " (if it is not UTF-8, use --encoding)"
-    if expected == _COUNT:
-        advice = advice or " (`sokoban solve` reads other formats)"
+    advice = " (`sokoban solve` reads other formats)" if expected == _COUNT else ""
     return FormatError(f"expected {expected}, found {text[:40]!r}{advice}", line=line)
 
 

@@ -77,7 +77,6 @@ class LevelFile:
             try:
                 if self.format == "slc":
                     encoding = module.declared_encoding(head) or encoding
-                _check_text(head, encoding)
                 text = source.decoded(chain([head], blocks), encoding)
                 for entry in module.read(text, self.header):
                     if entry.error:
@@ -114,8 +113,3 @@ def _recognise(head: bytes) -> str:
     """Name the format of a file that starts with these bytes."""
     opening = _OPENING.match(head.translate(None, _MARKS_AND_PADDING))
     return opening.lastgroup or "xsb" if opening else "xsb"
-
-
-def _check_text(head: bytes, encoding: str) -> None:
-    if source.is_utf8(encoding) and head.count(0) * 4 > len(head):
-        raise FormatError("not UTF-8 text: if it is UTF-16, use --encoding utf-16", line=1)

@@ -55,16 +55,17 @@ def is_encoding(name: str) -> bool:
     return True
 
 
-def is_utf8(encoding: str) -> bool:
-    return codecs.lookup(encoding).name.startswith("utf-8")
-
-
-def decoded(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
+def decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     """Yield the text in pieces. Any line end will do, and stray bytes pass through."""
-    codec = codecs.getincrementaldecoder("utf-8-sig" if is_utf8(encoding) else encoding)
+    head = next(blocks, b"")
+    if codecs.lookup(encoding).name.startswith("utf-8"):
+        encoding = "utf-8-sig"
+        if head.count(0) * 4 > len(head):
+            raise FormatError("not UTF-8 text: if it is UTF-16, use --encoding utf-16", line=1)
+    codec = codecs.getincrementaldecoder(encoding)
     decoder = IncrementalNewlineDecoder(codec("surrogateescape"), translate=True)
     try:
-        yield from map(decoder.decode, blocks)
+        yield from map(decoder.decode, chain([head], blocks))
         yield decoder.decode(b"", final=True)
     except UnicodeError:  # UTF-16 and its like have faults that no escape can carry
         raise FormatError(f"not {encoding} text: check --encoding") from None
