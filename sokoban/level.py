@@ -42,6 +42,8 @@ class Level:
     author: str
 
     def __new__(cls, text: str, *, title: str = "", author: str = "") -> Level:
+        if not isinstance(text, str):
+            raise TypeError(f"expected a board as a string, not {type(text).__name__}")
         return cls.from_rows(text.translate(_FROM_TEXT).splitlines(), title=title, author=author)
 
     @staticmethod

@@ -17,6 +17,7 @@ DIRECTIONS = {"l": "left", "u": "up", "r": "right", "d": "down"}
 
 _LETTERS = {"lurd": "lurdLURD", "wasd": "AWDS"}
 _TO_LURD = str.maketrans("AWDS", "lurd")
+_TO_WASD = bytes.maketrans(b"uldrULDR", b"WASDWASD")
 
 
 def parse(text: str, notation: Notation = "lurd") -> str:
@@ -25,12 +26,17 @@ def parse(text: str, notation: Notation = "lurd") -> str:
     LURD is read as players save it: in either case, with spaces, line ends and run lengths.
     WASD is read as the judge does: four capitals, and nothing between them.
     """
+    if not isinstance(text, str):  # Such as the `solution` of a level that was not solved.
+        raise TypeError(f"expected moves as a string, not {type(text).__name__}")
     if notation not in NOTATIONS:
         raise ValueError(f"notation must be 'lurd' or 'wasd', not {notation!r}")
     letters = text.strip() if notation == "wasd" else _written_out(text)
     if rest := letters.lstrip(_LETTERS[notation]):
         number = len(letters) - len(rest) + 1
-        raise FormatError(f"move {number} is {rest[0]!r}, which is not in {notation.upper()}")
+        advice = ": it has only capitals" if rest[0] in _LETTERS[notation].lower() else ""
+        raise FormatError(
+            f"move {number} is {rest[0]!r}, which is not in {notation.upper()}{advice}"
+        )
     return letters.translate(_TO_LURD) if notation == "wasd" else letters.lower()
 
 
@@ -43,6 +49,11 @@ def _written_out(text: str) -> str:
     return expand(letters)
 
 
+def to_wasd(moves: str) -> str:
+    """Return LURD in the judge's letters."""
+    return moves.encode().translate(_TO_WASD).decode()
+
+
 def steps(width: int) -> dict[str, int]:
     """Return how far each LURD letter moves the player through a level's tiles."""
     return dict(zip("lurdLURD", (-1, -width, 1, width) * 2, strict=True))
@@ -50,7 +61,7 @@ def steps(width: int) -> dict[str, int]:
 
 def count_pushes(moves: str) -> int:
     """Count the capitals in LURD."""
-    return sum(map(moves.count, "LURD"))
+    return len(moves.encode().translate(None, b"lurd"))
 
 
 def cost(moves: str, objective: Measure) -> tuple[int, int]:

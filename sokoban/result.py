@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
+from sokoban.moves import count_pushes, to_wasd
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
     Status = Literal["solved", "unsolvable", "time-limit", "memory-limit"]
     Objective = Literal["pushes", "moves", "pushes-moves", "moves-pushes"]
-
-_TO_WASD = bytes.maketrans(b"uldrULDR", b"WASDWASD")
-
-
-def to_wasd(moves: str) -> str:
-    """Return LURD in the judge's letters."""
-    return moves.encode().translate(_TO_WASD).decode()
 
 
 class Result:
@@ -71,9 +66,7 @@ class Result:
 
     @property
     def pushes(self) -> int | None:
-        return (
-            None if self.solution is None else len(self.solution.encode().translate(None, b"lurd"))
-        )
+        return None if self.solution is None else count_pushes(self.solution)
 
     def __bool__(self) -> bool:
         return self.status == "solved"

@@ -27,7 +27,7 @@ LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in laye
 
 JUDGE_MODULES = """
     _bits _core _path cli cli.messages errors exit_status formats formats.judge formats.source
-    judge level result solver
+    judge level moves result solver
 """
 CHEAP_MODULES = "__future__ encodings.utf_8_sig itertools"
 

@@ -26,6 +26,13 @@ def test_describes_its_board():
     assert not level.is_solved()
 
 
+def test_a_board_and_its_moves_must_be_strings():
+    with pytest.raises(TypeError, match="a board as a string, not list"):
+        Level(ROOM.split("|"))
+    with pytest.raises(TypeError, match="moves as a string, not NoneType"):
+        Level(ROOM).apply(None)
+
+
 @pytest.mark.parametrize(
     "text",
     [

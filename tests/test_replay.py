@@ -36,6 +36,7 @@ def test_every_notation_gives_the_same_game(moves, notation):
         ("ruW", "lurd", "move 3 is 'W', which is not in LURD"),
         ("2r[]", "lurd", r"move 3 is '\['"),
         ("999(999(999r))", "lurd", "longer than 10,000,000"),
+        ("Wa", "wasd", "move 2 is 'a', which is not in WASD: it has only capitals"),
         ("WL", "wasd", "move 2 is 'L', which is not in WASD"),
         ("dd", "wasd", "move 1 is 'd'"),
         ("W A", "wasd", "move 2 is ' '"),

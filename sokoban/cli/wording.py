@@ -6,8 +6,7 @@ import sys
 
 from sokoban.cli.messages import printable
 from sokoban.formats.entry import Entry
-from sokoban.moves import count_pushes
-from sokoban.result import to_wasd
+from sokoban.moves import count_pushes, to_wasd
 
 OUTCOMES = {
     "unsolvable": "unsolvable",
