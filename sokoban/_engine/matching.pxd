@@ -115,6 +115,8 @@ cdef inline void find_chains(Matching* matching, const Box* boxes, size_t parts)
     matching.cost = cost
     for via in range(count):
         for goal in range(count):
+            if goal == via:
+                continue
             first_leg = (<int16_t*>(chains + goal * parts))[via]
             for part in range(parts):
                 chains[goal * parts + part] = lesser(
