@@ -203,17 +203,14 @@ cdef void work_on_table(State* state, int64_t end, Bits* scratch) noexcept nogil
 
 
 cdef void plan_table(State* state) noexcept nogil:
-    """Put off each table until the search has spent about what it costs."""
+    """Put off each table until the search is likely to repay it. The factors are measured."""
     cdef int64_t placements = next_table_placements(&state.subsets)
     if not placements or state.order == BREADTH_FIRST:
         state.next_table_at = INT64_MAX
-    elif state.subsets.ready.size and state.order == GUIDED and has_few_boxes(state):
-        state.next_table_at = placements * 3  # It has most likely almost ended.
-    elif state.subsets.ready.size or state.step_cost:
-        # Fewer triples than pairs are alive, and where walking counts, a node costs more.
-        state.next_table_at = placements * 2 // 3
-    else:
-        state.next_table_at = placements * 3 // 2
+    elif not state.subsets.ready.size:  # Where walking counts, a node costs more.
+        state.next_table_at = placements // 4 if state.step_cost else placements * 3 // 2
+    else:  # With few boxes, the triples are almost as many as the positions.
+        state.next_table_at = placements * 3 if has_few_boxes(state) else placements * 2 // 3
 
 
 cdef void start(State* state, const char* tiles, int height, int width) noexcept nogil:

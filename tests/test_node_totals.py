@@ -9,9 +9,9 @@ NODE_TOTALS = {
     "guided": 731,
     "bfs": 24482,
     "pushes": 772,
-    "moves": 8548,
-    "pushes-moves": 2709,
-    "moves-pushes": 9131,
+    "moves": 8252,
+    "pushes-moves": 2472,
+    "moves-pushes": 8904,
     "bred": 6240,
 }
 
