@@ -1,7 +1,7 @@
 """The delivery search, for large levels that are easy.
 
-It takes one box after another all the way to a target, at a cost that follows the length of the
-route and not the size of the board. It parks no box, so it gives up on real puzzles.
+It takes one box after another all the way to a target, and looks at little of the board but the
+route. It parks no box, so it gives up on real puzzles. docs/classic.md explains the whole.
 """
 
 from libc.stdint cimport int64_t
@@ -10,6 +10,7 @@ from sokoban._engine.memory cimport release_all
 from sokoban._engine.move_sets cimport Move
 from sokoban._engine.placement cimport tile_pushes
 from sokoban._engine.terrain cimport check_tiles
+from sokoban._errands.pairing cimport improve_pairs, pair_in_order
 from sokoban._errands.passes cimport start_pass, take_step
 from sokoban._errands.porter cimport Porter, start_porter
 
@@ -50,9 +51,13 @@ cdef class DeliverySearch:
         with nogil:
             if not porter.errands and not porter.memory.exhausted:
                 if start_porter(porter, tiles, height, self.width):
+                    pair_in_order(porter)
                     start_pass(porter)
             while (porter.work - before) // 100 < work and has_more(porter):
-                take_step(porter)
+                if porter.unsettled:
+                    improve_pairs(porter)
+                else:
+                    take_step(porter)
         if self.is_solved():
             return "solved"
         if porter.memory.exhausted:

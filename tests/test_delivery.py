@@ -46,6 +46,21 @@ def test_a_large_room_takes_one_delivery_a_box(pillars):
     assert (outcome, search.nodes) == ("solved", 600)
 
 
+def test_boxes_are_paired_with_targets_and_not_just_the_nearest():
+    level = open_room(30, 60, "@", *["  $   ." * 8, ""] * 12)
+    for turned in orientations(level):
+        assert len(finish(turned)[1].pushes()) == 4 * 8 * 12
+
+
+def test_a_box_on_a_target_makes_way_for_one_that_it_pins():
+    bystanders = ["  *" * 12, "", ""] * 10
+    level = open_room(40, 40, "@", "", "  *$", "   #", "", *bystanders, " " * 30 + ".")
+    for turned in orientations(level):
+        outcome, search = finish(turned)
+        assert outcome == "solved"
+        assert len(search.pushes()) < 70
+
+
 def test_a_store_is_filled_in_one_pass_in_every_orientation():
     for level in orientations(STORE):
         outcome, search = finish(level)
@@ -59,7 +74,7 @@ def test_a_store_is_filled_in_one_pass_in_every_orientation():
         "########|#   ####|#@$ * .#|########",
         "##########|#     ####|#@$ $ . .#|#     ####|##########",
     ],
-    ids=["a box takes another's only target", "a box must leave its target", "a door is a target"],
+    ids=["one target suits a box", "a box moves on", "a door is a target"],
 )
 def test_small_tangles(level):
     for turned in orientations(Level(level)):

@@ -1,6 +1,6 @@
 # One delivery: the route of a box to a target, and what it changes.
 
-from sokoban._engine.bitboard cimport Cell
+from sokoban._engine.bitboard cimport Cell, has
 from sokoban._engine.flood cimport flood, sides_in
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.grid cimport FORWARD, Grid, is_goal, opposite, step
@@ -10,7 +10,7 @@ from sokoban._engine.move_sets cimport Move
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.placement cimport move_box
 from sokoban._engine.terrain cimport Terrain
-from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap
+from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap, point_at
 from sokoban._features.islands cimport lift_box, lower_box, place_boxes
 from sokoban._features.routes cimport Routes, Stop, add_source, follow_stop, forget_routes
 
@@ -48,7 +48,7 @@ cdef inline const Stop* find_route(
     porter.queue.count = 0
     while True:
         for stop in routes.stops[queued:routes.count]:
-            pushes = stop.pushes + (gap(grid, stop.cell, target.cell) if target else 0)
+            pushes = stop.pushes + (gap(point_at(grid, stop.cell), target.point) if target else 0)
             if pushes <= most_pushes:
                 heap_push(&porter.queue, &porter.memory, pushes, stop - routes.stops)
         queued = routes.count
@@ -58,9 +58,13 @@ cdef inline const Stop* find_route(
         stop = &routes.stops[nearest]
         if target and stop.cell == target.cell:
             return stop if may_stay(porter, stop) else NULL
-        if not target and is_goal(grid, FORWARD, stop.cell) and may_stay(porter, stop):
+        if not target and is_empty_target(porter, stop.cell) and may_stay(porter, stop):
             return stop
         follow_stop(routes, &porter.terrain, FORWARD, nearest)
+
+
+cdef inline bint is_empty_target(Porter* porter, Cell cell) noexcept nogil:
+    return is_goal(&porter.terrain.grid, FORWARD, cell) and not has(&porter.occupied, cell)
 
 
 cdef inline bint may_stay(Porter* porter, const Stop* stop) noexcept nogil:
@@ -106,7 +110,7 @@ cdef inline void move_porter(Porter* porter, Errand* origin, const Stop* last) n
     porter.errand_at[last.cell].box, origin.box = origin.box, NO_BOX
     porter.strays -= not origin.is_target
     for errand in porter.errands[:porter.errand_count]:
-        if errand.is_put_off and gap(grid, errand.cell, origin.cell) <= NEARBY:
+        if errand.is_put_off and gap(errand.point, origin.point) <= NEARBY:
             errand.is_put_off = False
     porter.has_delivered = True
     porter.deliveries += 1

@@ -1,13 +1,14 @@
 # The porter's position, and its errands: to fill each target, and to clear each other cell that a
-# box starts on.
+# box starts on. A box that is off the targets is a stray.
 #
-# Memory: about 100 bytes a cell, 120 a box, and 4 a push.
+# Memory: about 100 bytes a cell, 170 a box, and 4 a push.
 
 from libc.stdint cimport INT32_MAX, int64_t
 from libc.stdlib cimport abs
 
 from sokoban._engine.bitboard cimport Cell, WideBits
 from sokoban._engine.box cimport Box
+from sokoban._engine.drift cimport Point
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal
 from sokoban._engine.memory cimport Memory, Vector, allocate
 from sokoban._engine.terrain cimport Terrain, build_terrain
@@ -21,11 +22,14 @@ cdef enum:
 
 cdef struct Errand:
     Cell cell
+    Point point
     bint is_target
+    Errand* partner  # Of a target that starts empty: the stray that it asks first.
     int box  # The one that stands there, or `NO_BOX`.
-    int depth  # Of a target: the pushes that it lies from the nearest box that is off the targets.
+    int depth  # Of a target: the pushes that it lies from the nearest stray.
     int urgency  # How many passes have left it undone.
     bint is_put_off  # Until the next round, or until a box near it leaves.
+    bint was_cleared  # In this pass, its box has made way for a stray.
     bint is_asked  # Its box has been tried for the target that is being filled.
 
 
@@ -41,13 +45,17 @@ cdef struct Porter:
     int errand_count
     Errand** errand_at  # By cell, and last of all the shore.
 
+    # The pairing.
+    int next_to_pair
+    int unsettled  # How many errands are yet to be looked at since the last swap.
+
     # The pass.
     Box* boxes
     Cell player
     WideBits occupied
     WideBits region
     Vector pushes
-    int strays  # Boxes off the targets.
+    int strays
     bint is_bold  # It may part the floor, and take a box off one target for another.
     bint has_delivered  # In this round.
 
@@ -65,10 +73,12 @@ cdef inline bint goes_before(const Errand* target, const Errand* other) noexcept
     return target.depth > other.depth
 
 
-cdef inline int gap(const Grid* grid, int cell, int other) noexcept nogil:
-    """Return the rows plus the columns between two cells."""
-    cdef int stride = grid.stride
-    return abs(cell // stride - other // stride) + abs(cell % stride - other % stride)
+cdef inline Point point_at(const Grid* grid, int cell) noexcept nogil:
+    return Point(cell // grid.stride, cell % grid.stride)
+
+
+cdef inline int gap(Point point, Point other) noexcept nogil:
+    return abs(point.row - other.row) + abs(point.column - other.column)
 
 
 cdef inline bint start_porter(
@@ -99,7 +109,7 @@ cdef inline void list_errands(Porter* porter) noexcept nogil:
         if grid.goal_ways[cell]:
             errand = porter.errand_at[cell] = &porter.errands[porter.errand_count]
             errand.cell, errand.is_target = cell, is_goal(grid, FORWARD, cell)
-            errand.depth = INT32_MAX
+            errand.point, errand.depth = point_at(grid, cell), INT32_MAX
             porter.errand_count += 1
 
 
