@@ -1,9 +1,9 @@
-"""The search for a better solution among the positions near a known one, the route.
+"""The search for a better solution among the positions near a known one, the course.
 
-A pass is a beam search along the route, from either end. Each layer keeps the positions that
+A pass is a beam search along the course, from either end. Each layer keeps the positions that
 look best, by cost and the matching bound, among those with only a few boxes astray. One of them,
-the lead, is always on the route. A position that rejoins the route at less cost takes over the
-lead, so a pass can be ended at any time, and never makes the route worse.
+the lead, is always on the course. A position that rejoins the course at less cost takes over the
+lead, so a pass can be ended at any time, and never makes the course worse.
 
 Nothing here is a proof, so positions are told apart by their hashes alone.
 """
@@ -15,9 +15,9 @@ from sokoban._engine.memory cimport release_all, reserve
 from sokoban._engine.store cimport FIRST_MEASURE, Cost
 from sokoban._engine.terrain cimport check_tiles
 from sokoban._vicinity.beam cimport Beam, start_beam
+from sokoban._vicinity.course cimport Course, Leg, cost_of, leg_at, length_of, turn_round
 from sokoban._vicinity.layer cimport MAX_STRAYS
 from sokoban._vicinity.passes cimport advance, end_pass, start_pass
-from sokoban._vicinity.route cimport Leg, Route, cost_of, leg_at, length_of, turn_round
 
 cdef enum:
     STEPS_A_PUSH = 3  # In a good solution, the push included.
@@ -38,28 +38,28 @@ cdef class Vicinity:
         cdef Beam* beam = &self.beam
         check_tiles(tiles, width)
         if not pushes:
-            raise ValueError("a route needs at least one push")
+            raise ValueError("a course needs at least one push")
         beam.memory.limit = memory_limit
-        beam.route.move_cost = FIRST_MEASURE + 1
+        beam.course.move_cost = FIRST_MEASURE + 1
         beam.step_cost = FIRST_MEASURE if for_moves else 1
         beam.guess = STEPS_A_PUSH * FIRST_MEASURE if for_moves else FIRST_MEASURE
         start_beam(beam, tiles, len(tiles) // width, width)
-        reserve(&beam.memory, &beam.route.legs, len(pushes) + 1, sizeof(Leg))
+        reserve(&beam.memory, &beam.course.legs, len(pushes) + 1, sizeof(Leg))
         if beam.memory.exhausted:
             raise MemoryError
         self.load(pushes)
 
     cdef load(self, list pushes):
         cdef const Grid* grid = &self.beam.terrain.grid
-        cdef Route* route = &self.beam.route
-        cdef Leg* legs = leg_at(&route.legs, 0)
+        cdef Course* course = &self.beam.course
+        cdef Leg* legs = leg_at(&course.legs, 0)
         cdef Cost i, number
         cell_of = {tile_of(grid, cell): cell for cell in range(grid.cell_count)}
         for i, (number, (tile, direction)) in enumerate(pushes):
             legs[i].cell, legs[i].direction = cell_of[tile], tile_direction(grid, direction)
-            legs[i].spent = i * route.move_cost + (number - 1 - i) * self.beam.step_cost
-            legs[i + 1].spent = legs[i].spent + route.move_cost
-        route.legs.count = len(pushes) + 1
+            legs[i].spent = i * course.move_cost + (number - 1 - i) * self.beam.step_cost
+            legs[i + 1].spent = legs[i].spent + course.move_cost
+        course.legs.count = len(pushes) + 1
 
     def __dealloc__(self):
         with nogil:
@@ -72,7 +72,7 @@ cdef class Vicinity:
         beam.memory.exhausted = False  # The last pass has given back all that it held.
         beam.width, beam.most_strays = width, min(most_strays, MAX_STRAYS)
         if backward:
-            turn_round(&beam.route, &beam.terrain.grid)
+            turn_round(&beam.course, &beam.terrain.grid)
         start_pass(beam)
 
     def run(self, int64_t work):
@@ -98,14 +98,14 @@ cdef class Vicinity:
     def end_pass(self):
         """Return the best solution's two measures, the objective first."""
         end_pass(&self.beam)
-        return divmod(cost_of(&self.beam.route), FIRST_MEASURE)
+        return divmod(cost_of(&self.beam.course), FIRST_MEASURE)
 
     def pushes(self):
         """End the pass, and return each push of the best solution: the box's tile and direction."""
         cdef const Grid* grid = &self.beam.terrain.grid
         end_pass(&self.beam)
-        cdef const Leg* legs = leg_at(&self.beam.route.legs, 0)
+        cdef const Leg* legs = leg_at(&self.beam.course.legs, 0)
         return [
             (tile_of(grid, legs[i].cell), tile_direction(grid, legs[i].direction))
-            for i in range(length_of(&self.beam.route))
+            for i in range(length_of(&self.beam.course))
         ]

@@ -13,13 +13,13 @@ from sokoban._engine.node_set cimport NodeId, NodeSet
 from sokoban._engine.store cimport Cost
 from sokoban._engine.terrain cimport Terrain, build_terrain
 from sokoban._engine.walks cimport Walks
+from sokoban._vicinity.course cimport Course
 from sokoban._vicinity.layer cimport Layer
-from sokoban._vicinity.route cimport Route
 from sokoban._vicinity.window cimport SPAN, Window
 
 
 cdef struct Lead:
-    # The best solution so far: the trail to `node`, and then the route from move `time` on.
+    # The best solution so far: the trail to `node`, and then the course from move `time` on.
     NodeId node
     size_t time
     Cost saving
@@ -31,7 +31,7 @@ cdef struct Beam:
     Matching matchings[2]  # By way.
     Cost step_cost
     Cost guess  # At the cost of each move that is still needed, for ranking.
-    Route route
+    Course course
     int64_t expansions
     int64_t work  # In units of about 100 ns.
     int64_t work_a_node

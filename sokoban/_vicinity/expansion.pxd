@@ -18,8 +18,8 @@ from sokoban._engine.store cimport Cost
 from sokoban._engine.terrain cimport Terrain
 from sokoban._engine.walks cimport UNREACHED, measure_walks
 from sokoban._vicinity.beam cimport Beam
+from sokoban._vicinity.course cimport Leg, cost_of, leg_at, length_of, player_after, player_before
 from sokoban._vicinity.layer cimport Offer, add_offer, boxes_at
-from sokoban._vicinity.route cimport Leg, cost_of, leg_at, length_of, player_after, player_before
 from sokoban._vicinity.window cimport SPAN, Strays, count_strays, fewest_after, time_of
 
 cdef enum:
@@ -30,7 +30,7 @@ cdef inline bint admit(Beam* beam, Offer offer, bint is_lead) noexcept nogil:
     """Add an offer's position to the newer layer, unless it is dead or known. Return whether."""
     cdef const Terrain* terrain = &beam.terrain
     cdef const Grid* grid = &terrain.grid
-    cdef int way = beam.route.way, count = grid.box_count
+    cdef int way = beam.course.way, count = grid.box_count
     cdef Box* boxes = reserve_node(beam)
     cdef Leg leg
     if not boxes:
@@ -53,7 +53,7 @@ cdef inline bint admit(Beam* beam, Offer offer, bint is_lead) noexcept nogil:
     leg_at(&beam.trail, beam.trail.count)[0] = leg
     if offer.needs_rematch:
         rematch(&beam.matchings[way], boxes, count, offer.moved)
-    expand(beam, boxes, player, leg.spent + beam.route.move_cost)
+    expand(beam, boxes, player, leg.spent + beam.course.move_cost)
     return True
 
 
@@ -72,12 +72,12 @@ cdef inline bint is_known(Beam* beam, uint32_t hash, const Leg* leg) noexcept no
     cdef const Grid* grid = &beam.terrain.grid
     cdef size_t slot = first_slot(&beam.seen, hash)
     cdef const Leg* known
-    cdef Cell other, player = player_after(grid, beam.route.way, leg)
+    cdef Cell other, player = player_after(grid, beam.course.way, leg)
     cdef Cost walk
     while beam.seen.slots[slot].node:
         if beam.seen.slots[slot].hash == hash:
             known = leg_at(&beam.trail, beam.seen.slots[slot].node)
-            other = player_after(grid, beam.route.way, known)
+            other = player_after(grid, beam.course.way, known)
             walk = 0 if other == player else TYPICAL_WALK * beam.step_cost
             if has(&beam.region, other) and known.spent + walk <= leg.spent:
                 return True
@@ -89,13 +89,13 @@ cdef inline void expand(Beam* beam, Box* boxes, Cell player, Cost cost) noexcept
     """Count the position at hand as the next node, and queue its offers."""
     cdef const Terrain* terrain = &beam.terrain
     cdef const Grid* grid = &terrain.grid
-    cdef int way = beam.route.way, i
+    cdef int way = beam.course.way, i
     cdef Strays strays
     beam.expansions += 1
     beam.trail.count += 1
     beam.newer.boxes.count += 1
 
-    # 1. On the route, it may take the lead.
+    # 1. On the course, it may take the lead.
     measure_walks(grid, boxes, player, beam.walks, beam.steps)
     if not count_strays(&beam.window, boxes, grid.box_count, &strays):
         for i in range(SPAN):
@@ -114,7 +114,7 @@ cdef inline void expand(Beam* beam, Box* boxes, Cell player, Cost cost) noexcept
 cdef inline void offer_move(
     Beam* beam, const Box* boxes, Cost cost, const Strays* strays, Move move
 ) noexcept nogil:
-    cdef int way = beam.route.way, direction = move & 3, side = player_side(way, direction)
+    cdef int way = beam.course.way, direction = move & 3, side = player_side(way, direction)
     cdef Cell cell = move >> 2, entered = step(&beam.terrain.grid, cell, direction)
     cdef int fewest = fewest_after(&beam.window, strays, cell, entered)
     cdef bint needs_rematch
@@ -129,20 +129,20 @@ cdef inline void offer_move(
         &needs_rematch,
     )
     offer.needs_rematch = needs_rematch
-    cdef Cost least = offer.spent + (1 + ahead) * beam.route.move_cost
+    cdef Cost least = offer.spent + (1 + ahead) * beam.course.move_cost
     # The matching never overestimates, so an offer that fails this cannot beat the lead.
-    if ahead != DEAD and least <= cost_of(&beam.route) - beam.lead.saving:
+    if ahead != DEAD and least <= cost_of(&beam.course) - beam.lead.saving:
         add_offer(&beam.newer, &beam.memory, offer, fewest, offer.spent + ahead * beam.guess)
 
 
 cdef inline void rejoin(Beam* beam, Cost cost, size_t time) noexcept nogil:
-    """Give the newest node the lead, if going on along the route from `time` is no worse."""
+    """Give the newest node the lead, if going on along the course from `time` is no worse."""
     cdef const Grid* grid = &beam.terrain.grid
-    cdef const Leg* leg = leg_at(&beam.route.legs, time)
+    cdef const Leg* leg = leg_at(&beam.course.legs, time)
     cdef int walk = 0
-    if time < length_of(&beam.route):
-        walk = beam.steps[player_before(grid, beam.route.way, leg)]
-    elif beam.route.way == BACKWARD:
+    if time < length_of(&beam.course):
+        walk = beam.steps[player_before(grid, beam.course.way, leg)]
+    elif beam.course.way == BACKWARD:
         walk = beam.steps[grid.player]
     cdef Cost saving = leg.spent - cost - walk * beam.step_cost
     if walk != UNREACHED and saving >= beam.lead.saving:

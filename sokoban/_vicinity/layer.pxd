@@ -1,7 +1,7 @@
 # The positions that a beam keeps after a number of moves, and the moves that they offer.
 #
 # Offers queue by how many strays they leave, and the queues take turns. Otherwise positions far
-# from the route, which often look good and lead nowhere, would crowd out those near it.
+# from the course, which often look good and lead nowhere, would crowd out those near it.
 #
 # Memory: 8 bytes a box for each position, and 32 bytes an offer.
 
@@ -65,7 +65,7 @@ cdef inline void add_offer(
 
 
 cdef inline Offer take_offer(Layer* layer) noexcept nogil:
-    """Return an offer that rejoins the route, or else the best whose turn it is. One must wait."""
+    """Return an offer that rejoins the course, or else the best whose turn it is. One must wait."""
     cdef int strays = 0
     while not layer.queues[strays].count:
         strays = 1 + layer.turn % MAX_STRAYS

@@ -1,4 +1,4 @@
-# One pass along the route: its start, its layers, and the better route that it leaves.
+# One pass along the course: its start, its layers, and the better course that it leaves.
 
 from libc.stdint cimport int64_t
 from libc.string cimport memmove, memset
@@ -12,18 +12,18 @@ from sokoban._engine.memory cimport Vector, discard, release, reserve
 from sokoban._engine.node_set cimport NodeId, NodeSet, has_room, make_room
 from sokoban._engine.placement cimport place_root
 from sokoban._vicinity.beam cimport Beam
+from sokoban._vicinity.course cimport Leg, leg_at, length_of, player_before, turn_round
 from sokoban._vicinity.expansion cimport admit, expand, reserve_node
 from sokoban._vicinity.layer cimport Offer, boxes_at, discard_layer, empty_layer, take_offer
-from sokoban._vicinity.route cimport Leg, leg_at, length_of, player_before, turn_round
 from sokoban._vicinity.window cimport open_window, slide
 
 
 cdef inline void start_pass(Beam* beam) noexcept nogil:
     cdef const Grid* grid = &beam.terrain.grid
-    cdef int way = beam.route.way
+    cdef int way = beam.course.way
     cdef Cell player = grid.player
     if way == BACKWARD:
-        player = player_before(grid, way, leg_at(&beam.route.legs, 0))
+        player = player_before(grid, way, leg_at(&beam.course.legs, 0))
     beam.lead.node = beam.lead.time = beam.lead.saving = 0
     empty_layer(&beam.older, 0)
     empty_layer(&beam.newer, 0)
@@ -33,7 +33,7 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
     place_root(&beam.terrain, way, player, boxes)
     match_all(&beam.matchings[way], boxes)
     open_window(&beam.window, grid, boxes)
-    slide(&beam.window, grid, &beam.route, 0)
+    slide(&beam.window, grid, &beam.course, 0)
     occupy(grid, boxes, grid.box_count, &beam.occupied)
     flood(grid, &beam.occupied, player, &beam.region)
     beam.is_running, beam.was_crowded = True, False
@@ -51,30 +51,30 @@ cdef inline void advance(Beam* beam, int64_t work) noexcept nogil:
             beam.older.turn += admit(beam, take_offer(&beam.older), False)
         else:
             beam.was_crowded |= beam.older.waiting != 0
-            beam.is_running = beam.newer.waiting or beam.lead.time < length_of(&beam.route)
+            beam.is_running = beam.newer.waiting or beam.lead.time < length_of(&beam.course)
             start_layer(beam)
 
 
 cdef inline void start_layer(Beam* beam) noexcept nogil:
     """Begin a layer with the lead's next move, whatever its rank."""
     cdef const Grid* grid = &beam.terrain.grid
-    cdef const Leg* leg = leg_at(&beam.route.legs, beam.lead.time)
+    cdef const Leg* leg = leg_at(&beam.course.legs, beam.lead.time)
     cdef Offer offer
     beam.older, beam.newer = beam.newer, beam.older
     empty_layer(&beam.newer, beam.trail.count)
-    slide(&beam.window, grid, &beam.route, beam.lead.time)
-    if beam.lead.time == length_of(&beam.route):
+    slide(&beam.window, grid, &beam.course, beam.lead.time)
+    if beam.lead.time == length_of(&beam.course):
         return
     offer.spent, offer.parent = leg.spent - beam.lead.saving, beam.lead.node - beam.older.first
     offer.moved, offer.direction = 0, leg.direction
-    offer.needs_rematch = beam.terrain.distances[beam.route.way].table != NULL
+    offer.needs_rematch = beam.terrain.distances[beam.course.way].table != NULL
     while boxes_at(&beam.older, offer.parent, grid.box_count)[offer.moved].cell != leg.cell:
         offer.moved += 1
     admit(beam, offer, True)
 
 
 cdef inline void end_pass(Beam* beam) noexcept nogil:
-    """Make the lead's solution the route, and turn it forward."""
+    """Make the lead's solution the course, and turn it forward."""
     beam.is_running = False
     release(&beam.memory, beam.seen.slots)
     release(&beam.memory, beam.seen.outgrown)
@@ -84,13 +84,13 @@ cdef inline void end_pass(Beam* beam) noexcept nogil:
     if beam.trail.count:
         splice(beam)
     discard(&beam.memory, &beam.trail)
-    if beam.route.way == BACKWARD:
-        turn_round(&beam.route, &beam.terrain.grid)
+    if beam.course.way == BACKWARD:
+        turn_round(&beam.course, &beam.terrain.grid)
 
 
 cdef inline void splice(Beam* beam) noexcept nogil:
-    """Put the lead's trail in place of the route's first `lead.time` legs."""
-    cdef Vector* legs = &beam.route.legs
+    """Put the lead's trail in place of the course's first `lead.time` legs."""
+    cdef Vector* legs = &beam.course.legs
     cdef size_t head = 0, tail = legs.count - beam.lead.time, i
     cdef NodeId node = beam.lead.node
     while node:

@@ -1,4 +1,4 @@
-# A stretch of the route's positions, laid out so that another is compared with all at once.
+# A stretch of the course's positions, laid out so that another is compared with all at once.
 #
 # A position's strays from one of them are its boxes that stand elsewhere. Any boxes may take each
 # other's places, so this sees a solution that is re-ordered or gives them other targets as near.
@@ -11,7 +11,7 @@ from libc.string cimport memset
 from sokoban._engine.bitboard cimport Cell
 from sokoban._engine.box cimport Box
 from sokoban._engine.grid cimport Grid, step
-from sokoban._vicinity.route cimport Leg, Route, leg_at, length_of
+from sokoban._vicinity.course cimport Course, Leg, leg_at, length_of
 
 cdef enum:
     SPAN = 128
@@ -29,7 +29,7 @@ cdef struct Strays:
 
 
 cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes) noexcept nogil:
-    """Fill every slot with the route's first position."""
+    """Fill every slot with the course's first position."""
     cdef int i
     window.newest = 0
     memset(window.has_box, 0, grid.cell_count * SPAN)
@@ -38,17 +38,17 @@ cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes)
 
 
 cdef inline void slide(
-    Window* window, const Grid* grid, const Route* route, size_t time
+    Window* window, const Grid* grid, const Course* course, size_t time
 ) noexcept nogil:
     """Make each new position by playing the moves since the oldest one, in that one's slot."""
     cdef uint8_t* slot
     cdef const Leg* leg
     cdef size_t played
-    while window.newest < min(time + AHEAD, length_of(route)):
+    while window.newest < min(time + AHEAD, length_of(course)):
         window.newest += 1
         slot = window.has_box + window.newest % SPAN
         for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
-            leg = leg_at(&route.legs, played)
+            leg = leg_at(&course.legs, played)
             slot[leg.cell * SPAN] = 0
             slot[step(grid, leg.cell, leg.direction) * SPAN] = 1
 

@@ -20,7 +20,7 @@ cdef struct Leg:
     uint8_t direction
 
 
-cdef struct Route:
+cdef struct Course:
     Vector legs  # The last has no move. Going backward, its walk leads to the player's start.
     int way
     Cost move_cost
@@ -30,12 +30,12 @@ cdef inline Leg* leg_at(const Vector* legs, size_t place) noexcept nogil:
     return <Leg*>legs.items + place
 
 
-cdef inline size_t length_of(const Route* route) noexcept nogil:
-    return route.legs.count - 1
+cdef inline size_t length_of(const Course* course) noexcept nogil:
+    return course.legs.count - 1
 
 
-cdef inline Cost cost_of(const Route* route) noexcept nogil:
-    return leg_at(&route.legs, length_of(route)).spent
+cdef inline Cost cost_of(const Course* course) noexcept nogil:
+    return leg_at(&course.legs, length_of(course)).spent
 
 
 cdef inline Cell player_before(const Grid* grid, int way, const Leg* leg) noexcept nogil:
@@ -46,16 +46,16 @@ cdef inline Cell player_after(const Grid* grid, int way, const Leg* leg) noexcep
     return step(grid, player_before(grid, way, leg), leg.direction)
 
 
-cdef inline void turn_round(Route* route, const Grid* grid) noexcept nogil:
+cdef inline void turn_round(Course* course, const Grid* grid) noexcept nogil:
     """Make the pushes pulls, or the pulls pushes. There is at least one."""
-    cdef Leg* legs = leg_at(&route.legs, 0)
-    cdef size_t length = length_of(route), i
+    cdef Leg* legs = leg_at(&course.legs, 0)
+    cdef size_t length = length_of(course), i
     for i in range(length // 2):
         legs[i], legs[length - 1 - i] = legs[length - 1 - i], legs[i]
     for i in range(length):
         legs[i].cell = step(grid, legs[i].cell, legs[i].direction)
         legs[i].direction = opposite(legs[i].direction)
-        legs[i].spent = cost_of(route) - route.move_cost - legs[i].spent
-    route.way = not route.way
-    if route.way == FORWARD:  # Nothing needs to follow the last push.
-        legs[length].spent = legs[length - 1].spent + route.move_cost
+        legs[i].spent = cost_of(course) - course.move_cost - legs[i].spent
+    course.way = not course.way
+    if course.way == FORWARD:  # Nothing needs to follow the last push.
+        legs[length].spent = legs[length - 1].spent + course.move_cost
