@@ -12,7 +12,7 @@ NODE_TOTALS = {
     "moves": 8252,
     "pushes-moves": 2472,
     "moves-pushes": 8904,
-    "bred": 6240,
+    "bred": 6425,
 }
 
 

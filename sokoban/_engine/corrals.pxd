@@ -6,42 +6,49 @@
 # pushes before it, so it may as well be next. That keeps the fewest pushes, but not the fewest
 # moves. It is used for pushes only.
 
-from sokoban._engine.bitboard cimport Bits, Word, clear, copy, count_bits, lowest_bit, word_count
+from sokoban._engine.bitboard cimport Bits, Word, clear, lowest_bit, word_count
 from sokoban._engine.flood cimport flood, neighbours, shifted
 from sokoban._engine.grid cimport FORWARD, Grid, opposite
 from sokoban._engine.terrain cimport Terrain
-
-cdef enum:
-    NO_CORRAL = 1 << 30
 
 
 cdef inline void keep_corral_pushes(
     const Terrain* terrain, Bits* occupied, Bits* region, Bits* pushes
 ) noexcept nogil:
-    """Narrow all four directions' `pushes` to those into the PI-corral that has fewest, if any."""
+    """Narrow all four directions' `pushes` to those into a PI-corral, if there is one."""
     cdef const Grid* grid = &terrain.grid
-    cdef Bits unseen, corral, fence, best_fence
-    cdef int i, j, direction, count, words = word_count(region, grid.words), fewest = NO_CORRAL
-    clear(&best_fence, words)
+    cdef Bits unseen, corral
+    cdef Word any_unseen = 0
+    cdef int i, j, words = word_count(region, grid.words)
     for i in range(words):
         unseen.word[i] = grid.floor[i] & ~(occupied.word[i] | region.word[i])
+        any_unseen |= unseen.word[i]
+    # Often all that is out of reach makes one corral, which needs no flood.
+    if not any_unseen or keep_inward(terrain, occupied, region, pushes, &unseen):
+        return
     for i in range(words):
-        while unseen.word[i] and fewest:
+        while unseen.word[i]:
             flood(grid, occupied, 64 * i + lowest_bit(unseen.word[i]), &corral)
             for j in range(words):
                 unseen.word[j] &= ~corral.word[j]
-            if not fence_in(terrain, occupied, region, pushes, &corral, &fence):
-                continue
-            if not needs_work(terrain, &corral, &fence):
-                continue
-            count = inward_pushes(grid, pushes, &fence)
-            if count < fewest:
-                fewest = count
-                copy(&best_fence, &fence, words)
-    if fewest != NO_CORRAL:
-        for direction in range(4):
-            for i in range(words):
-                pushes[direction].word[i] &= best_fence.word[i]
+            if keep_inward(terrain, occupied, region, pushes, &corral):
+                return
+
+
+cdef inline bint keep_inward(
+    const Terrain* terrain, Bits* occupied, Bits* region, Bits* pushes, Bits* corral
+) noexcept nogil:
+    """If this floor lies in a PI-corral, keep only the pushes of its fence, and return True."""
+    cdef Bits fence
+    cdef int i, direction
+    if not fence_in(terrain, occupied, region, pushes, corral, &fence):
+        return False
+    if not needs_work(terrain, corral, &fence):
+        return False
+    for direction in range(4):
+        for i in range(word_count(region, terrain.grid.words)):
+            pushes[direction].word[i] &= fence.word[i]
+    return True
 
 
 cdef inline bint fence_in(
@@ -108,11 +115,3 @@ cdef inline bint needs_work(const Terrain* terrain, Bits* corral, Bits* fence) n
         empty_targets |= corral.word[i] & grid.targets[i]
         stray_boxes |= fence.word[i] & ~grid.targets[i]
     return stray_boxes != 0 or empty_targets != 0 and not terrain.boxes_may_leave
-
-
-cdef inline int inward_pushes(const Grid* grid, Bits* pushes, Bits* fence) noexcept nogil:
-    cdef int i, direction, count = 0
-    for i in range(word_count(fence, grid.words)):
-        for direction in range(4):
-            count += count_bits(pushes[direction].word[i] & fence.word[i])
-    return count

@@ -21,7 +21,7 @@ cdef extern from *:
 ctypedef uint32_t NodeId  # From 1: 0 is no node.
 
 cdef enum:
-    FIRST_SLOT_BITS = 11
+    FIRST_SLOT_BITS = 12
     CACHED_SLOTS = 1 << 16  # A larger table no longer fits the processor's own cache.
     SLOTS_A_STEP = 1 << 15
 
@@ -81,7 +81,7 @@ cdef inline size_t make_room(NodeSet* nodes, Memory* memory) noexcept nogil:
 
 
 cdef inline void grow_slots(NodeSet* nodes, Memory* memory) noexcept nogil:
-    cdef int more_bits = 2 if nodes.mask < CACHED_SLOTS // 2 - 1 else 1  # Small, it grows fast.
+    cdef int more_bits = 2 if nodes.mask < CACHED_SLOTS // 2 else 1  # Small, it grows fast.
     cdef int shift = nodes.shift - more_bits if nodes.slots else 32 - FIRST_SLOT_BITS
     cdef size_t size = <size_t>1 << (32 - shift)
     cdef Slot* slots = <Slot*>allocate(memory, size * sizeof(Slot)) if shift else NULL
