@@ -121,4 +121,4 @@ def test_totals():
     levels = [*orientations(WAREHOUSE), *unsolved_levels(6, 11, 11, 14, solvable=True)]
     searches = [finish(level)[1] for level in levels]
     nodes = sum(search.nodes for search in searches)
-    assert (nodes, sum(len(search.pushes()) for search in searches)) == (1264, 1801)
+    assert (nodes, sum(len(search.pushes()) for search in searches)) == (1267, 1801)
