@@ -6,7 +6,7 @@ meet. The order of its frontier makes it a plain BFS, a guided search or an opti
 
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t
 
-from sokoban._engine.bitboard cimport Bits, Bits64, Bits128, Bits256, Cell, WideBits, toggle
+from sokoban._engine.bitboard cimport Bits, Bits64, Bits128, Bits256, Cell, WideBits
 from sokoban._engine.box cimport Box
 from sokoban._engine.corrals cimport keep_corral_pushes
 from sokoban._engine.drift cimport start_drifts
@@ -20,6 +20,7 @@ from sokoban._engine.node_set cimport (
     CACHED_SLOTS, NodeId, NodeSet, fill_slot, first_slot, has_room, make_room, next_slot, prefetch
 )
 from sokoban._engine.order cimport assess, has_few_boxes, is_finished, next_way, unfinished_toll
+from sokoban._engine.placement cimport move_box
 from sokoban._engine.roots cimport add_next_root
 from sokoban._engine.state cimport (
     BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, State
@@ -140,11 +141,9 @@ cdef inline void try_move(
     child.cost = node.cost + state.push_cost
     if state.step_cost:
         child.cost += state.step_cost * walks_of(&state.store, node)[moved].to_side[side]
-    toggle(occupied, cell)
-    toggle(occupied, entered)
+    move_box(occupied, cell, entered)
     admit(state, node, child, hash_after(grid, hash, move), occupied)
-    toggle(occupied, cell)
-    toggle(occupied, entered)
+    move_box(occupied, entered, cell)
 
 
 cdef inline void admit(

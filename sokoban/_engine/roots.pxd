@@ -4,14 +4,14 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from sokoban._engine.bitboard cimport Bits, Cell
-from sokoban._engine.box cimport Box, hash_of, move_to_spot
+from sokoban._engine.box cimport Box, hash_of
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.frontier cimport enqueue
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal, step
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.matching cimport DEAD, match_all
 from sokoban._engine.node_set cimport NodeId, fill_slot, free_slot
 from sokoban._engine.order cimport root_priority
-from sokoban._engine.spots cimport spot_facing
+from sokoban._engine.placement cimport NO_CELL, cover_ending, new_ending, place_root
 from sokoban._engine.state cimport State
 from sokoban._engine.store cimport (
     Node, Store, add_record, boxes_of, draft_node, keep_draft, survey, walks_of
@@ -22,16 +22,15 @@ from sokoban._engine.walks cimport Walks
 cdef inline void add_next_root(State* state, Bits* occupied) noexcept nogil:
     """Add the start, and then the end once for each region that the player may finish in."""
     cdef const Grid* grid = &state.terrain.grid
-    cdef int box = state.next_root >> 2, side = state.next_root & 3
-    cdef Cell player
+    cdef int index = state.next_root
     state.next_root += 1
     state.work += 1
-    if box < 0:
+    if index < 0:
         add_root(state, FORWARD, grid.player, occupied)
-    elif not state.root_sides[box] >> side & 1:
-        player = step(grid, grid.goals[FORWARD][box], side)
-        if not is_goal(grid, FORWARD, player):
-            add_root(state, BACKWARD, player, occupied)
+        return
+    cdef int player = new_ending(grid, state.root_sides, index)
+    if player != NO_CELL:
+        add_root(state, BACKWARD, player, occupied)
 
 
 cdef inline void add_root(State* state, int way, Cell player, Bits* occupied) noexcept nogil:
@@ -45,13 +44,12 @@ cdef inline void add_root(State* state, int way, Cell player, Bits* occupied) no
     if not add_record(store, root):
         return
     cdef Box* boxes = boxes_of(store, root)
+    place_root(&state.terrain, way, player, boxes)
     for i in range(grid.box_count):
-        move_to_spot(&boxes[i], spot_facing(store.spots, grid, grid.goals[not way][i], player))
         boxes[i].goal[not way] = i
     survey(store, root, occupied, &region)
     if way == BACKWARD:
-        for i in range(grid.box_count):
-            state.root_sides[i] |= boxes[i].sides
+        cover_ending(grid, state.root_sides, boxes)
         if state.step_cost:  # A solution may end anywhere, so the first pull needs no walk.
             memset(walks_of(store, root), 0, grid.box_count * sizeof(Walks))
     state.work += 16 * state.work_a_node

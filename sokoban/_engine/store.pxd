@@ -8,12 +8,13 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
-from sokoban._engine.bitboard cimport Bits, Cell, WideBits, Word, has, toggle, word_count
+from sokoban._engine.bitboard cimport Bits, Cell, WideBits, Word, has, word_count
 from sokoban._engine.box cimport Box, find_sides, move_to_spot, occupy
 from sokoban._engine.flood cimport flood, reflood
 from sokoban._engine.grid cimport Grid
 from sokoban._engine.memory cimport Memory, Vector, allocate, reserve
 from sokoban._engine.node_set cimport NodeId
+from sokoban._engine.placement cimport move_box
 from sokoban._engine.spots cimport Spots, spot_of
 from sokoban._engine.walks cimport NARROW_CELLS, Walks, flood_and_measure, measure_walks
 
@@ -144,8 +145,7 @@ cdef inline bint open_node(Store* store, Node* node, Bits* occupied, Bits* regio
         survey(store, node, occupied, region)
     else:
         occupied[0] = before[0]
-        toggle(occupied, inherited[node.moved].cell)
-        toggle(occupied, node.cell)
+        move_box(occupied, inherited[node.moved].cell, node.cell)
         if store.walk_scratch:
             flood_and_measure(
                 grid, boxes, occupied, node.player, region, walks_of(store, node),
