@@ -8,12 +8,12 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step, tile_direction, tile_of
 from sokoban._engine.memory cimport Memory, allocate, release_all
+from sokoban._engine.routes cimport Stop, start_routes
 from sokoban._engine.terrain cimport build_terrain, check_tiles
 from sokoban._features.board cimport MAX_BOARD_CELLS, MAX_BOXES
 from sokoban._features.lane cimport CHASE, SCATTER, UNPACK
 from sokoban._features.legs cimport Itinerary, Leg, legs_of, list_legs, play_leg, shorten
 from sokoban._features.prover cimport start_prover
-from sokoban._features.routes cimport Stop, start_routes
 from sokoban._features.supply cimport start_supply
 from sokoban._features.team cimport Team, due, form_team, take_turn
 from sokoban._features.workshop cimport Workshop, is_over, take_root
@@ -75,7 +75,7 @@ cdef State* start(Memory* memory, const char* tiles, int height, int width) noex
     cdef int way
     shop.memory = memory
     if not (
-        build_terrain(&shop.terrain, memory, tiles, height, width)
+        build_terrain(&shop.terrain, memory, tiles, height, width, with_tables=False)
         and start_routes(&shop.routes, &shop.terrain.grid, memory)
     ):
         return NULL

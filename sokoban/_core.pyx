@@ -216,7 +216,7 @@ cdef void start(State* state, const char* tiles, int height, int width) noexcept
     cdef Terrain* terrain = &state.terrain
     cdef Memory* memory = &state.memory
     cdef int way
-    if not build_terrain(terrain, memory, tiles, height, width):
+    if not build_terrain(terrain, memory, tiles, height, width, with_tables=True):
         return
     cdef int count = terrain.grid.box_count
     start_subsets(&state.subsets, terrain, memory)

@@ -30,7 +30,7 @@ cdef void start(Game* game, const char* tiles, int height, int width) noexcept n
     cdef Memory* memory = &game.memory
     game.positions.count, terrain.boxes_may_leave = 1, True
     if (
-        build_terrain(terrain, memory, tiles, height, width)
+        build_terrain(terrain, memory, tiles, height, width, with_tables=True)
         and terrain.grid.box_count
         and terrain.distances[FORWARD].table
         and set_prices(&game.prices, terrain, memory)

@@ -8,13 +8,13 @@ from libc.stdint cimport SIZE_MAX, int32_t, uint64_t
 from libc.string cimport memset
 
 from sokoban._engine.bitboard cimport MAX_CELLS
-from sokoban._engine.chance cimport Chance, between, draw
 from sokoban._engine.grid cimport opposite
 from sokoban._engine.memory cimport Memory, allocate, release_all
-from sokoban._engine.rooms cimport NARROW, OPEN, ROOMS, RUBBLE, Site, Style, build_room
+from sokoban._scrambling.chance cimport Chance, between, draw
 from sokoban._scrambling.draft cimport MAX_TURNS, Draft, Line, Tile
 from sokoban._scrambling.ending cimport keep_largest_piece, measure_depths, place_pieces
 from sokoban._scrambling.pulls cimport pull_boxes
+from sokoban._scrambling.rooms cimport NARROW, OPEN, ROOMS, RUBBLE, Site, Style, build_room
 
 STYLES = {"open": OPEN, "rubble": RUBBLE, "rooms": ROOMS, "narrow": NARROW}
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from graphlib import TopologicalSorter
 
+from tests.conftest import sources_of
 from tests.process import ROOT
 
 # A module may import from its own layer and those above it. A package's name covers its modules.
@@ -78,6 +79,15 @@ def test_imports_make_no_cycle():
     graph = {module: {*imports_of(module)} - {module} for module in SOURCES}
     assert "level" in graph["_path"]
     TopologicalSorter(graph).prepare()
+
+
+def test_each_compiled_module_builds_on_the_engine_and_parts_of_its_own():
+    users = {}
+    for module in PACKAGE.glob("*.pyx"):
+        for part in sources_of(module)[1:]:
+            users.setdefault(part.parent.name, set()).add(module.name)
+    assert len(users.pop("_engine")) > 1
+    assert {len(modules) for modules in users.values()} == {1}
 
 
 def test_judge_mode_imports_only_what_it_needs():

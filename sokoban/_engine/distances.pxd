@@ -25,8 +25,8 @@ cdef struct Distances:
     int row_length
 
 
-cdef struct Routes:
-    # The graph of a lone box's moves the other way, to be walked out from the goals.
+cdef struct Graph:
+    # A lone box's moves the other way, to be walked out from the goals.
     Spot* successors  # By spot and direction: the next spot, or the same one.
     Spot* queue
     int count
@@ -37,72 +37,78 @@ cdef inline const int16_t* distance_row(const Distances* distances, size_t spot)
 
 
 cdef inline bint build_distances(
-    Distances* distances, const Grid* grid, const Spots* spots, int way, Memory* memory
+    Distances* distances, const Grid* grid, const Spots* spots, int way, bint with_table,
+    Memory* memory,
 ) noexcept nogil:
     cdef size_t spot_count = 4 * grid.cell_count
-    cdef Routes routes
-    routes.successors = <Spot*>allocate(memory, 5 * spot_count * sizeof(Spot))
+    cdef Graph graph
+    graph.successors = <Spot*>allocate(memory, 5 * spot_count * sizeof(Spot))
     distances.nearest = <int32_t*>allocate(memory, spot_count * sizeof(int32_t))
     distances.directions = <uint8_t*>allocate(memory, grid.cell_count)
     distances.movable = <Word*>allocate(memory, 4 * max(grid.words, 4) * sizeof(Word))
     if memory.exhausted:
         return False
-    routes.queue = routes.successors + 4 * spot_count
-    find_nearest(distances, &routes, grid, spots, way)
-    if grid.box_count <= MAX_TABLE_GOALS and grid.box_count * grid.floor_count <= MAX_TABLE_ROUTES:
-        build_table(distances, &routes, grid, spots, way, memory)
-    release(memory, routes.successors)
+    graph.queue = graph.successors + 4 * spot_count
+    find_nearest(distances, &graph, grid, spots, way)
+    if with_table and has_room_for_table(grid):
+        build_table(distances, &graph, grid, spots, way, memory)
+    release(memory, graph.successors)
     return not memory.exhausted
 
 
+cdef inline bint has_room_for_table(const Grid* grid) noexcept nogil:
+    cdef int goals = grid.box_count
+    return goals <= MAX_TABLE_GOALS and goals * grid.floor_count <= MAX_TABLE_ROUTES
+
+
 cdef inline void queue_goal(
-    Routes* routes, const Grid* grid, const Spots* spots, int way, Cell goal
+    Graph* graph, const Grid* grid, const Spots* spots, int way, Cell goal
 ) noexcept nogil:
     """Queue the spots of a goal: the player may end anywhere, but starts in one place."""
     cdef int side
     if way == BACKWARD:
-        routes.queue[routes.count] = spot_facing(spots, grid, goal, grid.player)
-        routes.count += 1
+        graph.queue[graph.count] = spot_facing(spots, grid, goal, grid.player)
+        graph.count += 1
         return
     for side in range(4):
         if spots.joined[4 * goal + side] and spot_of(spots, goal, side) & 3 == <Spot>side:
-            routes.queue[routes.count] = 4 * goal + side
-            routes.count += 1
+            graph.queue[graph.count] = 4 * goal + side
+            graph.count += 1
 
 
 cdef inline void find_nearest(
-    Distances* distances, Routes* routes, const Grid* grid, const Spots* spots, int way
+    Distances* distances, Graph* graph, const Grid* grid, const Spots* spots, int way
 ) noexcept nogil:
     """Search out from all goals at once, and record the graph for `build_table`."""
     cdef int i, direction, side, head = 0
     cdef Spot spot, successor
     cdef Cell cell, entered, far
-    routes.count = 0
+    graph.count = 0
     for i in range(grid.box_count):
-        queue_goal(routes, grid, spots, way, grid.goals[way][i])
-    for i in range(routes.count):
-        distances.nearest[routes.queue[i]] = 1
-    while head < routes.count:
-        spot = routes.queue[head]
+        queue_goal(graph, grid, spots, way, grid.goals[way][i])
+    for i in range(graph.count):
+        distances.nearest[graph.queue[i]] = 1
+    while head < graph.count:
+        spot = graph.queue[head]
         head += 1
         cell = spot >> 2
         for direction in range(4):
-            routes.successors[4 * spot + direction] = spot
+            graph.successors[4 * spot + direction] = spot
             side = player_side(not way, direction)
             entered, far = step(grid, cell, direction), far_cell(grid, not way, cell, direction)
             if not spots.joined[spot] >> side & 1 or entered == cell or entered == far:
                 continue
-            successor = routes.successors[4 * spot + direction] = spot_of(spots, entered, side)
+            successor = graph.successors[4 * spot + direction] = spot_of(spots, entered, side)
             distances.directions[entered] |= 1 << opposite(direction)
             distances.movable[4 * (entered >> 6) + opposite(direction)] |= bit_of(entered)
             if not distances.nearest[successor]:
                 distances.nearest[successor] = distances.nearest[spot] + 1
-                routes.queue[routes.count] = successor
-                routes.count += 1
+                graph.queue[graph.count] = successor
+                graph.count += 1
 
 
 cdef inline void build_table(
-    Distances* distances, Routes* routes, const Grid* grid, const Spots* spots, int way,
+    Distances* distances, Graph* graph, const Grid* grid, const Spots* spots, int way,
     Memory* memory,
 ) noexcept nogil:
     cdef int length = (grid.box_count + LANES - 1) // LANES * LANES
@@ -113,20 +119,20 @@ cdef inline void build_table(
     for i in range(size):
         table[i] = FAR
     for goal in range(grid.box_count):
-        routes.count = 0
-        queue_goal(routes, grid, spots, way, grid.goals[way][goal])
-        total += fill_column(table + goal, length, routes)
+        graph.count = 0
+        queue_goal(graph, grid, spots, way, grid.goals[way][goal])
+        total += fill_column(table + goal, length, graph)
     if total < FAR:
         distances.table, distances.row_length = table, length
     else:  # A matching might cost `FAR` and pass for impossible.
         release(memory, table)
 
 
-cdef inline int fill_column(int16_t* column, size_t length, Routes* routes) noexcept nogil:
+cdef inline int fill_column(int16_t* column, size_t length, Graph* graph) noexcept nogil:
     """Search out from the queued spots, and return the greatest distance."""
-    cdef Spot* queue = routes.queue
+    cdef Spot* queue = graph.queue
     cdef Spot spot, successor
-    cdef int i, direction, head = 0, count = routes.count, distance = 0, known
+    cdef int i, direction, head = 0, count = graph.count, distance = 0, known
     for i in range(count):
         column[queue[i] * length] = 0
     while head < count:
@@ -136,7 +142,7 @@ cdef inline int fill_column(int16_t* column, size_t length, Routes* routes) noex
         if distance == FAR - 1:
             return FAR
         for direction in range(4):  # Without branches, which would be mispredicted.
-            successor = queue[count] = routes.successors[4 * spot + direction]
+            successor = queue[count] = graph.successors[4 * spot + direction]
             known = column[successor * length]
             column[successor * length] = min(known, distance + 1)
             count += known == FAR

@@ -4,17 +4,10 @@
 # The distance from one drift to another therefore bounds the walking between their positions. It
 # is consistent, and adds to any bound on pushes.
 
-from libc.stdint cimport int32_t
-
 from sokoban._engine.bitboard cimport MAX_CELLS, Cell
 from sokoban._engine.box cimport Box
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal, step
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, Point, is_goal, point_at, step
 from sokoban._engine.memory cimport Memory, allocate
-
-
-cdef struct Point:
-    int32_t row
-    int32_t column
 
 
 cdef struct Drifts:
@@ -32,7 +25,7 @@ cdef inline bint start_drifts(Drifts* drifts, const Grid* grid, Memory* memory) 
     if not drifts.points:
         return False
     for cell in range(grid.cell_count):
-        drifts.points[cell] = Point(cell // grid.stride, cell % grid.stride)
+        drifts.points[cell] = point_at(grid, cell)
     for way in range(2):
         for i in range(grid.box_count):
             sums[way] = added(sums[way], drifts.points[grid.goals[way][i]])

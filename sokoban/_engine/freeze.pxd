@@ -6,7 +6,7 @@
 from sokoban._engine.bitboard cimport Bits, Cell, clear, has, lowest_bit, toggle
 from sokoban._engine.distances cimport Distances
 from sokoban._engine.flood cimport sides_in
-from sokoban._engine.grid cimport Grid, is_goal, step
+from sokoban._engine.grid cimport ALL_SIDES, Grid, is_goal, step
 from sokoban._engine.moves cimport far_cell, open_directions
 
 cdef enum:
@@ -16,7 +16,7 @@ cdef enum:
 cdef inline bint can_move(
     const Grid* grid, const Distances* distances, int way, Bits* boxes, Cell cell
 ) noexcept nogil:
-    cdef unsigned clear_sides = 15 & ~sides_in(grid, boxes, cell)
+    cdef unsigned clear_sides = ALL_SIDES & ~sides_in(grid, boxes, cell)
     return open_directions(grid, way, boxes, cell, clear_sides) & distances.directions[cell] != 0
 
 

@@ -14,11 +14,17 @@ cdef enum:
     LEFT = 1
     DOWN = 2
     RIGHT = 3
+    ALL_SIDES = 15
 
 cdef enum:
     # The two ways to search: from the start by pushes, and from the end by pulls.
     FORWARD = 0
     BACKWARD = 1
+
+
+cdef struct Point:
+    int32_t row
+    int32_t column
 
 
 cdef struct Grid:
@@ -47,7 +53,7 @@ cdef inline int opposite(int direction) noexcept nogil:
 
 
 cdef inline unsigned opposites(unsigned directions) noexcept nogil:
-    return (directions << 2 | directions >> 2) & 15
+    return (directions << 2 | directions >> 2) & ALL_SIDES
 
 
 cdef inline Cell step(const Grid* grid, size_t cell, size_t direction) noexcept nogil:
@@ -62,11 +68,15 @@ cdef inline bint is_goal(const Grid* grid, int way, size_t cell) noexcept nogil:
     return grid.goal_ways[cell] >> way & 1
 
 
+cdef inline Point point_at(const Grid* grid, int cell) noexcept nogil:
+    return Point(cell // grid.stride, cell % grid.stride)
+
+
 cdef inline int tile_of(const Grid* grid, int cell) noexcept nogil:
-    cdef int row = cell // grid.stride, column = cell % grid.stride
+    cdef Point point = point_at(grid, cell)
     if grid.is_transposed:
-        row, column = column, row
-    return grid.first_tile + row * grid.tile_width + column
+        point = Point(point.column, point.row)
+    return grid.first_tile + point.row * grid.tile_width + point.column
 
 
 cdef inline int tile_direction(const Grid* grid, int direction) noexcept nogil:

@@ -4,10 +4,10 @@ from libc.stdint cimport INT64_MAX
 
 from sokoban._engine.bitboard cimport Bits, has
 from sokoban._engine.box cimport Box
-from sokoban._engine.drift cimport Point, drift_after, steps_to_end, sum_of
+from sokoban._engine.drift cimport drift_after, steps_to_end, sum_of
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.frontier cimport least_priority, waiting
-from sokoban._engine.grid cimport BACKWARD, FORWARD, is_goal
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Point, is_goal
 from sokoban._engine.matching cimport DEAD, cost_after, prepare_matching, rematch
 from sokoban._engine.moves cimport player_side
 from sokoban._engine.spots cimport Spot, spot_of

@@ -2,8 +2,9 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
-from sokoban._engine.drift cimport Drifts, Point
+from sokoban._engine.drift cimport Drifts
 from sokoban._engine.frontier cimport Frontier
+from sokoban._engine.grid cimport Point
 from sokoban._engine.matching cimport Matching
 from sokoban._engine.memory cimport Memory
 from sokoban._engine.move_sets cimport Move

@@ -24,13 +24,15 @@ cdef inline int check_tiles(bytes tiles, int width) except -1:
 
 
 cdef inline bint build_terrain(
-    Terrain* terrain, Memory* memory, const char* tiles, int height, int width
+    Terrain* terrain, Memory* memory, const char* tiles, int height, int width, bint with_tables
 ) noexcept nogil:
-    """Fill a zeroed `terrain`. Return False if memory runs out."""
+    """Fill a zeroed `terrain`, or return False if memory runs out. Tables are for matchings."""
     cdef Grid* grid = &terrain.grid
+    cdef Spots* spots = &terrain.spots
+    cdef Distances* distances = terrain.distances
     return (
         build_grid(grid, memory, tiles, height, width)
-        and build_spots(&terrain.spots, grid, memory)
-        and build_distances(&terrain.distances[FORWARD], grid, &terrain.spots, FORWARD, memory)
-        and build_distances(&terrain.distances[BACKWARD], grid, &terrain.spots, BACKWARD, memory)
+        and build_spots(spots, grid, memory)
+        and build_distances(&distances[FORWARD], grid, spots, FORWARD, with_tables, memory)
+        and build_distances(&distances[BACKWARD], grid, spots, BACKWARD, with_tables, memory)
     )

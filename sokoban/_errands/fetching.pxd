@@ -3,12 +3,11 @@
 from libc.stdint cimport int64_t, uint16_t
 
 from sokoban._engine.flood cimport sides_in
-from sokoban._engine.grid cimport BACKWARD
+from sokoban._engine.grid cimport ALL_SIDES, BACKWARD
+from sokoban._engine.islands cimport cut_at
+from sokoban._engine.routes cimport Routes, add_source, follow_stop, forget_routes
 from sokoban._errands.haul cimport deliver
 from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap, goes_before
-from sokoban._features.board cimport ALL_SIDES
-from sokoban._features.islands cimport cut_at
-from sokoban._features.routes cimport Routes, add_source, follow_stop, forget_routes
 
 cdef enum:
     UNBOUNDED = 1 << 30

@@ -3,16 +3,16 @@
 from sokoban._engine.bitboard cimport Cell, has
 from sokoban._engine.flood cimport flood, sides_in
 from sokoban._engine.freeze cimport is_frozen_off_goal
-from sokoban._engine.grid cimport FORWARD, Grid, is_goal, opposite, step
+from sokoban._engine.grid cimport FORWARD, Grid, is_goal, opposite, point_at, step
 from sokoban._engine.heap cimport heap_pop, heap_push
+from sokoban._engine.islands cimport lift_box, lower_box, place_boxes
 from sokoban._engine.memory cimport reserve
 from sokoban._engine.move_sets cimport Move
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.placement cimport move_box
+from sokoban._engine.routes cimport Routes, Stop, add_source, follow_stop, forget_routes
 from sokoban._engine.terrain cimport Terrain
-from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap, point_at
-from sokoban._features.islands cimport lift_box, lower_box, place_boxes
-from sokoban._features.routes cimport Routes, Stop, add_source, follow_stop, forget_routes
+from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap
 
 cdef enum:
     NEARBY = 3  # A box that leaves may have been in the way of the errands within this gap.

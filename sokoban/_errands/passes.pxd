@@ -7,13 +7,12 @@ from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
 from sokoban._engine.bitboard cimport MAX_CELLS
 from sokoban._engine.box cimport occupy
-from sokoban._engine.drift cimport Point
 from sokoban._engine.flood cimport flood
-from sokoban._engine.grid cimport FORWARD, Grid
+from sokoban._engine.grid cimport FORWARD, Grid, Point, point_at
+from sokoban._engine.islands cimport place_boxes
 from sokoban._engine.placement cimport place_root
 from sokoban._errands.fetching cimport fill, rescue
-from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap, goes_before, is_undone, point_at
-from sokoban._features.islands cimport place_boxes
+from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap, goes_before, is_undone
 
 
 cdef inline void start_pass(Porter* porter) noexcept nogil:

@@ -8,13 +8,11 @@ from libc.stdlib cimport abs
 
 from sokoban._engine.bitboard cimport Cell, WideBits
 from sokoban._engine.box cimport Box
-from sokoban._engine.drift cimport Point
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal
+from sokoban._engine.grid cimport ALL_SIDES, BACKWARD, FORWARD, Grid, Point, is_goal, point_at
+from sokoban._engine.islands cimport place_boxes
 from sokoban._engine.memory cimport Memory, Vector, allocate
+from sokoban._engine.routes cimport Routes, add_source, follow_routes, start_routes
 from sokoban._engine.terrain cimport Terrain, build_terrain
-from sokoban._features.board cimport ALL_SIDES
-from sokoban._features.islands cimport place_boxes
-from sokoban._features.routes cimport Routes, add_source, follow_routes, start_routes
 
 cdef enum:
     NO_BOX = -1
@@ -73,10 +71,6 @@ cdef inline bint goes_before(const Errand* target, const Errand* other) noexcept
     return target.depth > other.depth
 
 
-cdef inline Point point_at(const Grid* grid, int cell) noexcept nogil:
-    return Point(cell // grid.stride, cell % grid.stride)
-
-
 cdef inline int gap(Point point, Point other) noexcept nogil:
     return abs(point.row - other.row) + abs(point.column - other.column)
 
@@ -87,7 +81,7 @@ cdef inline bint start_porter(
     """Return False if memory runs out."""
     cdef Memory* memory = &porter.memory
     cdef const Grid* grid = &porter.terrain.grid
-    if not build_terrain(&porter.terrain, memory, tiles, height, width):
+    if not build_terrain(&porter.terrain, memory, tiles, height, width, with_tables=False):
         return False
     start_routes(&porter.routes, grid, memory)
     porter.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))

@@ -13,7 +13,6 @@ ctypedef WideBits Board
 cdef enum:
     MAX_BOARD_CELLS = 4096
     MAX_BOXES = 512
-    ALL_SIDES = 15
 
 
 cdef struct Position:

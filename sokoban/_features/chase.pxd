@@ -37,7 +37,7 @@ cdef inline bint start_chase(
         cells[i] = quarry.boxes[i].cell if quarry else grid.goals[way][i]
         toggle(&chase.cells, cells[i])
     grid.goals[way], grid.player = cells, quarry.player if quarry else grid.player
-    if not build_distances(&chase.distances, &grid, &terrain.spots, way, memory):
+    if not build_distances(&chase.distances, &grid, &terrain.spots, way, True, memory):
         return False
     cap_distances(&chase.distances, &grid)
     return start_matching(&chase.matching, &chase.distances, way, grid.box_count, memory)

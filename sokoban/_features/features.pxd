@@ -5,17 +5,17 @@ from libc.stdint cimport int64_t
 from sokoban._engine.bitboard cimport Cell, has
 from sokoban._engine.box cimport Box, box_spot
 from sokoban._engine.grid cimport Grid, is_goal
+from sokoban._engine.islands cimport place_boxes
 from sokoban._engine.matching cimport prepare_matching
 from sokoban._engine.placement cimport move_box
+from sokoban._engine.routes cimport Stop
 from sokoban._engine.spots cimport Spot, spot_of
 from sokoban._features.board cimport MAX_BOXES, Position, count_regions, holds
 from sokoban._features.chase cimport distance_after
-from sokoban._features.islands cimport place_boxes
 from sokoban._features.lane cimport CHASE, PACK, SCATTER, UNPACK, Lane
 from sokoban._features.plan cimport (
     Stage, compare_with_plan, is_next, progress_at, stage_after, strays_at
 )
-from sokoban._features.routes cimport Stop
 from sokoban._features.workshop cimport Workshop
 
 cdef enum:

@@ -9,11 +9,11 @@ from libc.string cimport memcpy, memmove
 from sokoban._engine.bitboard cimport Cell, lowest_bit
 from sokoban._engine.box cimport Box
 from sokoban._engine.grid cimport BACKWARD, FORWARD, step
+from sokoban._engine.islands cimport place_boxes
 from sokoban._engine.memory cimport Vector, reserve
 from sokoban._engine.node_set cimport NodeId
+from sokoban._engine.routes cimport Stop, trace_box
 from sokoban._features.board cimport Position, copy_boxes, lay_out
-from sokoban._features.islands cimport place_boxes
-from sokoban._features.routes cimport Stop, trace_box
 from sokoban._features.tree cimport MacroMove, Node, boxes_of, node_at
 from sokoban._features.workshop cimport Workshop, take_root
 

@@ -13,12 +13,12 @@ from sokoban._engine.corrals cimport keep_corral_pushes
 from sokoban._engine.grid cimport FORWARD
 from sokoban._engine.move_sets cimport find_moves
 from sokoban._engine.node_set cimport NodeId
+from sokoban._engine.routes cimport Stop, trace_box
 from sokoban._features.board cimport Board, Position
 from sokoban._features.chase cimport single_out
 from sokoban._features.features cimport RANK_BITS, Features, measure_move, rank_of
 from sokoban._features.lane cimport CHASE, Lane
 from sokoban._features.niches cimport Offer, add_offer
-from sokoban._features.routes cimport Stop, trace_box
 from sokoban._features.tree cimport MacroMove, Node, node_at
 from sokoban._features.workshop cimport Workshop, foresee, is_known
 

@@ -9,13 +9,13 @@ from libc.string cimport memcpy
 
 from sokoban._engine.bitboard cimport Cell, Word, bit_of, count_bits, lowest_bit
 from sokoban._engine.box cimport Box
-from sokoban._engine.grid cimport Grid
+from sokoban._engine.grid cimport ALL_SIDES, Grid
+from sokoban._engine.islands cimport place_boxes
 from sokoban._engine.memory cimport Memory, allocate, release
 from sokoban._engine.node_set cimport NodeId
+from sokoban._engine.routes cimport Routes, add_source, follow_routes, forget_routes
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport ALL_SIDES, MAX_BOXES, Board, holds, is_within
-from sokoban._features.islands cimport place_boxes
-from sokoban._features.routes cimport Routes, add_source, follow_routes, forget_routes
+from sokoban._features.board cimport MAX_BOXES, Board, holds, is_within
 from sokoban._features.tree cimport Node, Tree, boxes_of, node_at
 
 cdef enum:

@@ -10,15 +10,13 @@ from libc.string cimport memset
 from sokoban._engine.bitboard cimport Cell, clear, has, lowest_bit, toggle
 from sokoban._engine.box cimport Box
 from sokoban._engine.freeze cimport can_move
-from sokoban._engine.grid cimport Grid, is_goal, step
+from sokoban._engine.grid cimport ALL_SIDES, Grid, is_goal, step
+from sokoban._engine.islands cimport place_boxes
 from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.moves cimport player_side
+from sokoban._engine.routes cimport Routes, Stop, add_source, exits_of, follow_routes, forget_routes
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.board cimport ALL_SIDES, MAX_BOXES, Board, Position, fingerprint, slot_of
-from sokoban._features.islands cimport place_boxes
-from sokoban._features.routes cimport (
-    Routes, Stop, add_source, exits_of, follow_routes, forget_routes
-)
+from sokoban._features.board cimport MAX_BOXES, Board, Position, fingerprint, slot_of
 
 ctypedef uint64_t Goals  # Goal `i` is bit `i % GOAL_BITS`.
 

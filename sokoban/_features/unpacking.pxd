@@ -3,10 +3,10 @@
 # game gives the packing order. Played forward, it gives the order in which the start comes apart.
 
 from sokoban._engine.bitboard cimport Cell
-from sokoban._engine.grid cimport Grid, is_goal
-from sokoban._features.board cimport ALL_SIDES, MAX_BOXES, Position, lay_out
-from sokoban._features.islands cimport place_boxes
-from sokoban._features.routes cimport add_source, follow_routes, forget_routes, trace_box
+from sokoban._engine.grid cimport ALL_SIDES, Grid, is_goal
+from sokoban._engine.islands cimport place_boxes
+from sokoban._engine.routes cimport add_source, follow_routes, forget_routes, trace_box
+from sokoban._features.board cimport MAX_BOXES, Position, lay_out
 from sokoban._features.workshop cimport Workshop
 
 cdef enum:

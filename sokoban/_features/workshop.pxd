@@ -7,10 +7,10 @@ from sokoban._engine.grid cimport FORWARD, Grid
 from sokoban._engine.memory cimport Memory
 from sokoban._engine.node_set cimport NodeId, first_slot, next_slot, prefetch
 from sokoban._engine.placement cimport place_root
+from sokoban._engine.routes cimport Routes
 from sokoban._engine.terrain cimport Terrain
 from sokoban._features.board cimport MAX_BOARD_CELLS, Position, lay_out
 from sokoban._features.prover cimport Prover, has_dead_corral, is_plainly_dead
-from sokoban._features.routes cimport Routes
 from sokoban._features.supply cimport Supply, is_short_of_supply
 from sokoban._features.tree cimport MacroMove, Node, Tree, is_reached_by, node_at
 

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from sokoban._engine.bitboard cimport Bits, Cell, lowest_bit, toggle
 from sokoban._engine.flood cimport flood, is_bypassed, sides_in
-from sokoban._engine.grid cimport FORWARD, Grid, opposite, step
+from sokoban._engine.grid cimport ALL_SIDES, FORWARD, Grid, opposite, step
 from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.move_sets cimport Move
 from sokoban._engine.moves cimport open_directions
@@ -111,7 +111,7 @@ cdef inline unsigned sides_after(
     cdef unsigned sides
     toggle(others, box)
     if is_bypassed(grid, others, box):
-        sides = 15 & ~sides_in(grid, others, box)
+        sides = ALL_SIDES & ~sides_in(grid, others, box)
     else:
         flood(grid, others, player, &region)
         sides = sides_in(grid, &region, box)

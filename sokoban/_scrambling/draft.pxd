@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t
 
-from sokoban._engine.chance cimport Chance
+from sokoban._scrambling.chance cimport Chance
 
 cdef enum:
     MAX_TURNS = 8  # How many lines one box may be pulled along.

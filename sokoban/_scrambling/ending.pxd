@@ -1,6 +1,6 @@
 # The solved position of a draft: one piece of floor, the boxes on their targets, and the player.
 
-from sokoban._engine.chance cimport below, between
+from sokoban._scrambling.chance cimport below, between
 from sokoban._scrambling.draft cimport MAX_TURNS, Draft, can_pull, walk_out
 
 cdef enum:

@@ -3,7 +3,7 @@
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
-from sokoban._engine.chance cimport below, between
+from sokoban._scrambling.chance cimport below, between
 from sokoban._scrambling.draft cimport Draft, Line, can_pull, start_walk, walk_on, walk_out
 
 cdef enum:

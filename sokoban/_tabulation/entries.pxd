@@ -47,7 +47,7 @@ cdef inline void survey(Table* table, const char* tiles, int height, int width) 
     cdef const Grid* grid = &table.terrain.grid
     cdef const int32_t* routes
     cdef int tile, cell
-    if not build_terrain(&table.terrain, memory, tiles, height, width):
+    if not build_terrain(&table.terrain, memory, tiles, height, width, with_tables=False):
         return
     table.words = 4 if grid.words == 3 else grid.words
     table.cell_of_tile = <int32_t*>allocate(memory, height * width * sizeof(int32_t))

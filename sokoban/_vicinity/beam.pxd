@@ -63,7 +63,7 @@ cdef inline void start_beam(
 ) noexcept nogil:
     cdef Terrain* terrain = &beam.terrain
     cdef Memory* memory = &beam.memory
-    if not build_terrain(terrain, memory, tiles, height, width):
+    if not build_terrain(terrain, memory, tiles, height, width, with_tables=True):
         return
     cdef int way, count = terrain.grid.box_count, cells = terrain.grid.cell_count
     for way in range(2):

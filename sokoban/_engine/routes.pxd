@@ -5,10 +5,10 @@ from libc.stdint cimport int32_t, uint8_t
 from sokoban._engine.bitboard cimport Cell, lowest_bit
 from sokoban._engine.box cimport Box
 from sokoban._engine.grid cimport FORWARD, Grid, opposites, step
+from sokoban._engine.islands cimport Cut, Islands, cut_at, lift_box, lower_box, start_islands
 from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.moves cimport player_side
 from sokoban._engine.terrain cimport Terrain
-from sokoban._features.islands cimport Cut, Islands, cut_at, lift_box, lower_box, start_islands
 
 
 cdef struct Stop:

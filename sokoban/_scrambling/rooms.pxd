@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t
 
-from sokoban._engine.chance cimport Chance, below, between
+from sokoban._scrambling.chance cimport Chance, below, between
 
 
 cdef enum Style:
