@@ -8,11 +8,12 @@ import pytest
 from benchmarks.level_sets import NAMES, generated, level_set
 from sokoban import solve
 from sokoban._core import Search
+from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban._path import full_walk
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.judge import read_cases
-from sokoban.solver import DEFAULT_MEMORY_LIMIT, OBJECTIVES
+from sokoban.solver import OBJECTIVES
 from tests.process import COMMAND, ROOT
 
 each_set = pytest.mark.parametrize("name", NAMES)

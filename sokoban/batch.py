@@ -7,7 +7,8 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
 from functools import partial
 
-from sokoban.solver import DEFAULT_MEMORY_LIMIT, solve
+from sokoban._limits import DEFAULT_MEMORY_LIMIT
+from sokoban.solver import solve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from sokoban._core import Search
+from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
 from sokoban._proof import Proof
 from sokoban._pushes import list_pushes
@@ -15,7 +16,7 @@ from sokoban.formats.entry import Entry
 from sokoban.level import Level
 from sokoban.moves import check_measure, count_pushes
 from sokoban.result import Result
-from sokoban.solver import DEFAULT_MEMORY_LIMIT, SLICE, check_request, finish
+from sokoban.solver import finish
 
 if TYPE_CHECKING:
     from sokoban.moves import Measure

@@ -5,11 +5,12 @@ from __future__ import annotations
 import sys
 
 from sokoban import exit_status
+from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban.cli.messages import complain
 from sokoban.errors import InputError
 from sokoban.formats import source
 from sokoban.formats.judge import NO_ANSWER, read_cases
-from sokoban.solver import DEFAULT_MEMORY_LIMIT, solve
+from sokoban.solver import solve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

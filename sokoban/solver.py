@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from time import perf_counter
 
+from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
 from sokoban.level import Level
 from sokoban.result import Result
@@ -23,15 +24,12 @@ if TYPE_CHECKING:
 
 METHODS = ("auto", "bfs")
 OBJECTIVES = ("pushes", "moves", "pushes-moves", "moves-pushes")
-DEFAULT_MEMORY_LIMIT = 2 << 30
-SLICE = 30_000  # Units of work between looks at the clock: about 3 ms.
 
 _STRATEGIES: dict[tuple[str, str | None], str] = {
     ("auto", None): "guided",
     ("bfs", None): "bfs",
     **{("auto", objective): objective for objective in OBJECTIVES},
 }
-_MAX_BYTES = (1 << 63) - 1
 
 # Once glibc has freed a block this large it keeps that much for reuse, which spares each level of
 # a batch the page faults of a fresh heap. The pages are never touched.
@@ -89,17 +87,6 @@ def solve(
             result.best_solution = full_walk(level, pushes)
     result.seconds = perf_counter() - started
     return result
-
-
-def check_request(level: Level, time_limit: float | None, memory_limit: int) -> int:
-    """Refuse what a search cannot take, and return the memory limit as one that it can."""
-    if not isinstance(level, Level):
-        raise TypeError(f"expected a Level, not {type(level).__name__}: use Level(text) or load")
-    if not isinstance(memory_limit, (int, float)):
-        raise TypeError(f"memory_limit must be a number of bytes, not {memory_limit!r}")
-    if not (time_limit is None or time_limit >= 0) or not memory_limit >= 0:
-        raise ValueError("a limit must be 0 or more")
-    return int(min(memory_limit, _MAX_BYTES))
 
 
 def finish(

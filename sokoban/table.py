@@ -8,12 +8,12 @@ from operator import index
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban import _bits
+from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
 from sokoban._table import Room
 from sokoban.errors import InvalidLevelError, SokobanError
 from sokoban.level import Level, find_player, find_room, trusted_level
 from sokoban.moves import check_measure, steps
-from sokoban.solver import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 
 if TYPE_CHECKING:
     from sokoban.level import Cell

@@ -5,8 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from sokoban.cli import checkers, judge_limits
-from sokoban.result import Result
+from sokoban.cli import checkers
 from tests.process import run
 from tests.test_check import JUDGE
 
@@ -121,12 +120,10 @@ def test_judge_limits(cases, status, message):
     assert message in done.stdout + done.stderr
 
 
-def test_judge_limits_claim_nothing_about_a_search_cut_short(monkeypatch, files, capsys):
-    monkeypatch.setattr("sokoban.solver.solve", lambda *_, **__: Result("time-limit", None, 0, 0))
-    assert (
-        judge_limits.run(argparse.Namespace(files=files[:1], encoding="ascii", time_limit=1)) == 3
-    )
-    assert "not proved solvable within the time limit" in capsys.readouterr().out
+def test_judge_limits_claim_nothing_about_a_search_cut_short():
+    done = run("check", "--judge-limits", "examples/judge.txt", "--memory-limit", "1K")
+    assert done.returncode == 3
+    assert "not proved solvable within the memory limit" in done.stdout
 
 
 def test_a_report_never_replaces_an_input(tmp_path):

@@ -11,7 +11,7 @@ from tests.process import ROOT
 # A module may import from its own layer and those above it. A package's name covers its modules.
 LAYERS = [
     "__init__ _bits errors exit_status extras",
-    "level moves result",
+    "_limits level moves result",
     "canonical replay",
     "formats",
     "answers arrays collection render",
@@ -27,8 +27,8 @@ LAYERS = [
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer.split()}
 
 JUDGE_MODULES = """
-    _bits _core _path cli cli.messages errors exit_status formats formats.judge formats.source
-    judge level moves result solver
+    _bits _core _limits _path cli cli.messages errors exit_status formats formats.judge
+    formats.source judge level moves result solver
 """
 CHEAP_MODULES = "__future__ encodings.utf_8_sig itertools"
 

@@ -44,13 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     modes.add_argument(
         "--judge-limits", action="store_true", help="test FILE against the judge's guarantees"
     )
-    parser.add_argument(
-        "--time-limit",
-        type=options.seconds,
-        default=60.0,
-        metavar="SECONDS",
-        help="with --judge-limits, for solving each level (default: 60)",
-    )
+    options.add_limits(parser.add_argument_group("solving, with --judge-limits"))
     checkers.follow_testlib(parser)
 
 

@@ -12,7 +12,7 @@ from sokoban import exit_status
 from sokoban.cli import options, output, signals
 from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
-from sokoban.cli.search_options import add_limits, add_optimal
+from sokoban.cli.search_options import add_optimal
 from sokoban.formats import json_lines, writer
 from sokoban.formats.entry import Entry
 from sokoban.generator import SPLITS, STYLES, GeneratedLevel, GenerationError, generate
@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="stop after so many in a row give no new level (default: %(default)s)",
     )
-    add_limits(parser)
+    options.add_limits(parser)
     options.add_jobs(parser, "tries")
     options.add_format(parser, "by --output's suffix, or xsb")
     options.add_output_options(parser)

@@ -7,7 +7,6 @@ import argparse
 from sokoban import exit_status
 from sokoban._pushes import numbered_pushes
 from sokoban.cli import options
-from sokoban.cli.search_options import add_limits
 from sokoban.cli.wording import OUTCOMES, counted, spelt
 from sokoban.hints import Hint, hint
 from sokoban.level import Level
@@ -21,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--after", default="", metavar="MOVES", help="the moves made so far (default: none)"
     )
     options.add_notation(parser, "--after and the hint")
-    add_limits(parser, time_limit=10)
+    options.add_limits(parser, time_limit=10)
     options.add_input_options(parser)
 
 

@@ -13,7 +13,6 @@ from sokoban.answers import Answer
 from sokoban.batch import map_in_order
 from sokoban.cli import answer_options, options
 from sokoban.cli.report import Report, add_report_options, reporting
-from sokoban.cli.search_options import add_limits
 from sokoban.cli.wording import length
 from sokoban.errors import SokobanError
 from sokoban.formats import sok, xsb
@@ -37,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="moves",
         help="what to have fewer of; the other breaks ties (default: moves)",
     )
-    add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
+    options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
     options.add_jobs(parser)
     add_report_options(parser)
     answer_options.add_answer_options(parser)

@@ -21,21 +21,21 @@ def run(arguments: argparse.Namespace) -> int:
     statuses: set[int] = set()
     for file in arguments.files:
         cases = read_lines(file, lambda lines: [*read_boards(lines)], arguments.encoding)
-        for status, message in _findings(cases, arguments.time_limit):
+        for status, message in _findings(cases, arguments):
             say(f"{display_name(file)}: {message}" if len(arguments.files) > 1 else message)
             statuses.add(status)
     return min(statuses - {exit_status.SUCCESS}, default=exit_status.SUCCESS)
 
 
 def _findings(
-    cases: list[tuple[int, int, list[str]]], time_limit: float
+    cases: list[tuple[int, int, list[str]]], arguments: argparse.Namespace
 ) -> Iterator[tuple[int, str]]:
     """Yield an exit status and a message for each fault of a file, and then for its summary."""
     if not 1 <= len(cases) <= MAX_CASES:
         yield exit_status.FAILURE, f"{len(cases)} cases, where the judge has 1 to {MAX_CASES}"
     kept = 0
     for number, (line, width, rows) in enumerate(cases, 1):
-        faults = list(_faults(level_of(rows, line), width, rows, time_limit))
+        faults = list(_faults(level_of(rows, line), width, rows, arguments))
         for status, fault in faults:
             yield status, f"level {number}, line {line}: {fault}"
         kept += not faults
@@ -43,7 +43,7 @@ def _findings(
 
 
 def _faults(
-    level: Level | InvalidLevelError, width: int, rows: list[str], time_limit: float
+    level: Level | InvalidLevelError, width: int, rows: list[str], arguments: argparse.Namespace
 ) -> Iterator[tuple[int, str]]:
     """Yield an exit status and a message for each guarantee that is broken, or not proved."""
     from sokoban.solver import solve  # The other ways to check never load the core.
@@ -51,7 +51,8 @@ def _faults(
     if breaches := list(_breaches(level, width, rows)):
         yield from ((exit_status.FAILURE, breach) for breach in breaches)
     elif isinstance(level, Level):
-        status = solve(level, time_limit=time_limit).status
+        seconds, memory = arguments.time_limit, arguments.memory_limit
+        status = solve(level, time_limit=seconds, memory_limit=memory).status
         if status == "unsolvable":
             yield exit_status.FAILURE, "has no solution"
         elif status != "solved":

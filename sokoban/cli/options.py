@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
+from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban.errors import InputError
 from sokoban.formats import reader, writer
 from sokoban.formats.entry import Entry
@@ -19,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sokoban.moves import Notation
 
+DEFAULT_TIME_LIMIT = 60
 MAX_JOBS = 4096
 
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?) ?(?:([KMGT])(?:i?B)?|B)?", re.IGNORECASE)
@@ -59,6 +61,26 @@ def _jobs(text: str) -> int:
 def add_jobs(parser: argparse.ArgumentParser, what: str = "levels") -> None:
     parser.add_argument(
         "--jobs", type=_jobs, metavar="N", help=f"{what} at a time (default: usable cores)"
+    )
+
+
+def add_limits(
+    parser: argparse._ActionsContainer, *, time_limit: float | None = DEFAULT_TIME_LIMIT
+) -> None:
+    """Add `--time-limit`, with this default, and `--memory-limit`."""
+    parser.add_argument(
+        "--time-limit",
+        type=seconds,
+        default=time_limit,
+        metavar="SECONDS",
+        help=f"for each level (default: {time_limit or 'none'})",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=size,
+        default=DEFAULT_MEMORY_LIMIT,
+        metavar="SIZE",
+        help=f"for all searching, such as 50M (default: {DEFAULT_MEMORY_LIMIT >> 30}G)",
     )
 
 

@@ -6,13 +6,11 @@ import argparse
 
 from sokoban.cli import options
 from sokoban.errors import InputError
-from sokoban.solver import DEFAULT_MEMORY_LIMIT, METHODS, OBJECTIVES
-
-DEFAULT_TIME_LIMIT = 60
+from sokoban.solver import METHODS, OBJECTIVES
 
 
 def add_search_options(
-    parser: argparse.ArgumentParser, *, time_limit: float | None = DEFAULT_TIME_LIMIT
+    parser: argparse.ArgumentParser, *, time_limit: float | None = options.DEFAULT_TIME_LIMIT
 ) -> None:
     """Add `--method`, `--optimal`, and the limits. `check_search_options` must follow."""
     parser.add_argument(
@@ -22,7 +20,7 @@ def add_search_options(
         help="bfs is plain breadth-first search: the fewest pushes, slowly (default: auto)",
     )
     add_optimal(parser)
-    add_limits(parser, time_limit=time_limit)
+    options.add_limits(parser, time_limit=time_limit)
 
 
 def check_search_options(arguments: argparse.Namespace) -> None:
@@ -36,24 +34,4 @@ def add_optimal(parser: argparse.ArgumentParser) -> None:
         choices=OBJECTIVES,
         metavar="OBJECTIVE",
         help=f"prove solutions best in {', '.join(OBJECTIVES)} (a second word breaks ties)",
-    )
-
-
-def add_limits(
-    parser: argparse.ArgumentParser, *, time_limit: float | None = DEFAULT_TIME_LIMIT
-) -> None:
-    """Add `--time-limit`, with this default, and `--memory-limit`."""
-    parser.add_argument(
-        "--time-limit",
-        type=options.seconds,
-        default=time_limit,
-        metavar="SECONDS",
-        help=f"for each level (default: {time_limit or 'none'})",
-    )
-    parser.add_argument(
-        "--memory-limit",
-        type=options.size,
-        default=DEFAULT_MEMORY_LIMIT,
-        metavar="SIZE",
-        help=f"for all searching, such as 50M (default: {DEFAULT_MEMORY_LIMIT >> 30}G)",
     )

@@ -11,7 +11,6 @@ from sokoban import exit_status, render
 from sokoban.answers import saved_answer
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
-from sokoban.cli.search_options import add_limits
 from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
@@ -38,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="moves a second (default: %(default)g)",
     )
     parser.add_argument("--to", choices=_PICTURES, help="the picture's kind (default: by its name)")
-    add_limits(parser)
+    options.add_limits(parser)
     options.add_input_options(parser)
     options.add_output_options(parser, "the .svg, .gif or .html file to write")
 

@@ -11,12 +11,12 @@ from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban.batch import map_in_order
 from sokoban.errors import SokobanError
 from sokoban.generator.attempt import Attempt, Proof, attempt
 from sokoban.generator.product import GeneratedLevel, Split, fingerprint, generated_level
 from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
-from sokoban.solver import DEFAULT_MEMORY_LIMIT
 
 if TYPE_CHECKING:
     from sokoban.generator.attempt import Progress
