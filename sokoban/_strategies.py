@@ -30,22 +30,39 @@ _SHARE_WITH_FEW_BOXES = 1 / 8
 _SHARE_BY_BOXES_SQUARED = 1 / 32
 _MAX_SHARE = 8
 _LARGE = 20_000  # Boxes times floor cells, which is the cost of one node of the feature search.
+_MIRROR_SHARE = 1 / 8  # Of the feature search's.
 _FLIPS = [(True, True), (True, False), (False, True)]
 
 
-def other_searches(level: Level, threads: int = 1) -> list[tuple[AnySearch, float]]:
+def other_searches(level: Level) -> list[tuple[AnySearch, float]]:
     """Return each search with its share of the turns, where the guided search's is 1."""
-    tiles, boxes = level.tiles.encode(), sum(map(level.tiles.count, BOXES))
+    tiles, boxes = level.tiles.encode(), _count_boxes(level)
     searches: list[tuple[AnySearch, float]] = []
     if boxes * (len(tiles) - tiles.count(b"#")) > _LARGE:
         from sokoban._delivery import DeliverySearch  # Small levels are spared the import.
 
         searches.append((DeliverySearch(tiles, level.width), _MAX_SHARE))
+    return [*searches, (FeatureSearch(tiles, level.width), _feature_share(boxes))]
+
+
+def mirrored_searches(level: Level, threads: int) -> list[tuple[AnySearch, float]]:
+    """Return more tries for a hard level. Those that have no spare thread get few turns."""
+    boxes = _count_boxes(level)
+    share = _feature_share(boxes)
+    return [
+        (_MirroredSearch(level, *flips), share if number < threads else share * _MIRROR_SHARE)
+        for number, flips in enumerate(_FLIPS if boxes > _FEW_BOXES else [], 1)
+    ]
+
+
+def _count_boxes(level: Level) -> int:
+    return sum(map(level.tiles.count, BOXES))
+
+
+def _feature_share(boxes: int) -> float:
     if boxes <= _FEW_BOXES:
-        return [*searches, (FeatureSearch(tiles, level.width), _SHARE_WITH_FEW_BOXES)]
-    share = min(boxes**2 * _SHARE_BY_BOXES_SQUARED, _MAX_SHARE)
-    mirrored = [(_MirroredSearch(level, *flips), share) for flips in _FLIPS[: threads - 1]]
-    return [*searches, (FeatureSearch(tiles, level.width), share), *mirrored]
+        return _SHARE_WITH_FEW_BOXES
+    return min(boxes**2 * _SHARE_BY_BOXES_SQUARED, _MAX_SHARE)
 
 
 class _MirroredSearch:

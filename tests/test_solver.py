@@ -3,9 +3,9 @@
 import pytest
 
 import sokoban
-from sokoban import solver
+from sokoban import _race, solver
 from sokoban._path import full_walk
-from sokoban._strategies import other_searches
+from sokoban._strategies import mirrored_searches
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import OPEN_ROOM
@@ -25,13 +25,24 @@ def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objectiv
             assert (result.optimal, result.lower_bound) == (objective, measure(best)[0])
 
 
-def test_the_search_of_each_spare_thread_solves_the_level_itself():
+def test_each_mirrored_search_solves_the_level_itself():
     for level in sokoban.generate(rows=9, cols=12, boxes=6, count=5):
-        searches = other_searches(level, threads=4)
-        assert len(searches) == 4
+        searches = mirrored_searches(level, threads=2)
+        (_, on_a_spare_thread), (_, share), (_, last_share) = searches
+        assert on_a_spare_thread > share == last_share
         for search, _ in searches:
             assert search.run(1 << 30, 1 << 30) == "solved"
             reference.replay(level, full_walk(level, search.pushes()))
+
+
+def test_mirrors_join_only_a_race_that_lasts(monkeypatch):
+    joined = []
+    monkeypatch.setattr(_race, "mirrored_searches", lambda level, _: joined.append(level) or [])
+    assert sokoban.solve(OPEN_ROOM)
+    assert not joined
+    monkeypatch.setattr(solver, "SLICE", 1)
+    assert sokoban.solve(OPEN_ROOM)
+    assert joined == [OPEN_ROOM]
 
 
 def test_a_limit_leaves_bounds_but_no_label():
