@@ -195,6 +195,11 @@ def test_reads_whatever_solve_writes(check, tmp_path, levels, kind):
     )
 
 
+def test_an_invalid_board_is_named_before_the_lack_of_solutions(check):
+    status, text = check("######|#@$$.#|######", None)
+    assert (status, "2 boxes but 1 target" in text) == (2, True)
+
+
 def test_checking_never_loads_the_core():
     code = "import sys, sokoban.cli.check; sys.exit('sokoban._core' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

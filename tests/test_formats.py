@@ -12,7 +12,7 @@ import pytest
 
 import sokoban
 from sokoban import FormatError, InvalidLevelError, Level
-from sokoban.formats import judge, reader, run_length, slc, source, writer, xsb
+from sokoban.formats import judge, reader, run_length, slc, source, text_scan, writer, xsb
 from sokoban.formats.entry import Entry, Header
 from tests.samples import CORRIDOR, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, random_level
 
@@ -372,6 +372,13 @@ def test_endless_xml_is_refused(monkeypatch, opening, piece):
     text = itertools.chain([f"<SokobanLevels>{opening}"], itertools.repeat(piece))
     with pytest.raises(FormatError, match="run past 1,000"):
         list(slc.read(text, Header()))
+
+
+def test_endless_notes_are_refused_with_a_line(monkeypatch):
+    monkeypatch.setattr(text_scan, "MAX_SECTION_LENGTH", 1000)
+    text = itertools.chain(["5#|#@$.#|5#\n\n"] * 3, itertools.repeat("A note\n"))
+    with pytest.raises(FormatError, match=r"line 4: from here on, .* run past 1,000"):
+        list(xsb.read(text, Header()))
 
 
 def test_xml_that_decodes_to_no_character(load):

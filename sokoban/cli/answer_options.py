@@ -55,11 +55,12 @@ def open_answers(
 
 
 def _saved_answers(entries: Iterable[Entry], file: str) -> Iterator[Answer]:
-    has_games = False
+    has_games = has_levels = False
     for answer in map(saved_answer, entries):
         has_games |= bool(answer.games)
+        has_levels |= bool(answer.entry.level)
         yield answer
-    if not has_games:
+    if has_levels and not has_games:  # Or else the invalid boards are the news.
         raise InputError("has no saved solutions: name a file of answers too", file=file)
 
 

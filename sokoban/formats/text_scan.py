@@ -91,7 +91,9 @@ def _runs_of_rows(chunks: Iterable[str]) -> Iterator[Section]:
 
 def _check_length(text: str) -> None:
     if len(text) > MAX_SECTION_LENGTH:
-        raise FormatError(f"a board or its notes run past {MAX_SECTION_LENGTH:,} characters")
+        raise FormatError(
+            f"from here on, a board or its notes run past {MAX_SECTION_LENGTH:,} characters"
+        )
 
 
 def _rejoined(runs: Iterable[Section]) -> Iterator[Section]:

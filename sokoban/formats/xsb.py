@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from sokoban.errors import FormatError
 from sokoban.formats import board, text_scan
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.source import chunks_of
@@ -29,11 +30,10 @@ _LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
 
 
 def read(text: Iterable[str], header: Header) -> Iterator[Entry]:
-    sections = text_scan.sections(chunks_of(text))
-    prose, rows = next(sections)
-    line = 1 + prose.count("\n")
+    sections = _numbered(text_scan.sections(chunks_of(text)))
+    prose, line, rows = next(sections)
     details: Details | str = _read_header(lines_in(prose), header)
-    for index, (prose, next_rows) in enumerate(sections, 1):
+    for index, (prose, next_line, next_rows) in enumerate(sections, 1):
         following: Details | str
         if plain := next_rows and _PLAIN_PROSE.fullmatch(prose):
             entry = _entry(index, line, rows, details, header.author)
@@ -44,8 +44,20 @@ def read(text: Iterable[str], header: Header) -> Iterator[Entry]:
             following = _share_out(lines_in(prose), details, is_last=not next_rows)
             entry = _entry(index, line, rows, details, header.author)
         yield entry
-        line += rows.count("\n") + prose.count("\n")
-        rows, details = next_rows, following
+        line, rows, details = next_line, next_rows, following
+
+
+def _numbered(sections: Iterator[text_scan.Section]) -> Iterator[tuple[str, int, str]]:
+    """Put between each section's prose and its board the line where the board starts."""
+    line = 1
+    try:
+        for prose, rows in sections:
+            line += prose.count("\n")
+            yield prose, line, rows
+            line += rows.count("\n")
+    except FormatError as error:
+        error.line = error.line or line
+        raise
 
 
 def _read_header(lines: list[str], header: Header) -> Details:
