@@ -125,8 +125,10 @@ def _signposts(boards: bytearray, width: int, trips: list[Trip]) -> tuple[str, s
             break
     else:
         raise _illegal()
-    # Stripes are two steps wide, so a cell's nearer and farther neighbours lie in different ones.
-    farther = stripes ^ even
+    # A cell flips in every round from its first, so the stripes are two steps wide. A cell in
+    # `even` shares its stripe with its nearer neighbours, and one in `odd` with its farther ones.
+    farther = stripes ^ even  # For each cell, the stripe of its farther neighbours.
+    # The cells whose neighbour that way is free and not farther. The rest go up.
     right = free << 1 & (stripes << 1 ^ farther)
     down = free << width & (stripes << width ^ farther)
     left = free >> 1 & (stripes >> 1 ^ farther)

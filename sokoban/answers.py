@@ -6,17 +6,14 @@ so are bare lines. The other kinds may come in any order, so their moves are gat
 
 from __future__ import annotations
 
-import json
 import os
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice, starmap, tee
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban.errors import FormatError, IllegalMoveError, InputError, SokobanError
-from sokoban.formats import json_lines, source, xsb
+from sokoban.formats import answer_kinds, answer_records, json_lines, source, xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.level import Level
@@ -26,12 +23,7 @@ from sokoban.replay import replay
 if TYPE_CHECKING:
     from sokoban.moves import Measure, Notation
 
-_HEAD_LINES = 2000  # These tell a file's kind. Real .sok headers have up to a few hundred.
-_REPORT_LINE = re.compile(
-    r"(?:(?P<file>.*?), )??level (?P<index>\d{1,18})(?: \(.*\))?: "
-    r"(?P<outcome>(?:solved|unsolvable|out of|invalid)[^:()]*)(?:: (?P<moves>[^:]+))?"
-)
-_NOT_A_RECORD = re.compile(r"\Z|Solved [\d,]+ of |sokoban: ")  # a gap, the summary, a message
+_BOARD_READERS = {"sok": xsb.read, "boards": json_lines.read}
 
 
 class UnsolvedError(SokobanError):
@@ -92,27 +84,23 @@ def read_answers(
     """Yield the answer to each of `entries`. One that the file leaves out has no games.
 
     Bare lines are in `notation`, and what `solve` wrote is in LURD. Unless the entries are a
-    selection, an answer to a position past the last of them is an error.
+    selection, an answer that fits none of them is an error.
     """
     try:
         with closing(source.blocks_of(file)) as blocks:
-            head, text = _peek(source.decoded(blocks, encoding))
-            if boards := _boards(head, text):
-                yield from _pair_by_board(entries, boards)
-            elif records := _records(head, source.lines_of(text)):
-                yield from _pair_by_index(entries, _games_for(levels_file, records), is_selection)
-            else:
+            kind, text = answer_kinds.recognise(source.decoded(blocks, encoding))
+            if kind == "lines":
                 answers = pair_by_line(entries, source.lines_of(text), notation)
                 yield from map(_without_dash, answers)
+            elif kind in _BOARD_READERS:
+                boards = _BOARD_READERS[kind](text, Header())
+                yield from _pair_by_board(entries, boards, is_selection)
+            else:
+                records = answer_records.read(source.lines_of(text), is_json=kind == "records")
+                yield from _pair_by_index(entries, _games_for(levels_file, records), is_selection)
     except InputError as error:
         error.file = error.file or source.display_name(file)  # unless the levels were at fault
         raise
-
-
-def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
-    """Return the first lines of a text, and still the whole of it."""
-    text, copy = tee(text)
-    return list(islice(source.lines_of(copy), _HEAD_LINES)), text
 
 
 def _without_dash(answer: Answer) -> Answer:
@@ -141,53 +129,7 @@ def pair_by_line(
             raise FormatError(cause, line=number)
 
 
-class _Record(NamedTuple):
-    """A line of `solve`'s output, readable or JSON."""
-
-    file: str
-    position: int
-    games: tuple[str, ...]
-
-
-def _records(head: list[str], lines: Iterable[str]) -> Iterator[_Record] | None:
-    """Return the records in `lines`, if their `head` shows them to be such."""
-    _, first = next(_numbered(head), (0, ""))
-    if _REPORT_LINE.fullmatch(first):
-        return starmap(_readable_record, _numbered(lines))
-    if first.startswith("{") or any('"solution' in line for line in head):
-        return starmap(_json_record, _numbered(lines))
-    return None
-
-
-def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    texts = enumerate(map(str.strip, lines), 1)
-    return ((line, text) for line, text in texts if not _NOT_A_RECORD.match(text))
-
-
-def _readable_record(line: int, text: str) -> _Record:
-    found = _REPORT_LINE.fullmatch(text)
-    if found is None:
-        raise FormatError(f"expected a line of `sokoban solve`, found {text[:40]!r}", line=line)
-    games = (found["moves"] or "",) if found["outcome"].startswith("solved") else ()
-    if games == ("",) and not found["outcome"].startswith("solved with 0 "):
-        raise FormatError("no solution here: check the file that --output named", line=line)
-    return _Record(found["file"] or "", int(found["index"]), games)
-
-
-def _json_record(line: int, text: str) -> _Record:
-    try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError):
-        fields = None
-    match fields:
-        case {"index": int(index), "solution": str() | None as moves} if index > 0:
-            return _Record(str(fields.get("file", "")), index, () if moves is None else (moves,))
-    raise FormatError(
-        'expected a JSON object a line, with an "index" from 1 and a "solution"', line=line
-    )
-
-
-def _games_for(levels_file: str, records: Iterable[_Record]) -> dict[int, list[str]]:
+def _games_for(levels_file: str, records: Iterable[answer_records.Record]) -> dict[int, list[str]]:
     """Return the games for each position of this file. One run may have solved several files."""
     by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)
     for file, position, games in records:
@@ -221,23 +163,22 @@ def _pair_by_index(
         raise InputError(f"answers level {min(games)}, but the last is {last}")
 
 
-def _boards(head: list[str], pieces: Iterable[str]) -> Iterator[Entry] | None:
-    """Return the boards in a text, if its `head` is .sok, or JSON with no positions."""
-    text = "\n".join(head).lstrip()
-    if text.startswith('{"'):
-        first = text.partition("\n")[0]
-        is_levels = '"board":' in first and '"index":' not in first
-        return json_lines.read(pieces, Header()) if is_levels else None
-    # Only a valid board counts: among a model's bare lines, `### U` looks like an invalid one.
-    is_levels = "#" in text and any(entry.level for entry in xsb.read([text], Header()))
-    return xsb.read(pieces, Header()) if is_levels else None
-
-
-def _pair_by_board(entries: Iterable[Entry], boards: Iterable[Entry]) -> Iterator[Answer]:
+def _pair_by_board(
+    entries: Iterable[Entry], boards: Iterable[Entry], is_selection: bool
+) -> Iterator[Answer]:
     games: dict[Level | None, list[str]] = {}
+    strays: dict[Level | None, InputError | int] = {}  # Each unclaimed board's fault, or its line.
     for board in boards:
-        if isinstance(board.error, FormatError):
-            raise board.error
         games.setdefault(board.level, []).extend(saved_answer(board).games)
+        strays.setdefault(board.level, board.error or board.line)
+    has_gaps = False
     for entry in entries:
+        has_gaps |= entry.level not in games
+        strays.pop(entry.level, None)
         yield Answer(entry, games.get(entry.level, []))
+    # With every level covered, another board is another file's. Otherwise it may be a changed one.
+    if has_gaps and strays and not is_selection:
+        stray = next(iter(strays.values()))
+        if isinstance(stray, InputError):
+            raise stray
+        raise InputError("this board is not among the levels", line=stray)

@@ -107,7 +107,8 @@ def test_a_last_empty_answer_needs_no_line(check):
         (record(1, "R", "a") + record(1, "R", "b"), "answers 2 files, and does not tell which"),
         ("level 1: solved with 1 move and 1 push, 1 ms\n", "the file that --output named"),
         ("level 1: invalid\nR\n", "line 2: expected a line of `sokoban solve`"),
-        ('{"board": "###|#@#|###"}\n{"board": "#",}', "answers, line 2: expected one JSON object"),
+        ('{"board": "5#|#@$.#|5#"}\n{"board": "#",}', "answers, line 2: expected one JSON object"),
+        (f"{BOARDS[2]}\nDD\n\n###\n#@#\n###\n", "line 9: this board is not among the levels"),
         (None, "has no saved solutions"),
     ],
 )
@@ -118,13 +119,42 @@ def test_refuses_answers_that_do_not_fit(check, answers, cause):
     assert text.count("\n") == 1
 
 
-@pytest.mark.parametrize("answers", [record(3, "DD"), f"{BOARDS[2]}\nDD\n\n###\n#@#\n###\n"])
+@pytest.mark.parametrize("answers", [record(3, "DD"), f"{BOARDS[2]}\nDD\n"])
 def test_a_level_that_is_left_out_has_no_answer(check, answers):
     assert check(XSB, answers) == (
         1,
         "level 1 (T1): no answer\nlevel 2 (T2): no answer\n1 of 3 right: 2 moves and 2 pushes\n",
     )
     assert check(XSB, answers, "--levels", "3")[0] == 0
+
+
+JUNK = ["### U", "{U}", '{"move": "up"}', 'The "solution" is R', "5#|#@$.#|5#", "Solution"]
+
+
+@pytest.mark.parametrize("junk", JUNK)
+def test_a_line_of_junk_spoils_only_its_own_level(check, junk):
+    for answers in f"{junk}\nr\nDD\n", f"R\nr\n{junk}\n":
+        status, text = check(XSB.replace("#@*#", "#@ *#").replace("\n####\n", "\n#####\n"), answers)
+        assert (status, text.count("level"), "2 of 3 right" in text) == (2, 1, True)
+
+
+AWKWARD_FILES = {
+    "an indented first row": "  ###\n### #\n#@$.#\n#####\n",
+    "a long header": "Comment:\n" + "A note\n" * 3000 + f"Comment-End:\n\n{BOARDS[0]}\n",
+    "a malformed board": f"{BOARDS[0]}\n\n#####\n#@$.#\n#(3##\n",
+}
+
+
+@pytest.mark.parametrize("format", ["sok", "xsb", "rle", "json"])
+@pytest.mark.parametrize("levels", AWKWARD_FILES.values(), ids=AWKWARD_FILES)
+def test_reads_saved_solutions_in_any_format(check, levels, format):
+    solved = run("solve", "--output", "-", stdin=levels).stdout
+    answers = run("convert", "--to", format, stdin=solved).stdout
+    assert check(levels, answers, "--levels", "1") == (0, "1 of 1 right: 1 move and 1 push\n")
+
+
+def test_any_selection_allows_answers_beyond_it(check):
+    assert check(BOARDS[0], record(1, "R") + record(2, "R"), "--levels", "1-")[0] == 0
 
 
 def test_records_of_several_runs_add_up(check):

@@ -46,7 +46,7 @@ def open_answers(
             levels_file=levels_file,
             notation=options.notation_of(arguments, levels),
             encoding=arguments.encoding,
-            is_selection=not arguments.levels.takes_all,
+            is_selection=arguments.levels is not options.EVERY_LEVEL,
         )
     if arguments.notation:
         answers = (answer._replace(notation=arguments.notation) for answer in answers)

@@ -140,7 +140,7 @@ class Selection:
 
     def __init__(self, text: str = "1-") -> None:
         self._ranges = [_range(part) for part in text.split(",")]
-        self.takes_all = self._ranges == [range(1, _NO_END)]
+        self._takes_all = self._ranges == [range(1, _NO_END)]
         self._last = max(span[-1] for span in self._ranges)
 
     def pick(self, levels: reader.LevelFile) -> Iterator[Entry]:
@@ -148,7 +148,7 @@ class Selection:
         count = 0
         with levels:
             for count, entry in enumerate(levels, 1):
-                if self.takes_all or any(count in span for span in self._ranges):
+                if self._takes_all or any(count in span for span in self._ranges):
                     yield entry
                 if count == self._last:
                     return
@@ -166,13 +166,16 @@ def _range(text: str) -> range:
     raise argparse.ArgumentTypeError(f"expected positions from 1, such as 1-10,15, found {text!r}")
 
 
+EVERY_LEVEL = Selection()
+
+
 def add_levels(parser: argparse.ArgumentParser) -> None:
     """Add `--levels`, a `Selection`."""
     parser.add_argument(
         "--levels",
         "--level",
         type=Selection,
-        default=Selection(),
+        default=EVERY_LEVEL,
         metavar="LIST",
         help="positions in the file, from 1, such as 1-10,15,20- (default: all)",
     )
