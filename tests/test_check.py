@@ -128,7 +128,15 @@ def test_a_level_that_is_left_out_has_no_answer(check, answers):
     assert check(XSB, answers, "--levels", "3")[0] == 0
 
 
-JUNK = ["### U", "{U}", '{"move": "up"}', 'The "solution" is R', "5#|#@$.#|5#", "Solution"]
+JUNK = [
+    "### U",
+    "{U}",
+    '{"move": "up"}',
+    'The "solution" is R',
+    "5#|#@$.#|5#",
+    "Solution",
+    "Comment:",
+]
 
 
 @pytest.mark.parametrize("junk", JUNK)

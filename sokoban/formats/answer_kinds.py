@@ -20,10 +20,9 @@ Kind = Literal["lines", "report", "records", "boards", "sok"]
 
 _HEAD_LINES = 2000  # Real .sok headers have up to a few hundred.
 _WRAPPING = "[]{}`"  # Of a JSON document, or of a fence round it.
-_TILE = rf"[ \t.$*@+0-9(){re.escape(FLOORS)}{LETTERS}]"
-_ROW = rf"{_TILE}*#(?:{_TILE}|#)*"
-_ONE_LINE_BOARD = re.compile(rf"{_ROW}(?:\|{_ROW}){{2,}}\|?")
-_ROWS = re.compile(rf"^(?:{_ROW}\|?\n){{3}}", re.MULTILINE)
+_TILES = rf" \t.$*@+0-9(){re.escape(FLOORS)}{LETTERS}"
+_ONE_LINE_BOARD = re.compile(rf"(?:[{_TILES}]*#[{_TILES}#]*\|){{2}}[{_TILES}#|]+")
+_ROWS = re.compile(rf"^(?:[{_TILES}]*#[{_TILES}#]*\|?\n){{3}}", re.MULTILINE)
 
 
 def recognise(text: Iterable[str]) -> tuple[Kind, Iterator[str]]:
@@ -36,7 +35,8 @@ def recognise(text: Iterable[str]) -> tuple[Kind, Iterator[str]]:
 def _kind(lines: list[str]) -> Kind:
     boards = [line for line in lines if _ONE_LINE_BOARD.fullmatch(line)]
     objects = [line for line in lines if '":' in line]
-    has_sok_markup = (boards and "Solution" in lines) or COMMENT_START in lines
+    is_all_header = COMMENT_START in lines[:3] and len(lines) > _HEAD_LINES // 2
+    has_sok_markup = (boards and "Solution" in lines) or is_all_header
     if has_sok_markup or _are_many(boards, lines) or _ROWS.search("\n".join([*lines, ""])):
         return "sok"
     if answer_records.is_readable(lines):
