@@ -61,6 +61,15 @@ def orientations(level):
         level = Level.from_rows(level.rows[::-1])
 
 
+def run_to_end(kind, level, work, memory_limit):
+    """Return a compiled search's outcome, and the search, which must have kept its limit."""
+    running = kind(level.tiles.encode(), level.width)
+    while (outcome := running.run(work, memory_limit)) is None:
+        pass
+    assert running.memory_used <= memory_limit
+    return outcome, running
+
+
 def open_room(height, width, *rows):
     """Return an empty room, outer walls counted, with these rows of tiles in its top left."""
     inside = [row.ljust(width - 2) for row in rows] + [" " * (width - 2)] * (height - 2 - len(rows))

@@ -131,6 +131,7 @@ def test_a_level_that_is_left_out_has_no_answer(check, answers):
 JUNK = [
     "### U",
     "{U}",
+    "# . #",
     '{"move": "up"}',
     'The "solution" is R',
     "5#|#@$.#|5#",
@@ -141,6 +142,8 @@ JUNK = [
 
 @pytest.mark.parametrize("junk", JUNK)
 def test_a_line_of_junk_spoils_only_its_own_level(check, junk):
+    status, text = check(XSB, f"R\n{junk}\nDD\n")
+    assert (status, text.splitlines()[1:]) == (2, ["2 of 3 right: 3 moves and 3 pushes"])
     for answers in f"{junk}\nr\nDD\n", f"R\nr\n{junk}\n":
         status, text = check(XSB.replace("#@*#", "#@ *#").replace("\n####\n", "\n#####\n"), answers)
         assert (status, text.count("level"), "2 of 3 right" in text) == (2, 1, True)
@@ -256,12 +259,6 @@ def test_improve_keeps_the_place_of_a_level_that_is_left_out(tmp_path):
     )
     assert (done.returncode, done.stderr.count("no answer")) == (1, 2)
     assert "3 (T3): right, 2 moves" in run("check", tmp_path / "out", "-v").stdout
-
-
-@pytest.mark.parametrize("junk", ["### U", "{U}", "# . #"])
-def test_one_line_of_junk_spoils_only_its_own_level(check, junk):
-    status, text = check(XSB, f"R\n{junk}\nDD\n")
-    assert (status, text.splitlines()[1:]) == (2, ["2 of 3 right: 3 moves and 3 pushes"])
 
 
 def test_json_has_a_verdict_for_every_level(check):

@@ -10,7 +10,7 @@ from sokoban._classic import FeatureSearch
 from sokoban._path import full_walk
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import PLENTY, open_room, orientations
+from tests.searching import PLENTY, open_room, orientations, run_to_end
 
 # The targets must be filled from the far end, past boxes that bar the way to them.
 WAREHOUSE = sokoban.Level.from_rows(
@@ -33,11 +33,7 @@ WAREHOUSE = sokoban.Level.from_rows(
 
 
 def finish(level, memory_limit=PLENTY, work=10_000):
-    search = FeatureSearch(level.tiles.encode(), level.width)
-    while (outcome := search.run(work, memory_limit)) is None:
-        pass
-    assert search.memory_used <= memory_limit
-    return outcome, search
+    return run_to_end(FeatureSearch, level, work, memory_limit)
 
 
 def unsolved_levels(*shape, **options):

@@ -11,14 +11,11 @@ from sokoban._delivery import DeliverySearch
 from sokoban._path import full_walk
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import PLENTY, open_room, orientations
+from tests.searching import PLENTY, open_room, orientations, run_to_end
 
 
 def finish(level, memory_limit=PLENTY, work=10_000):
-    search = DeliverySearch(level.tiles.encode(), level.width)
-    while (outcome := search.run(work, memory_limit)) is None:
-        pass
-    assert search.memory_used <= memory_limit
+    outcome, search = run_to_end(DeliverySearch, level, work, memory_limit)
     assert bool(search.pushes()) == (outcome == "solved")
     if outcome == "solved":
         assert level.apply(full_walk(level, search.pushes())).is_solved()

@@ -229,8 +229,7 @@ def test_ctrl_c_ends_a_search_quietly_and_keeps_the_answers_so_far():
     assert process.returncode == 130
 
 
-def test_no_answer_waits_for_a_slow_case(monkeypatch):
-    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+def test_no_answer_waits_for_a_slow_case():
     with start("--method", "bfs") as process:
         process.stdin.write(batch(ONE_PUSH, OPEN_ROOM))
         process.stdin.close()

@@ -7,17 +7,14 @@ from sokoban._path import full_walk
 from sokoban._relaxed import RelaxedSearch
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import PLENTY, orientations, search
+from tests.searching import PLENTY, orientations, run_to_end, search
 
 # Two boxes stand in line with a door, and one must step aside.
 CROWDED_DOOR = Level("#####|#   #|#   #####|# $$  ..#|#@  #####|#   #|#####")
 
 
 def relax(level, memory_limit=PLENTY):
-    relaxed = RelaxedSearch(level.tiles.encode(), level.width)
-    while (outcome := relaxed.run(1000, memory_limit)) is None:
-        pass
-    assert relaxed.memory_used <= memory_limit
+    outcome, relaxed = run_to_end(RelaxedSearch, level, 1000, memory_limit)
     assert bool(relaxed.pushes()) <= (outcome == "solved")
     if outcome == "solved":
         reference.replay(level, full_walk(level, relaxed.pushes()))
