@@ -12,15 +12,15 @@ from itertools import islice, tee
 from typing import Literal
 
 from sokoban.formats import answer_records, source
-from sokoban.formats.board import FLOORS, LETTERS
 from sokoban.formats.text_notes import COMMENT_START
+from sokoban.formats.text_scan import TILE_CLASS
 
 Kind = Literal["lines", "report", "records", "boards", "sok"]
 """Bare moves, `solve`'s readable lines, JSON with positions, JSON with boards, or a .sok."""
 
 _HEAD_LINES = 2000  # Real .sok headers have up to a few hundred.
 _WRAPPING = "[]{}`"  # Of a JSON document, or of a fence round it.
-_TILES = rf" \t.$*@+0-9(){re.escape(FLOORS)}{LETTERS}"
+_TILES = f"{TILE_CLASS}0-9()"  # With run lengths.
 _ONE_LINE_BOARD = re.compile(rf"(?:[{_TILES}]*#[{_TILES}#]*\|){{2}}[{_TILES}#|]+")
 _ROWS = re.compile(rf"^(?:[{_TILES}]*#[{_TILES}#]*\|?\n){{3}}", re.MULTILINE)
 

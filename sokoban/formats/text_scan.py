@@ -20,16 +20,17 @@ MAX_SECTION_LENGTH = 1 << 24
 
 _BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one in the middle
 _PIECES = re.escape(f".$*@+{board.LETTERS}")
-_TILES = rf" \t{re.escape(board.FLOORS)}{_PIECES}"
+TILE_CLASS = rf" \t{re.escape(board.FLOORS)}{_PIECES}"
+"""Every spelling of a tile but the wall, for a pattern's brackets."""
 # Two letters in a row make a word, unless they are ones that legends use.
 _WORD = r"[^\W\d_bgopwxBGOPWX]{2}"
 _UNNUMBERED = r"(?!.*\d[ \t]*$)"
 _ROW = "|".join(
     [
-        rf"[{_TILES}]*#[{_TILES}#]*\n",
-        rf"{_UNNUMBERED}[{_TILES}0-9()|]*#[{_TILES}0-9()|#]*\n",  # with run lengths
-        rf"(?![ \t]*\n)[{_TILES}]+\n",  # empty, or decoration outside the walls
-        rf"[{_TILES}]*#(?=.*[#.$*@+]){_UNNUMBERED}(?!.*{_WORD}).*\n",  # with unknown tiles
+        rf"[{TILE_CLASS}]*#[{TILE_CLASS}#]*\n",
+        rf"{_UNNUMBERED}[{TILE_CLASS}0-9()|]*#[{TILE_CLASS}0-9()|#]*\n",  # with run lengths
+        rf"(?![ \t]*\n)[{TILE_CLASS}]+\n",  # empty, or decoration outside the walls
+        rf"[{TILE_CLASS}]*#(?=.*[#.$*@+]){_UNNUMBERED}(?!.*{_WORD}).*\n",  # with unknown tiles
     ]
 )
 _ROWS = re.compile(rf"^((?:{_ROW})+)", re.MULTILINE)
