@@ -6,9 +6,10 @@ pushes meets one that pulls. docs/classic.md explains the whole.
 
 from libc.stdint cimport INT64_MAX, int64_t
 
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step, tile_direction, tile_of
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.memory cimport Memory, allocate, release_all
-from sokoban._engine.routes cimport Stop, start_routes
+from sokoban._engine.placement cimport tile_push
+from sokoban._engine.routes cimport Stop, last_push, start_routes
 from sokoban._engine.terrain cimport build_terrain, check_tiles
 from sokoban._features.board cimport MAX_BOARD_CELLS, MAX_BOXES
 from sokoban._features.lane cimport CHASE, SCATTER, UNPACK
@@ -93,8 +94,7 @@ cdef list pushes_of(Workshop* shop, Leg leg):
     cdef const Stop* stop = play_leg(shop, &shop.position, leg)
     pushes = []
     while stop.pushes:
-        tile = tile_of(grid, step(grid, stop.cell, stop.side))
-        pushes.append((tile, tile_direction(grid, opposite(stop.side))))
+        pushes.append(tile_push(grid, last_push(grid, stop)))
         stop = &shop.routes.stops[stop.previous]
     return pushes[::-1]
 

@@ -11,7 +11,7 @@ from sokoban._engine.box cimport Box
 from sokoban._engine.corrals cimport keep_corral_pushes
 from sokoban._engine.drift cimport start_drifts
 from sokoban._engine.frontier cimport dequeue, enqueue
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step, tile_direction, tile_of
+from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step
 from sokoban._engine.matching cimport DEAD, start_matching
 from sokoban._engine.memory cimport Memory, allocate, release_all
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
@@ -20,7 +20,7 @@ from sokoban._engine.node_set cimport (
     CACHED_SLOTS, NodeId, NodeSet, fill_slot, first_slot, has_room, make_room, next_slot, prefetch
 )
 from sokoban._engine.order cimport assess, has_few_boxes, is_finished, next_way, unfinished_toll
-from sokoban._engine.placement cimport move_box
+from sokoban._engine.placement cimport move_box, tile_push
 from sokoban._engine.roots cimport add_next_root
 from sokoban._engine.state cimport (
     BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, State
@@ -97,7 +97,8 @@ cdef inline void expand(State* state, NodeId parent, Bits* occupied) noexcept no
         hash += grid.keys[boxes[i].cell]
         state.box_at[boxes[i].cell], boxes[i].moves = i, 0
     state.has_estimates, state.expansion_end = False, state.work + MOST_WORK_AN_EXPANSION
-    state.unfinished_toll = unfinished_toll(node, moves)
+    if state.order == GUIDED:
+        state.unfinished_toll = unfinished_toll(node, moves)
     cdef int count = list_moves(grid, moves, state.moves)
     if state.seen.mask > CACHED_SLOTS:
         prefetch_duplicates(state, count, hash)
@@ -327,7 +328,7 @@ cdef class Search:
             node = node_at(&self.state.store, self.state.meeting[way])
             while node.parent:
                 cell = node.player if way == FORWARD else node.cell
-                pushes.append((tile_of(grid, cell), tile_direction(grid, opposite(node.side))))
+                pushes.append(tile_push(grid, 4 * cell + opposite(node.side)))
                 node = node_at(&self.state.store, node.parent)
             if way == FORWARD:
                 pushes.reverse()

@@ -12,6 +12,7 @@ from libc.stdint cimport int64_t
 
 from sokoban._engine.grid cimport Grid, tile_direction, tile_of
 from sokoban._engine.memory cimport release_all, reserve
+from sokoban._engine.placement cimport tile_push
 from sokoban._engine.store cimport FIRST_MEASURE, Cost
 from sokoban._engine.terrain cimport check_tiles
 from sokoban._vicinity.beam cimport Beam, start_beam
@@ -106,6 +107,6 @@ cdef class Vicinity:
         end_pass(&self.beam)
         cdef const Leg* legs = leg_at(&self.beam.course.legs, 0)
         return [
-            (tile_of(grid, legs[i].cell), tile_direction(grid, legs[i].direction))
+            tile_push(grid, 4 * legs[i].cell + legs[i].direction)
             for i in range(length_of(&self.beam.course))
         ]

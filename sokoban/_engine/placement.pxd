@@ -60,6 +60,10 @@ cdef inline void cover_ending(const Grid* grid, uint8_t* covered, const Box* box
         covered[i] |= boxes[i].sides
 
 
+cdef inline tuple tile_push(const Grid* grid, Move push):
+    """Return a push as Python takes it: the box's tile, and its direction."""
+    return tile_of(grid, push >> 2), tile_direction(grid, push & 3)
+
+
 cdef inline list tile_pushes(const Grid* grid, const Move* pushes, size_t count):
-    """Return pushes as Python takes them: each box's tile, and its direction."""
-    return [(tile_of(grid, push >> 2), tile_direction(grid, push & 3)) for push in pushes[:count]]
+    return [tile_push(grid, push) for push in pushes[:count]]

@@ -4,9 +4,10 @@ from libc.stdint cimport int32_t, uint8_t
 
 from sokoban._engine.bitboard cimport Cell, lowest_bit
 from sokoban._engine.box cimport Box
-from sokoban._engine.grid cimport FORWARD, Grid, opposites, step
+from sokoban._engine.grid cimport FORWARD, Grid, opposite, opposites, step
 from sokoban._engine.islands cimport Cut, Islands, cut_at, lift_box, lower_box, start_islands
 from sokoban._engine.memory cimport Memory, allocate
+from sokoban._engine.move_sets cimport Move
 from sokoban._engine.moves cimport player_side
 from sokoban._engine.terrain cimport Terrain
 
@@ -62,6 +63,11 @@ cdef inline void add_source(Routes* routes, Cell cell, unsigned sides) noexcept 
     for side in range(4):
         if (sides & ~routes.reached[cell]) >> side & 1:
             add_stop(routes, cell, side, routes.count, 0)
+
+
+cdef inline Move last_push(const Grid* grid, const Stop* stop) noexcept nogil:
+    """Return the push that brings a box to a stop of a forward route, other than its source."""
+    return 4 * step(grid, stop.cell, stop.side) + opposite(stop.side)
 
 
 cdef inline unsigned exits_of(

@@ -3,14 +3,14 @@
 from sokoban._engine.bitboard cimport Cell, has
 from sokoban._engine.flood cimport flood, sides_in
 from sokoban._engine.freeze cimport is_frozen_off_goal
-from sokoban._engine.grid cimport FORWARD, Grid, is_goal, opposite, point_at, step
+from sokoban._engine.grid cimport FORWARD, Grid, is_goal, point_at, step
 from sokoban._engine.heap cimport heap_pop, heap_push
 from sokoban._engine.islands cimport lift_box, lower_box, place_boxes
 from sokoban._engine.memory cimport reserve
 from sokoban._engine.move_sets cimport Move
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.placement cimport move_box
-from sokoban._engine.routes cimport Routes, Stop, add_source, follow_stop, forget_routes
+from sokoban._engine.routes cimport Routes, Stop, add_source, follow_stop, forget_routes, last_push
 from sokoban._engine.terrain cimport Terrain
 from sokoban._errands.porter cimport NO_BOX, Errand, Porter, gap
 
@@ -89,7 +89,7 @@ cdef inline bint add_pushes(Porter* porter, const Stop* stop) noexcept nogil:
     cdef Move* pushes = <Move*>porter.pushes.items + porter.pushes.count
     porter.pushes.count += stop.pushes
     while stop.pushes:
-        pushes[stop.pushes - 1] = 4 * step(grid, stop.cell, stop.side) + opposite(stop.side)
+        pushes[stop.pushes - 1] = last_push(grid, stop)
         stop = &porter.routes.stops[stop.previous]
     return True
 
