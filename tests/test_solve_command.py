@@ -252,7 +252,7 @@ def test_a_file_named_for_json_gets_json(levels, tmp_path):
 def test_a_file_is_never_named_for_a_format_that_it_is_not_in(levels, tmp_path):
     done = run("solve", levels, "--output", tmp_path / "out.slc")
     assert (done.returncode, (tmp_path / "out.slc").exists()) == (2, False)
-    assert "slc has no place for solutions" in done.stderr
+    assert ".slc names another format: name it .sok or .jsonl" in done.stderr
 
 
 @pytest.mark.parametrize("words", [[], ["--output", "out.sok"]])

@@ -116,5 +116,5 @@ def _judge(
 
 
 def _write(file: str, text: str) -> None:
-    with open(file, "w", encoding="utf-8") as stream:
-        stream.write(text)
+    with output.appender(file, True, ()) as append:
+        append(text)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from sokoban import exit_status
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
+from sokoban.cli.suffixes import output_format
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    format = arguments.to or options.format_by_suffix(arguments.output)
+    format = output_format(arguments.output, arguments.to, writer.FORMATS)
     if format is None:
         raise InputError(f"name a format with --to: {', '.join(writer.FORMATS)}")
     statuses: set[str] = set()

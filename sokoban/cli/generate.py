@@ -13,6 +13,7 @@ from sokoban.cli import options, output, signals
 from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.search_options import add_optimal
+from sokoban.cli.suffixes import output_format
 from sokoban.formats import json_lines, writer
 from sokoban.formats.entry import Entry
 from sokoban.generator import SPLITS, STYLES, GeneratedLevel, GenerationError, generate
@@ -69,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    format = arguments.to or options.format_by_suffix(arguments.output) or "xsb"
+    format = output_format(arguments.output, arguments.to, writer.FORMATS) or "xsb"
     with (
         output.appender(arguments.output, arguments.force, arguments.exclude) as append,
         closing(ProgressBar(lambda: arguments.count)) as bar,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -127,12 +126,6 @@ def add_format(parser: argparse.ArgumentParser, default: str = "by --output's su
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--to", choices=writer.FORMATS, help=f"the format (default: {default})")
     choice.add_argument("--json", dest="to", action="store_const", const="json", help="--to json")
-
-
-def format_by_suffix(path: str | None) -> str | None:
-    """Return the format of levels that a file's name asks for, if any."""
-    suffix = os.path.splitext(path or "")[1][1:].lower().replace("jsonl", "json")
-    return suffix if suffix in writer.FORMATS else None
 
 
 class Selection:

@@ -9,8 +9,10 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from io import FileIO
 
+from sokoban.cli.lock import Lock
 from sokoban.cli.messages import complain, printable
 from sokoban.errors import InputError
 from sokoban.formats.source import STDIN
@@ -33,40 +35,26 @@ def whole_file(
         with _open(path, "w", binary) as stream:
             yield stream
         return
-    target = os.path.realpath(path)  # a link stays a link
-    draft = os.path.join(os.path.dirname(target), f".sokoban-{os.urandom(8).hex()}.tmp")
-    try:
-        with _open(draft, "x", binary) as stream:
-            with suppress(FileNotFoundError):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+    with closing(Lock(path)) as lock:
+        lock.take()
+        with _replacing(path, binary, lock) as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        check_destination(path, force, ())  # it may have appeared in the meantime
-        os.replace(draft, target)
-    except OSError as error:
-        if error.filename == draft:
-            error.filename = path
-        raise
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
+            check_destination(path, force, ())  # It may have appeared in the meantime.
 
 
 @contextmanager
 def appender(
-    path: str | None, force: bool, inputs: Iterable[str], keep: bool = False
+    path: str | None, force: bool, inputs: Iterable[str]
 ) -> Iterator[Callable[[str], None]]:
     """Give a function that writes whole records and flushes them, for long runs.
 
-    With `keep`, they follow what the file holds. Otherwise the first record replaces that, so a
-    run that fails at once costs nothing.
+    The first record replaces what a file holds, so a run that fails before it costs nothing.
     """
-    check_destination(path, force or keep, inputs)
     if path is not None and is_file(path):
-        with _file_appender(path, keep) as append:
-            yield append
+        with record_file(path, force, inputs) as file:
+            yield file.append
         return
+    check_destination(path, force, inputs)
     with _open(path, "w", binary=False) as stream:
 
         def write(records: str) -> None:
@@ -77,40 +65,90 @@ def appender(
 
 
 @contextmanager
-def _file_appender(path: str, keep: bool) -> Iterator[Callable[[str], None]]:
+def record_file(
+    path: str, force: bool, inputs: Iterable[str], keep: bool = False
+) -> Iterator[RecordFile]:
+    """Lock a file for a long run. With `keep`, records follow what it holds."""
+    check_destination(path, force or keep, inputs)
     is_new = not os.path.exists(path)
-    with open(path, "ab", buffering=0) as file:
-        _lock(file, path)
-
-        def append(records: str) -> None:
-            nonlocal keep
-            length = file.seek(0, os.SEEK_END) if keep else file.truncate(0)
-            keep = True
-            rest = records.encode(errors="surrogateescape")
-            try:
-                while rest:
-                    rest = rest[file.write(rest) :]
-            except OSError as error:
-                file.truncate(length)  # A full disk takes part of a record.
-                error.filename = path
-                raise
-
+    with closing(Lock(path)) as lock:
+        file = RecordFile(path, lock, keep)
         try:
-            yield append
+            yield file
         finally:
-            if is_new and not file.seek(0, os.SEEK_END):
-                os.remove(os.path.realpath(path))
+            file.close()
+            with suppress(FileNotFoundError):
+                if is_new and not os.path.getsize(path):
+                    os.remove(os.path.realpath(path))
 
 
-def _lock(stream: IO[bytes], path: str) -> None:
-    """Keep a second run from mixing its records in, where the file system can."""
-    with suppress(ImportError, OSError):
-        import fcntl
+class RecordFile:
+    """A locked file that holds only whole records, whenever the run ends."""
 
+    def __init__(self, path: str, lock: Lock, keep: bool) -> None:
+        self.path = path
+        self._lock = lock
+        self._keep = keep
+        self._file = self._open()
+
+    def _open(self) -> FileIO:
+        self._lock.take()
+        file = FileIO(self.path, "a")
         try:
-            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError("another run is writing to it", file=path) from None
+            self._lock.take()  # A new file can be locked only now.
+        except InputError:
+            file.close()
+            raise
+        return file
+
+    def append(self, records: str) -> None:
+        if not (rest := records.encode(errors="surrogateescape")):
+            return
+        file = self._file
+        length = file.seek(0, os.SEEK_END) if self._keep else file.truncate(0)
+        self._keep = True
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError as error:
+            file.truncate(length)  # A full disk takes part of a record.
+            error.filename = self.path
+            raise
+
+    @contextmanager
+    def rewriting(self) -> Iterator[IO[bytes]]:
+        """Give a stream whose content replaces the file's if the block ends well."""
+        self.close()
+        try:
+            with _replacing(self.path, True, self._lock) as stream:
+                yield stream
+        finally:
+            self._file = self._open()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+@contextmanager
+def _replacing(path: str, binary: bool, lock: Lock) -> Iterator[IO[Any]]:
+    """Write a draft beside the file, and put it in the file's place, where it keeps the lock."""
+    target = os.path.realpath(path)  # a link stays a link
+    draft = os.path.join(os.path.dirname(target), f".sokoban-{os.urandom(8).hex()}.tmp")
+    try:
+        with _open(draft, "x", binary) as stream:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        lock.replace(draft, target)
+    except OSError as error:
+        if error.filename == draft:
+            error.filename = path
+        raise
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
 
 
 def check_destination(path: str | None, force: bool, inputs: Iterable[str]) -> None:

@@ -11,8 +11,8 @@ from time import perf_counter
 from sokoban.cli import labels, options, output
 from sokoban.cli.messages import complain, printable
 from sokoban.cli.progress import ProgressBar
+from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES, counted, length_of, name_of
-from sokoban.errors import InputError
 from sokoban.formats import sok
 from sokoban.formats.entry import Entry
 from sokoban.result import Result
@@ -28,13 +28,8 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 
 def record_format(arguments: argparse.Namespace) -> str | None:
     """Return "json" or "sok", or None where only the lines for a person are wanted."""
-    named = "json" if arguments.json else options.format_by_suffix(arguments.output)
-    if named in ("slc", "judge"):
-        cause = f"{named} has no place for solutions: name it .sok or .jsonl"
-        raise InputError(cause, file=arguments.output)
-    if named == "json":
-        return "json"
-    return "sok" if arguments.output else None
+    named = output_format(arguments.output, "json" if arguments.json else None, ("sok", "json"))
+    return named or ("sok" if arguments.output else None)
 
 
 class Report:
@@ -44,6 +39,7 @@ class Report:
 
     Attributes:
         objective: What the run is to prove, for JSON.
+        memory_limit: What the levels may use, for JSON.
         names_files: Whether a line starts with its level's file.
     """
 
@@ -56,6 +52,7 @@ class Report:
     ) -> None:
         self.statuses: Counter[str] = Counter()
         self.objective: str | None = None
+        self.memory_limit = 0
         self.names_files = False
         self._format = format
         self._append = append
@@ -72,7 +69,8 @@ class Report:
         self._file = file if self.names_files else ""
         self.statuses["invalid" if result is None else result.status] += 1
         if self._format == "json":
-            self._records.append(labels.record(file, entry, result, self.objective))
+            record = labels.record(file, entry, result, self.objective, self.memory_limit)
+            self._records.append(record)
         elif self._format == "sok":
             self._records.append(_sok_record(entry, result))
         if self._tell and self._format != "json":
@@ -100,7 +98,8 @@ class Report:
 
     def flush(self) -> None:
         self._bar.hide()
-        if records := "".join(self._records):
+        # A header waits for the first result, so a run that has none changes no file.
+        if self.statuses and (records := "".join(self._records)):
             if self._format == "json":
                 records = self._stray_bytes.replace(records)
             self._records = []
@@ -123,18 +122,22 @@ def reporting(
     arguments: argparse.Namespace,
     inputs: Sequence[str],
     count: Callable[[], int | None],
-    keep: bool = False,
+    resumed: Callable[[str], None] | None = None,
 ) -> Iterator[Report]:
-    """Open a report where `--output` and `--json` send it. `count` is for the progress bar."""
-    format = record_format(arguments)
+    """Open a report where `--output` and `--json` send it, or one whose JSON goes to `resumed`.
+
+    `count` is for the progress bar.
+    """
+    format = "json" if resumed else record_format(arguments)
     with ExitStack() as stack:
-        append = stack.enter_context(
-            output.appender(arguments.output, arguments.force, inputs, keep)
+        append = resumed or stack.enter_context(
+            output.appender(arguments.output, arguments.force, inputs)
         )
         tell = None
         if format is None or not output.is_stdout(arguments.output):
             tell = stack.enter_context(output.appender(None, False, inputs))
         report = Report(format, append, tell, stack.enter_context(closing(ProgressBar(count))))
+        report.memory_limit = arguments.memory_limit
         stack.callback(report.flush)  # an interruption keeps what was finished
         yield report
 

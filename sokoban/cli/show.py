@@ -11,6 +11,7 @@ from sokoban import exit_status, render
 from sokoban.answers import saved_answer
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
+from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
@@ -74,12 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _picture_kind(arguments: argparse.Namespace) -> str | None:
     """Return the kind of picture wanted, if any. What cannot be made is refused before a search."""
-    kind: str | None = arguments.to
+    kind = output_format(arguments.output, arguments.to, _PICTURES)
     if kind is None and not output.is_stdout(arguments.output):
-        suffix = os.path.splitext(arguments.output)[1].lower()
-        kind = "html" if suffix == ".htm" else suffix[1:]
-        if kind not in _PICTURES:
-            raise InputError("name it .svg, .gif or .html, or use --to", file=arguments.output)
+        raise InputError("name it .svg, .gif or .html, or use --to", file=arguments.output)
     if kind == "gif":
         require_pillow()
         if output.is_stdout(arguments.output) and sys.stdout.isatty():

@@ -6,12 +6,13 @@ import argparse
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
+from itertools import chain
 
 from sokoban import exit_status
 from sokoban.batch import solve_many
-from sokoban.cli import labels, options, output
+from sokoban.cli import options, output
 from sokoban.cli.report import Report, add_report_options, record_format, reporting
 from sokoban.cli.search_options import add_search_options, check_search_options
 from sokoban.errors import InputError
@@ -19,6 +20,10 @@ from sokoban.formats import xsb
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN, display_name
 from sokoban.level import Level
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sokoban.cli.resume import Resumption
 
 Item = tuple[str, Entry] | None
 """An entry with its file, or a pause in a pipe."""
@@ -42,15 +47,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     _check(arguments)
-    count = partial(_count, arguments)
-    with reporting(arguments, arguments.files, count, arguments.resume) as report:
+    with ExitStack() as stack:
+        earlier = _open_earlier_run(arguments, stack) if arguments.resume else None
+        count, resumed = partial(_count, arguments), earlier.append if earlier else None
+        report = stack.enter_context(reporting(arguments, arguments.files, count, resumed))
         report.objective, report.names_files = arguments.optimal, len(arguments.files) > 1
         inputs = _Inputs(arguments, report)
         entries = iter(inputs)
-        if arguments.resume:
-            report.statuses += labels.resume(
-                arguments.output, filter(None, entries), arguments.optimal
-            )
+        if earlier:
+            report.statuses, retries = earlier.read(filter(None, entries))
+            entries = chain(retries, entries)
         _solve(entries, arguments, report)
         report.summarise()
     return exit_status.BAD_INPUT if inputs.has_failed else exit_status.of_run(report.statuses)
@@ -60,7 +66,10 @@ def _check(arguments: argparse.Namespace) -> None:
     """Refuse at once what would otherwise fail hours into a run."""
     check_search_options(arguments)
     path = arguments.output
-    can_resume = record_format(arguments) == "json" and path and output.is_file(path)
+    is_file = path and output.is_file(path)
+    # What an earlier run wrote is known by its content, whatever its name.
+    is_begun = arguments.resume and arguments.json and is_file and os.path.exists(path)
+    can_resume = is_begun or (record_format(arguments) == "json" and is_file)
     if arguments.resume and not can_resume:
         raise InputError("--resume needs --json and an --output file")
     if arguments.resume and arguments.force:
@@ -70,6 +79,13 @@ def _check(arguments: argparse.Namespace) -> None:
     for file in arguments.files:
         if file != STDIN:
             os.stat(file)
+
+
+def _open_earlier_run(arguments: argparse.Namespace, stack: ExitStack) -> Resumption:
+    from sokoban.cli.resume import Resumption
+
+    file = stack.enter_context(output.record_file(arguments.output, False, arguments.files, True))
+    return stack.enter_context(closing(Resumption(file, arguments)))
 
 
 class _Inputs:

@@ -1,0 +1,161 @@
+"""An existing output is safe from failed runs and other runs, and its name is true."""
+
+import json
+import os
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+import sokoban
+from sokoban import InputError
+from sokoban.__main__ import main
+from sokoban.cli import output
+from tests.process import COMMAND, ROOT, run
+from tests.samples import CORRIDOR, OPEN_ROOM
+
+LEVELS = "examples/levels.xsb"
+GENERATE = ["generate", "--rows", "7", "--cols", "7", "--boxes", "2"]
+SAVED = f"Collection: Mine\n\n{CORRIDOR}\nSolution\nR\n"
+WRITERS = [["solve"], ["improve"], ["convert"], ["show"], GENERATE]
+
+needs_flock = pytest.mark.skipif(os.name != "posix", reason="needs flock")
+
+
+def first_word(words):
+    return words[0]
+
+
+@pytest.mark.parametrize("before", ["precious", None])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["solve", LEVELS, "--levels", "9"],
+        ["solve", LEVELS, "--levels", "9", "--json"],
+        ["improve", LEVELS],
+        ["convert", LEVELS, "--levels", "9", "--to", "sok"],
+        ["show", LEVELS, "--moves", "UUUU", "--to", "svg"],
+        [*GENERATE, "--boxes", "99"],
+    ],
+    ids=first_word,
+)
+def test_a_run_that_fails_before_its_first_result_changes_nothing(tmp_path, words, before):
+    if before:
+        (tmp_path / "old").write_text(before)
+    assert run(*words, "-o", tmp_path / "old", "--force").returncode in (1, 2)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ([before] if before else [])
+
+
+def test_ctrl_c_during_the_first_search_changes_nothing(tmp_path, monkeypatch):
+    def interrupted(*_, progress, **__):
+        progress(1)
+        raise KeyboardInterrupt
+
+    (old := tmp_path / "old.sok").write_text("precious")
+    monkeypatch.setattr("sokoban.batch.solve", interrupted)
+    words = ["solve", str(ROOT / LEVELS), "--jobs", "1", "-o", str(old), "--force"]
+    monkeypatch.setattr("sys.argv", ["sokoban", *words])
+    assert (main(), old.read_text()) == (130, "precious")
+
+
+@contextmanager
+def long_solve(path):
+    (path.parent / "slow").write_text(f"{CORRIDOR}\n{OPEN_ROOM}")
+    command = [*COMMAND, "solve", path.parent / "slow", "--method", "bfs", "-o", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT) as process:
+        process.stdout.readline()
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+@needs_flock
+def test_every_writer_honours_the_lock(tmp_path):
+    path, link = tmp_path / "out", tmp_path / "link"
+    link.symlink_to(path)
+    writers = [["solve"], ["improve"], ["convert", "--json"], ["show", "--to", "svg"], GENERATE]
+    with long_solve(path):
+        before = path.read_text()
+        for words in writers:
+            done = run(*words, "-o", link, "--force", stdin=SAVED)
+            assert done.stderr == f"sokoban: {link}: another run is writing to it\n"
+            assert (done.returncode, path.read_text()) == (2, before)
+        run("check", "--testlib", *["examples/judge.txt"] * 3, path)
+        assert path.read_text() == before
+    assert run("convert", "--json", "-o", link, "--force", stdin=SAVED).returncode == 0
+
+
+@needs_flock
+def test_a_whole_file_holds_the_lock_while_it_is_drafted(tmp_path):
+    (path := tmp_path / "out").write_text("old")
+    with output.whole_file(str(path), True, []):
+        assert "another run" in run("solve", "-o", path, "--force", stdin=SAVED).stderr
+
+
+@needs_flock
+def test_a_whole_file_gives_way_to_a_run_that_began_after_it(tmp_path):
+    path = tmp_path / "out"
+    draft = output.whole_file(str(path), True, [])
+    draft.__enter__().write("late")
+    with long_solve(path), pytest.raises(InputError, match="another run"):
+        draft.__exit__(None, None, None)
+    assert sokoban.load(path).entries[0].solutions == ("R",)
+    assert sorted(os.listdir(tmp_path)) == ["out", "slow"]
+
+
+@needs_flock
+def test_a_rewritten_file_is_still_locked(tmp_path):
+    path = tmp_path / "out"
+    with output.record_file(str(path), False, [], keep=True) as file:
+        with file.rewriting() as stream:
+            stream.write(b"one\n")
+        assert "another run" in run("solve", "-o", path, "--force", stdin=SAVED).stderr
+        file.append("two\n")
+    assert path.read_text() == "one\ntwo\n"
+
+
+@pytest.mark.parametrize("words", WRITERS, ids=first_word)
+@pytest.mark.parametrize("name", ["x.parquet", "t.CSV", "x.jsonl.gz"])
+def test_another_programs_suffix_is_refused(tmp_path, words, name):
+    done = run(*words, "-o", tmp_path / name, stdin=SAVED)
+    assert (done.returncode, os.listdir(tmp_path)) == (2, [])
+    assert "names another format: name it ." in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["solve"], "1.in"),
+        (["solve"], "x.html"),
+        (["solve", "--json"], "x.sok"),
+        (["solve", "--json", "--resume"], "t.csv"),
+        (["improve"], "x.rle"),
+        (["convert", "--to", "xsb"], "1.in"),
+        (["convert", "--to", "json"], "x.slc"),
+        (["show", "--to", "svg"], "x.gif"),
+        (["show"], "x.sok"),
+        (GENERATE, "x.svg"),
+    ],
+)
+def test_a_suffix_of_another_of_our_formats_is_refused(tmp_path, words, name):
+    done = run(*words, "-o", tmp_path / name, stdin=SAVED)
+    assert (done.returncode, os.listdir(tmp_path)) == (2, [])
+    assert "names another format" in done.stderr
+
+
+@pytest.mark.parametrize("words", [GENERATE, ["convert"]], ids=first_word)
+def test_in_means_the_judges_format(tmp_path, words):
+    assert run(*words, "-o", tmp_path / "1.in", stdin=CORRIDOR).returncode == 0
+    assert (tmp_path / "1.in").read_text() == run(*words, "--to", "judge", stdin=CORRIDOR).stdout
+
+
+@pytest.mark.parametrize("name", ["out", "out.txt", "run.v2", "out.xsb"])
+def test_other_names_are_free(tmp_path, name):
+    assert run("solve", "-o", tmp_path / name, stdin=CORRIDOR).returncode == 0
+    assert sokoban.load(tmp_path / name).entries[0].solutions == ("R",)
+
+
+def test_ndjson_is_json_lines(tmp_path):
+    run("solve", "-o", tmp_path / "x.ndjson", stdin=CORRIDOR)
+    assert json.loads((tmp_path / "x.ndjson").read_text())["solution"] == "R"
