@@ -22,7 +22,7 @@ class Collection(Sequence[Level]):
     it is asked for, by index or in a loop. `errors` lists those, and `valid()` leaves them out.
 
     Attributes:
-        entries: Each board with its position, line, notes and saved solutions.
+        entries: Each board with its position, line, notes and saved games.
     """
 
     def __init__(self, entries: Iterable[Entry], header: Header) -> None:
@@ -84,18 +84,27 @@ class Collection(Sequence[Level]):
         return f"<Collection{title}: {len(self)} level{'s' * (len(self) != 1)}{invalid}>"
 
 
-def load(path: StrPath, *, format: str | None = None, encoding: str = "utf-8") -> Collection:
+def load(
+    path: StrPath, *, format: str | None = None, encoding: str = "utf-8", legend: str | None = None
+) -> Collection:
     """Read a file of levels, in the format that its content tells unless one is given.
+
+    `legend` names other tiles: seven characters (wall, floor, target, box, box on target, player,
+    player on target), or a tool of `sokoban.arrays`.
 
     Raises `FormatError` if the file is malformed as a whole, or holds no board.
     """
-    with reader.read(path, format=format, encoding=encoding) as file:
+    with reader.read(path, format=format, encoding=encoding, legend=legend) as file:
         return Collection(file, file.header)
 
 
-def stream(path: StrPath, *, format: str | None = None, encoding: str = "utf-8") -> Iterator[Level]:
+def stream(
+    path: StrPath, *, format: str | None = None, encoding: str = "utf-8", legend: str | None = None
+) -> Iterator[Level]:
     """Like `load`, but one level at a time, in flat memory.
 
     An invalid board raises its error in its turn. The iterator can go on after that.
     """
-    return map(Entry.valid_level, reader.read(path, format=format, encoding=encoding))
+    return map(
+        Entry.valid_level, reader.read(path, format=format, encoding=encoding, legend=legend)
+    )

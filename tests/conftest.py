@@ -7,6 +7,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
 
+import sokoban
 from tests.process import ROOT
 
 CIMPORT = re.compile(r"^from (sokoban[\w.]*) cimport", re.MULTILINE)
@@ -33,6 +34,18 @@ def _run_commands_as_users_do():
     """Containers often set these, which hide faults of buffering and slow every start."""
     for name in "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE":
         os.environ.pop(name, None)
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Loads text or bytes as a file of levels."""
+
+    def load(content, name="levels.txt", **options):
+        data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
+        (tmp_path / name).write_bytes(data)
+        return sokoban.load(tmp_path / name, **options)
+
+    return load
 
 
 def sources_of(module):

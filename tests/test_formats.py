@@ -13,26 +13,19 @@ import pytest
 import sokoban
 from sokoban import FormatError, InvalidLevelError, Level
 from sokoban.formats import judge, reader, run_length, slc, source, text_scan, writer, xsb
-from sokoban.formats.entry import Entry, Header
+from sokoban.formats.entry import Entry, Game, Header
 from tests.samples import CORRIDOR, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, random_level
 
 A, B = CORRIDOR, ROOM
+SEEDS = 150
 AWKWARD = [
     *("Plain", "7", "Level 3", "Dull", "lurd", "3r2U", "b", "#1", "#####", "# @ #", "3#|#@#", "."),
     *("XXXX", "X @X", "-----", "***", "; note", ":: note", "'quoted'", "a: b", "Title: other"),
     *("Author: other", "Copyright: other", "Comment:", "Comment-End:", "Solution", "Solution: rr"),
     *('<b>&amp;"</b>', "]]>", '{"board": 1}', "Żółć 倉庫番", "a\u2028b", "a\tb", "Set: 1", "1 1"),
+    *("> quoted", ">#####", "#2 (14)", "3*", "1: ####", "Level: 3", "Snapshot", "Solution 4/2"),
+    *("Email: a@b.c", "Url: a.b", "Homepage: c.d", "Date: 2020", "```", "[]", "a ## b", "Title:"),
 ]
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, name="levels.txt", **options):
-        data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
-        (tmp_path / name).write_bytes(data)
-        return sokoban.load(tmp_path / name, **options)
-
-    return load
 
 
 def text_of(entries, format, header=None):
@@ -41,26 +34,32 @@ def text_of(entries, format, header=None):
 
 def kept(entry, format):
     """What this format has a place for."""
-    everything = [entry.level, entry.title, entry.author, entry.notes, [*entry.solutions]]
-    if format == "rle":
-        everything[-1] = [*map(run_length.expand, entry.solutions)]
-    return everything[: {"judge": 1, "slc": 3}.get(format)]
+    games = [(run_length.expand(game.moves), game.title, game.notes) for game in entry.games]
+    everything = [entry.level, entry.title, entry.author, entry.notes, games, entry.fields]
+    return everything[: {"judge": 1, "slc": 3, "json": 6}.get(format, 5)]
 
 
 def random_entry(random, author):
     def text():
         return random.choice(["", random.choice(AWKWARD)])
 
-    level = random_level(random, text(), text() or author)
-    notes = "\n".join(random.sample(AWKWARD, random.choice([0, 0, 1, 4])))
-    lengths = random.choices([1, 4, 70, 71, 200], k=random.randint(0, 2))
-    games = ["".join(random.choices("lurdLURDrr", k=length)) for length in lengths]
-    return Entry(level, notes=notes, solutions=games)
+    def notes():
+        return "\n".join(random.sample(AWKWARD, random.choice([0, 0, 1, 4])))
+
+    def game():
+        moves = random.choices("lurdLURDrr", k=random.choice([1, 4, 70, 71, 200]))
+        moves.insert(random.randint(0, len(moves)), random.choice(["", "", "*"]))
+        return Game(random.choice(["", "", "[]", "[ul]"]) + "".join(moves), text(), notes())
+
+    entry = Entry(random_level(random, text(), text() or author), notes=notes())
+    entry.games = [game() for _ in range(random.randint(0, 3))]
+    entry.fields = random.choice([{}, {"fewest_moves": 7, "tags": [text(), {"a": None}]}])
+    return entry
 
 
 @pytest.mark.parametrize("format", writer.FORMATS)
 def test_every_format_survives_a_round_trip(load, format):
-    for seed in range(60):
+    for seed in range(SEEDS):
         chance = random.Random(seed)
         header = Header(*[chance.choice(["", chance.choice(AWKWARD)]) for _ in range(3)])
         entries = [random_entry(chance, header.author) for _ in range(chance.randint(1, 4))]
@@ -70,6 +69,7 @@ def test_every_format_survives_a_round_trip(load, format):
         if format != "judge":
             assert (levels.title, levels.author) == (header.title, header.author), text
             assert levels.notes == header.notes, text
+            assert text_of(levels.entries, format, header) == text
 
 
 SAVED_AS = {
@@ -164,8 +164,11 @@ def test_a_collection_has_details_of_its_own(load):
 def test_saved_games(load):
     games = "Solution: 2r\n\nBest try\n\nr l\n2(ud)1\n2r\n\n[]U\nSolution: 3-5r1,2\n"
     first, second = load(f"{B}{games}\n{A}Solution:\n").entries
-    assert first.solutions == ("2r", "rl2(ud)12r", "[]U")
-    assert first.notes == "Best try\nSolution: 3-5r1,2"
+    assert first.solutions == ("2r", "rl2(ud)12r")
+    assert first.games[1:] == (
+        Game("rl2(ud)12r", "Best try"),
+        Game("[]U", notes="Solution: 3-5r1,2"),
+    )
     assert second.solutions == ()
 
 
@@ -178,7 +181,17 @@ def test_saved_games(load):
         ("######\n#@$.?#\n######\n", 6, "unknown tile '?'"),
         ("######\n#@$. \udce9\n######\n", 6, "unknown tile"),
         ("#####\n#&B.#\n#####\n", 6, "unknown legend"),
-        ("#####\n#ox.#\n#####\n", 6, "a judge's board needs the number of cases"),
+        ("######\n#ox@.#\n######\n", 6, "floor that only the player may enter"),
+        ("#####\n#!x.#\n#####\n", 6, "floor that only the player may enter"),
+        ("#####\n#@x.#\n#####\n", 6, "--legend"),
+        ("#####\n#@$.?\n#####\n", 6, "unknown tile '?'"),
+        ('"#####",\n"#@$.#",\n"#####"\n', 5, "unknown tile '\"'"),
+        ("// #####\n// #@$.#\n// #####\n", 5, "unknown tile '/'"),
+        (" ***\n*@  *\n* $.*\n ***\n", 5, "boxes in the border"),
+        ("*****\n#@$.#\n#####\n", 5, "boxes in the border"),
+        ("-3*|*@$.*|-3*\n", 5, "boxes in the border"),
+        ("-3*\n*@$.*\n-3*\n", 5, "boxes in the border"),
+        ("-BBB\nBpb.B\n-BBB\n", 5, "boxes in the border"),
         ("#####\n#PXO#\n#####\n", 6, "unknown legend"),
         (" XXXX\nX@*.X\nXXXXX\n", 5, "unknown legend"),
         ("+ + + + +\n+ * @ X +\n+ + + + +\n", 6, "unknown legend"),
@@ -249,7 +262,7 @@ def test_the_largest_board_loads(load):
         ("Only prose.\n", "no levels found"),
         (A.encode("utf-16"), "--encoding utf-16"),
         ("2\n3 5\n#####\n#ox.#\n#####\n", "line 1: gives 2 cases"),
-        ('[\n  {"board": "#"}\n]', "one JSON object a line"),
+        ('[\n  {"board": "#"}\n  {"board": "#"}]', "line 3: malformed JSON"),
         ("\n<SokobanLevels>\n<Level>", "line 3: malformed XML"),
         ('<?xml version="1.0" encoding="nonsense"?><a/>', "unknown encoding"),
         ("x" * (source.MAX_LINE_LENGTH + 70_000), "line 1: longer than"),
@@ -388,6 +401,7 @@ def test_xml_that_decodes_to_no_character(load):
 
 def test_plain_prose_is_read_as_any_other(monkeypatch):
     lines = ["", "", "", "Solution\nRR\nlr", "Solution", "R", "7", "; 7", "; dull ", ";Solution"]
+    lines += ["Solution (fewest moves)\nR", "; Title", "Title: One", "lull"]
     chance = random.Random(0)
 
     def prose():
@@ -395,7 +409,7 @@ def test_plain_prose_is_read_as_any_other(monkeypatch):
 
     def read(text):
         entries = xsb.read([text], Header())
-        return [(entry.line, entry.title, entry.notes, entry.solutions) for entry in entries]
+        return [(entry.line, entry.title, entry.notes, entry.games) for entry in entries]
 
     texts = [f"{prose()}{A}\n{prose()}{B}\n{prose()}{A}" for _ in range(3000)]
     quickly = [*map(read, texts)]

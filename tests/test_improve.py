@@ -198,7 +198,7 @@ def test_a_wrong_answer_is_reported_and_keeps_its_place(tmp_path):
     done = run("improve", saved, "-o", better)
     assert done.returncode == 1
     assert done.stderr == "sokoban: level 1: move 3 (right) pushes a box into a wall\n"
-    assert [line for line in better.read_text().split() if "R" in line] == ["RRRR", "RR"]
+    assert [line for line in better.read_text().split() if "R" in line] == ["RRRR", "RlrR", "RR"]
 
 
 def test_the_answers_are_never_written_over(levels, tmp_path):

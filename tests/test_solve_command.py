@@ -110,7 +110,7 @@ def test_a_sok_file_keeps_every_position(tmp_path):
     assert "Solved 3 of 5" in done.stdout
     saved = sokoban.load(tmp_path / "out.sok")
     assert (saved.title, saved[0].title, list(saved.errors)) == ("All", "One", [1])
-    assert [entry.solutions for entry in saved.entries] == [("R",), (), (), ("",), ("RR",)]
+    assert [entry.solutions for entry in saved.entries] == [("R",), (), (), ("",), ("lr", "RR")]
     assert "--force" in run("solve", "-", "--output", tmp_path / "out.sok", stdin=text).stderr
 
 

@@ -9,11 +9,10 @@ from sokoban import exit_status
 from sokoban.cli import options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.suffixes import output_format
-from sokoban.errors import InputError, SokobanError
+from sokoban.errors import InputError
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
-from sokoban.level import Level
-from sokoban.replay import replay
+from sokoban.formats.omissions import Omissions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,31 +28,28 @@ def run(arguments: argparse.Namespace) -> int:
     if format is None:
         raise InputError(f"name a format with --to: {', '.join(writer.FORMATS)}")
     statuses: set[str] = set()
+    omissions = Omissions(format)
     with (
         output.whole_file(arguments.output, arguments.force, [arguments.file]) as stream,
         options.open_levels(arguments.file, arguments) as levels,
     ):
-        entries = _tidied(arguments.levels.pick(levels), statuses)
+        omissions.add_header(levels.header)
+        entries = _tidied(arguments.levels.pick(levels), statuses, omissions)
         records = writer.write(entries, format, levels.header)
         if format in writer.UNICODE_FORMATS:
             records = map(output.StrayBytes().replace, records)
         stream.writelines(map(output.spell_out_controls, records) if stream.isatty() else records)
+    if omissions:
+        complain(omissions)
     return exit_status.of_run(statuses)
 
 
-def _tidied(entries: Iterable[Entry], statuses: set[str]) -> Iterator[Entry]:
+def _tidied(entries: Iterable[Entry], statuses: set[str], omissions: Omissions) -> Iterator[Entry]:
     for entry in entries:
         if entry.level is None:
             complain(entry.error)
             statuses.add("invalid")
-        elif entry.solutions:
-            entry.solutions = [_written_out(moves, entry.level) for moves in entry.solutions]
+        elif entry.games:
+            entry.games = [game.spelt_out(entry.level) for game in entry.games]
+        omissions.add(entry)
         yield entry
-
-
-def _written_out(moves: str, level: Level) -> str:
-    """Return a saved game with capitals for its pushes or, if it cannot be played, as it is."""
-    try:
-        return replay(level, moves)[1]
-    except SokobanError:
-        return moves

@@ -15,7 +15,6 @@ from sokoban.cli import answer_options, options
 from sokoban.cli.report import Report, add_report_options, reporting
 from sokoban.cli.wording import length
 from sokoban.errors import SokobanError
-from sokoban.formats import sok, xsb
 from sokoban.improver import DEFAULT_TIME_LIMIT, improve
 from sokoban.level import Level
 from sokoban.moves import MEASURES, cost, count_pushes
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     answers = list(unread)
     with reporting(arguments, inputs, partial(len, answers)) as report:
         givens, status = _solutions(answers, arguments, report)
-        report.add_to_sok(xsb.header_text(header))
+        report.add_header(header)
         pairs = list(zip(answers, givens, strict=True))
         tasks = ((answer.entry.level, given) for answer, given in pairs if given is not None)
         attempts = map_in_order(
@@ -67,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
                     result = next(attempts).result
                     report.add(file, answer.entry, result, totals.compare(given, result))
                 else:  # It keeps its place, and the games that it had.
-                    report.add_to_sok(sok.record(answer.entry))
+                    report.keep(answer.entry)
         report.summarise(totals.remark())
     return status
 

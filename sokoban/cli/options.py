@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban.errors import InputError
-from sokoban.formats import reader, writer
+from sokoban.formats import legends, reader, writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
 from sokoban.moves import NOTATIONS
@@ -99,8 +99,15 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _legend(text: str) -> str:
+    try:
+        return legends.tiles_of(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def add_input_options(parser: argparse.ArgumentParser) -> None:
-    """Add `--from` and `--encoding`, which `open_levels` obeys."""
+    """Add `--from`, `--legend` and `--encoding`, which `open_levels` obeys."""
     parser.add_argument(
         "--from",
         dest="format",
@@ -108,11 +115,19 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"the input's format: {', '.join(reader.FORMATS)} (default: by its content)",
     )
+    parser.add_argument(
+        "--legend",
+        type=_legend,
+        metavar="TILES",
+        help=f"the input's {legends.ORDER}; or one of {', '.join(legends.TOOLS)}",
+    )
     add_encoding(parser)
 
 
 def open_levels(file: str, arguments: argparse.Namespace) -> reader.LevelFile:
-    return reader.read(file, format=arguments.format, encoding=arguments.encoding)
+    return reader.read(
+        file, format=arguments.format, encoding=arguments.encoding, legend=arguments.legend
+    )
 
 
 def add_output_options(parser: argparse.ArgumentParser, what: str = "the file to write") -> None:

@@ -14,7 +14,8 @@ from sokoban.cli.progress import ProgressBar
 from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES, counted, length_of, name_of
 from sokoban.formats import sok
-from sokoban.formats.entry import Entry
+from sokoban.formats.entry import Entry, Header
+from sokoban.formats.omissions import Omissions
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05
@@ -61,6 +62,7 @@ class Report:
         self._records: list[str] = []
         self._lines: list[str] = []
         self._stray_bytes = output.StrayBytes()
+        self._omissions = Omissions("sok")
         self._file = ""
         self._began = self._due = perf_counter()
 
@@ -72,17 +74,26 @@ class Report:
             record = labels.record(file, entry, result, self.objective, self.memory_limit)
             self._records.append(record)
         elif self._format == "sok":
-            self._records.append(_sok_record(entry, result))
+            if result is not None:
+                _save(result, entry)
+            self.keep(entry)
         if self._tell and self._format != "json":
             self._lines.append(_line(self._file, entry, result, remark, bool(self._format)))
         if result is None:
             self.complain(entry.error)
         self.tick(0)
 
-    def add_to_sok(self, text: str) -> None:
-        """Add text to the .sok, if that is what is being written."""
+    def add_header(self, header: Header) -> None:
+        """Start the .sok, if that is what is being written. Several files' levels get no header."""
         if self._format == "sok":
-            self._records.append(text)
+            self._omissions.add_header(header, is_written=not self.names_files)
+            self._records.append("" if self.names_files else sok.header_text(header))
+
+    def keep(self, entry: Entry) -> None:
+        """Add a level with its saved games to the .sok, if that is what is being written."""
+        if self._format == "sok":
+            self._omissions.add(entry)
+            self._records.append(sok.record(entry))
 
     def complain(self, problem: object) -> None:
         self.flush()
@@ -115,6 +126,8 @@ class Report:
         rest = [f"; {counts[key]:,} {name}" for key, name in OUTCOMES.items() if counts[key]]
         summary = f"Solved {counts['solved']:,} of {total} in {time}"
         self._lines.append("".join([summary, *rest, remark, "\n"]))
+        if self._omissions:
+            self.complain(self._omissions)
 
 
 @contextmanager
@@ -142,17 +155,17 @@ def reporting(
         yield report
 
 
-def _sok_record(entry: Entry, result: Result | None) -> str:
-    """Return the level with this run's solution, in place of the games that it had."""
-    entry.solutions = () if result is None or result.solution is None else [result.solution]
-    return sok.record(entry)
+def _save(result: Result, entry: Entry) -> None:
+    if result.solution is not None:
+        entry.add_solution(result.solution, result.optimal)
+    elif result.best_solution is not None:
+        entry.add_solution(result.best_solution)
 
 
 def _line(file: str, entry: Entry, result: Result | None, remark: str, is_saved: bool) -> str:
     place = f"{file}, {name_of(entry)}" if file else name_of(entry)
     if result is None:
         return f"{printable(place)}: invalid\n"
-    # The best that a proof had found when it met a limit is never saved, so it is always shown.
     moves = None if result and is_saved else result.solution or result.best_solution
     return f"{printable(place)}: {_outcome(result, remark)}{f': {moves}' if moves else ''}\n"
 

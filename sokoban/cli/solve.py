@@ -16,7 +16,6 @@ from sokoban.cli import options, output
 from sokoban.cli.report import Report, add_report_options, record_format, reporting
 from sokoban.cli.search_options import add_search_options, check_search_options
 from sokoban.errors import InputError
-from sokoban.formats import xsb
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN, display_name
 from sokoban.level import Level
@@ -101,8 +100,7 @@ class _Inputs:
         for file in arguments.files:
             try:
                 levels = options.open_levels(file, arguments)
-                if len(arguments.files) == 1:
-                    self._report.add_to_sok(xsb.header_text(levels.header))
+                self._report.add_header(levels.header)
                 entries = arguments.levels.pick(levels)
                 if not os.path.isfile(0 if file == STDIN else file):
                     from sokoban.cli.pipes import with_pauses

@@ -12,7 +12,7 @@ from itertools import islice, tee
 from typing import Literal
 
 from sokoban.formats import answer_records, source
-from sokoban.formats.text_notes import COMMENT_START
+from sokoban.formats.text_lines import COMMENT_START
 from sokoban.formats.text_scan import TILE_CLASS
 
 Kind = Literal["lines", "report", "records", "boards", "sok"]

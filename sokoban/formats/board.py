@@ -1,47 +1,58 @@
-"""Rows in the usual legend, as XSB, .sok, .slc and JSON hold them, to a `Level`."""
+"""A board's text, as XSB, .sok, .slc and JSON hold it, to a `Level`."""
 
 from __future__ import annotations
 
 from sokoban.errors import InputError
-from sokoban.formats import run_length
-from sokoban.formats.judge import JUDGE_TILES
+from sokoban.formats import judge, legends, margins, run_length
 from sokoban.level import MAX_CELLS, TILES, Level
 
 FLOORS = "-_\N{NO-BREAK SPACE}"
 LETTERS = "pPbB"
 
+_DIGITS = frozenset("0123456789")
 _SPELLINGS = str.maketrans(f"{FLOORS}{LETTERS}|", "   @+$*\n")
 _PLAIN = f"{TILES}\n".encode()
 _MAX_TEXT = 16 * MAX_CELLS  # leaves room for margins and row ends
 
 
-def parse(text: str, line: int, title: str = "", author: str = "") -> Level | InputError:
+def parse(
+    text: str, line: int, title: str = "", author: str = "", legend: str = ""
+) -> Level | InputError:
     """Return the level whose rows start at this line, or the reason that there is none."""
     rows = text.split("\n")
     try:
-        if not text.isascii() or text.encode().translate(None, _PLAIN):
-            rows = _plain_rows(text)
+        if legend or not text.isascii() or text.encode().translate(None, _PLAIN):
+            rows = _xsb_rows(text, rows, legend)
         return Level.from_rows(rows, title=title, author=author)
     except InputError as error:
         offset = error.line - 1 if error.line and "|" not in text else 0
         return type(error)(_diagnosis(rows, error.cause), line=line + offset)
 
 
-def _plain_rows(text: str) -> list[str]:
-    text = "\n".join([row.rstrip().removesuffix("|") for row in text.split("\n")])
-    if not set(text).isdisjoint("0123456789()") and "#" in text:
+def _xsb_rows(text: str, rows: list[str], legend: str) -> list[str]:
+    tiles = set(text)
+    if len(rows) > 2 and not tiles.isdisjoint(_DIGITS) and _DIGITS.isdisjoint(legend):
+        rows = margins.without_numbers(rows)
+        tiles = set("".join(rows))
+    if legend:
+        return legends.xsb_rows(rows, legend)
+    if "$" not in tiles and judge.has_judge_tiles(tiles):
+        return judge.xsb_rows(rows)
+    text = "\n".join([row.rstrip().removesuffix("|") for row in rows])
+    if not tiles.isdisjoint("0123456789()") and not tiles.isdisjoint("#*"):
         text = run_length.expand(text, _MAX_TEXT)
     return text.translate(_SPELLINGS).split("\n")
 
 
 def _diagnosis(rows: list[str], cause: str) -> str:
     """Name the deeper cause, if the board is not meant for this legend or this game."""
-    if cause.startswith("unknown tile"):
-        if set("#o") <= set("".join(rows).lower()) <= set(JUDGE_TILES):
-            return f"{cause}: a judge's board needs the number of cases, then `N M`, above it"
-        return f"{cause}: the board is in an unknown legend (XSB has # . $ * @ + and space)"
-    if cause.startswith("the player can walk") and _is_hexagonal(rows):
-        return "a Hexoban board: only Sokoban on squares is supported"
+    if cause.startswith("unknown tile") and ": " not in cause:
+        return f"{cause}: the board is in an unknown legend, whose tiles --legend can name"
+    if cause.startswith("the player can walk"):
+        if _is_hexagonal(rows):
+            return "a Hexoban board: only Sokoban on squares is supported"
+        if "*" in rows[0] + rows[-1] + "".join([r.lstrip()[:1] + r.rstrip()[-1:] for r in rows]):
+            return f"{cause}: boxes in the border can be pushed, so they do not count as walls"
     return cause
 
 

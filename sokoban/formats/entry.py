@@ -2,26 +2,77 @@
 
 from __future__ import annotations
 
-from sokoban.errors import InputError
+from sokoban.errors import InputError, SokobanError
 from sokoban.level import Level
+from sokoban.replay import replay
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
 PLACEHOLDER = "###\n# #\n###"
 """Holds the position of an invalid board that cannot be written as it was read."""
 
+SOLUTION = "Solution"
+
+_SNAPSHOT_TITLES = ("snapshot", "saved game", "savegame")
+_NO_FIELDS: Mapping[str, object] = {}
+
 
 class Header:
-    """What a file says about its collection as a whole."""
+    """What a file says about its collection as a whole. `fields` are as an entry's."""
 
-    __slots__ = ("author", "notes", "title")
+    __slots__ = ("author", "fields", "notes", "title")
 
     def __init__(self, title: str = "", author: str = "", notes: str = "") -> None:
         self.title = title
         self.author = author
         self.notes = notes
+        self.fields = _NO_FIELDS
+
+
+class Game:
+    """A saved game: a solution, a snapshot or a reverse game. Untitled, it is named by its kind.
+
+    Attributes:
+        moves: As saved. `*` marks a snapshot's current position, and `[]` a reverse game's jumps.
+    """
+
+    __slots__ = ("moves", "notes", "title")
+
+    def __init__(self, moves: str, title: str = "", notes: str = "") -> None:
+        self.moves = moves
+        self.title = title or (
+            "Reverse game" if "[" in moves else "Snapshot" if "*" in moves else SOLUTION
+        )
+        self.notes = notes
+
+    def is_solution(self, level: Level | None) -> bool:
+        """Return whether it is offered as a solution. A snapshot is one only if it does solve."""
+        if "[" in self.moves:
+            return False
+        if "*" not in self.moves and not self.title.lower().startswith(_SNAPSHOT_TITLES):
+            return True
+        try:
+            return level is not None and level.apply(self.moves).is_solved()
+        except SokobanError:
+            return False
+
+    def spelt_out(self, level: Level) -> Game:
+        """Return the game with no run lengths and with capitals for its pushes, if it can be."""
+        try:
+            moves = self.moves if "*" in self.moves else replay(level, self.moves)[1]
+        except SokobanError:
+            return self
+        return Game(moves, self.title, self.notes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return (self.moves, self.title, self.notes) == (other.moves, other.title, other.notes)
+
+    def __repr__(self) -> str:
+        return f"Game({self.moves!r}, {self.title!r}, {self.notes!r})"
 
 
 class Entry:
@@ -32,18 +83,20 @@ class Entry:
     Attributes:
         index: Its position in the file, from 1. Invalid boards count.
         line: The line where it starts.
-        solutions: Its saved games as text. They may hold run lengths, and need not be legal.
+        games: All its saved games. `solutions=` gives it untitled ones.
+        fields: The members of its JSON object that have no other attribute.
     """
 
     __slots__ = (
         "_text",
         "author",
         "error",
+        "fields",
+        "games",
         "index",
         "level",
         "line",
         "notes",
-        "solutions",
         "title",
     )
 
@@ -72,7 +125,19 @@ class Entry:
         self.index = index
         self.line = line
         self.notes = notes
-        self.solutions = solutions
+        self.games: Sequence[Game] = tuple(map(Game, solutions)) if solutions else ()
+        self.fields = _NO_FIELDS
+
+    @property
+    def solutions(self) -> tuple[str, ...]:
+        """The moves of its saved solutions. They may hold run lengths, and need not be legal."""
+        return tuple([game.moves for game in self.games if game.is_solution(self.level)])
+
+    def add_solution(self, moves: str, optimal: str | None = None) -> None:
+        """Save LURD beside the other games, unless it is among them."""
+        if not (self.games and moves in self.solutions):
+            title = f"{SOLUTION} (fewest {optimal.replace('-', ' then ')})" if optimal else SOLUTION
+            self.games = (*self.games, Game(moves, title))
 
     @property
     def rows(self) -> list[str]:

@@ -1,22 +1,30 @@
-"""JSON Lines: one level a line. The first may also describe the collection."""
+"""JSON Lines: one level a line. The first may also describe the collection.
+
+The same objects are read from a JSON document.
+"""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 
 from sokoban.errors import FormatError
-from sokoban.formats import board
-from sokoban.formats.entry import Entry, Header
+from sokoban.formats import board, json_document
+from sokoban.formats.entry import SOLUTION, Entry, Game, Header
 from sokoban.formats.source import lines_of
-from sokoban.formats.text_notes import MOVES
+from sokoban.formats.text_lines import MOVES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    Record = tuple[int, str, object]
+    """A level's line, the key that it has in a document, and its value or its `FormatError`."""
+
 _TEXTS = ("title", "author", "notes")
+_OWN_KEYS = frozenset([*_TEXTS, "board", "solutions", "saved_games"])
 _RESULTS = "holds the results of `sokoban solve`, which have no boards"
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 # JSON allows these raw, but terminals obey them and some readers take them for line ends.
@@ -25,56 +33,137 @@ _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 _HALF_PAIRS = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
-def read(pieces: Iterable[str], header: Header) -> Iterator[Entry]:
-    lines = ((line, text) for line, text in enumerate(lines_of(pieces), 1) if text.strip())
-    for index, (line, text) in enumerate(lines, 1):
+def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
+    records, is_document = _records(lines_of(pieces), header)
+    for index, (line, key, value) in enumerate(records, 1):
         try:
-            fields = _object(text)
-            if index == 1 and isinstance(about := fields.get("collection"), dict):
-                header.title, header.author, header.notes = [_text(about, key) for key in _TEXTS]
-            yield _entry(fields, index, line, header.author)
+            if isinstance(value, FormatError):
+                raise value
+            fields = _as_object(key, value)
+            if index == 1 and isinstance(fields.get("collection"), dict):
+                _describe(header, fields.pop("collection"))
+            entry = _entry(fields, index, line, header.author, legend)
         except FormatError as error:
             error.line = line
-            if index == 1 and (text.strip() in ("[", "{", "[{") or error.cause == _RESULTS):
-                raise  # an indented document, or results: every line would fail alike
-            yield Entry(error, index, line)
+            if index == 1 and error.cause == _RESULTS:
+                raise  # Every line would fail alike.
+            entry = Entry(error, index, line, key)
+        if entry.error:
+            entry.error.line = line
+            if is_document:  # The line is the whole document's.
+                entry.error.cause = f"level {index}: {entry.error.cause}"
+        yield entry
 
 
-def _object(text: str) -> dict[str, object]:
+def _records(lines: Iterator[str], header: Header) -> tuple[Iterator[Record], bool]:
+    """Return the file's levels, and whether it is one document and not a level a line."""
+    filled = ((line, text) for line, text in zip(count(1), lines) if text.strip())
+    head = list(islice(filled, 1))
+    if not head:
+        return iter(()), False
+    line, text = head[0]
+    is_unfinished = _is_unfinished(text)
+    if not is_unfinished:
+        first = _value(text)
+        is_level = isinstance(first, FormatError) or json_document.board_key(first)
+        if not is_level:
+            head += islice(filled, 1)
+        if is_level or len(head) > 1:
+            return ((line, "", _value(text)) for line, text in chain(head, filled)), False
+    values = list(json_document.values_in(chain([text], lines), line))
+    if len(values) > 1:
+        return ((line, "", value) for line, value in values), False
+    about, levels = json_document.split(values[0][1])
+    _describe(header, about["collection"] if isinstance(about.get("collection"), dict) else about)
+    return ((line, key, value) for key, value in levels), True
+
+
+def _is_unfinished(text: str) -> bool:
+    """Return whether a line is JSON as far as it goes, and needs the next."""
     try:
-        fields = json.loads(text)
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return getattr(error, "pos", 0) >= len(text.rstrip())
+    return False
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
         detail = getattr(error, "msg", "too large")
-        raise FormatError(f"expected one JSON object a line ({detail})") from None
-    if not isinstance(fields, dict):
-        raise FormatError("expected one JSON object a line")
+        return FormatError(f"expected one JSON object a line ({detail})")
+
+
+def _as_object(key: str, value: object) -> dict[str, Any]:
+    """Return a level in its usual form: an object with a "board" and perhaps a "title"."""
+    fields = value if isinstance(value, dict) else {"board": value}
+    if "board" not in fields and (alias := json_document.board_key(fields)):
+        fields["board"] = fields.pop(alias)
+    if "title" not in fields and (title := _name(fields) or key):
+        fields["title"] = title
     return fields
 
 
-def _entry(fields: dict[str, object], index: int, line: int, default_author: str) -> Entry:
-    title, author, notes = [_text(fields, key) for key in _TEXTS]
-    author = author or default_author
-    text = "\n".join(_texts(fields, "board")).replace("\r\n", "\n")
+def _name(fields: dict[str, Any]) -> str:
+    return name if isinstance(name := fields.get("name"), str) else ""
+
+
+def _describe(header: Header, about: Any) -> None:
+    header.title, header.author, header.notes = [_text(about, key) for key in _TEXTS]
+    header.title = header.title or _name(about)
+    header.fields = {key: value for key, value in about.items() if key not in _TEXTS}
+
+
+def _entry(fields: dict[str, Any], index: int, line: int, author: str, legend: str) -> Entry:
+    title, notes = _text(fields, "title"), _text(fields, "notes")
+    author = _text(fields, "author") or author
+    text = _board(fields)
     if not text:
         raise FormatError(_RESULTS if "checksum" in fields else 'no "board" in this object')
-    games = (*_texts(fields, "solutions"), *_texts(fields, "solution"))
-    if not all(MOVES.fullmatch(moves) for moves in games if moves):
-        raise FormatError("a solution is not in LURD")
-    level = board.parse(text, line, title, author)
-    entry = Entry(level, index, line, title, author, text, notes=notes, solutions=games)
-    if entry.error:
-        entry.error.line = line
+    level = board.parse(text, line, title, author, legend)
+    entry = Entry(level, index, line, title, author, text, notes=notes)
+    entry.games = _games(fields)
+    if not _OWN_KEYS.issuperset(fields):
+        entry.fields = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
     return entry
 
 
+def _board(fields: dict[str, Any]) -> str:
+    if isinstance(rows := fields.get("board"), list):
+        rows = ["".join(map(str, row)) if isinstance(row, list) else row for row in rows]
+        return "\n".join([row.rstrip("\r\n") for row in _texts({"board": rows}, "board")])
+    return "".join(_texts(fields, "board")).replace("\r\n", "\n").strip("\n")
+
+
+def _games(fields: dict[str, Any]) -> tuple[Game, ...]:
+    """Return "saved_games", and the solutions that are not among them."""
+    saved = fields.get("saved_games") or []
+    solutions, latest = _texts(fields, "solutions"), _texts(fields, "solution")
+    if not (saved or solutions or latest):
+        return ()
+    if not isinstance(saved, list) or not all(isinstance(game, dict) for game in saved):
+        raise FormatError('"saved_games" is not a list of objects')
+    games = [Game(*[_text(game, key) for key in ("moves", "title", "notes")]) for game in saved]
+    for more in solutions, latest:
+        known = {game.moves for game in games}
+        games += [Game(moves) for moves in more if moves not in known]
+    if not all(MOVES.fullmatch(game.moves) for game in games if game.moves):
+        raise FormatError("a solution is not in LURD")
+    return tuple(games)
+
+
 def _text(fields: dict[str, object], key: str) -> str:
-    value = fields.get(key)
+    value = fields.get(key, "")
+    if type(value) is str and value.isascii():
+        return value
     return str(value) if type(value) is int else "\n".join(_texts(fields, key))
 
 
 def _texts(fields: dict[str, object], key: str) -> list[str]:
-    value = fields.get(key)
-    texts: list[Any] = [] if value is None else value if isinstance(value, list) else [value]
+    if (value := fields.get(key)) is None:
+        return []
+    texts: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(text, str) for text in texts):
         raise FormatError(f'"{key}" is neither a string nor a list of strings')
     return [text if text.isascii() else _HALF_PAIRS.sub("\ufffd", text) for text in texts]
@@ -82,6 +171,7 @@ def _texts(fields: dict[str, object], key: str) -> list[str]:
 
 def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:
     about = {key: getattr(header, key) for key in _TEXTS if getattr(header, key)}
+    about.update(header.fields)
     for entry in entries:
         fields = _fields(entry)
         if about:
@@ -90,13 +180,26 @@ def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:
 
 
 def _fields(entry: Entry) -> dict[str, object]:
-    return {
+    games = entry.games
+    solutions = entry.solutions if games else ()
+    fields: dict[str, object] = {
         "title": entry.title,
         "author": entry.author,
         "board": "\n".join(entry.rows),
         "notes": entry.notes,
-        "solutions": entry.solutions,
+        "solutions": solutions,
     }
+    if games and (
+        len(games) > len(solutions) or any(g.notes or g.title != SOLUTION for g in games)
+    ):
+        fields["saved_games"] = [
+            {"title": g.title, "moves": g.moves, "notes": g.notes} for g in games
+        ]
+    if entry.fields:
+        fields.update(entry.fields)
+        if solutions and fields.get("solution") not in (None, *solutions):  # It was spelt out.
+            fields["solution"] = solutions[-1]
+    return fields
 
 
 def encode(value: object) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import chain, islice
 
 from sokoban.errors import FormatError, InvalidLevelError
 from sokoban.level import MAX_CELLS, TILES, Level, check_size
@@ -11,7 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    Case = tuple[int, Level | InvalidLevelError]
+    from sokoban.errors import InputError
+
+    Case = tuple[int, Level | InputError]
 
 JUDGE_TILES = "# .xXoO"
 NO_ANSWER = "-"
@@ -20,6 +22,8 @@ _COUNT = "the number of cases"
 _MAX_DIGITS = 18
 _MAX_LINES = 2 * MAX_CELLS  # of one case, with the blank ones below it
 _ALLOWED = f"{JUDGE_TILES}\n".encode()
+_EXTRA_TILES = "@!"  # Some courses have floor that no box may enter, and the player on it.
+_NO_PIECES = str.maketrans("", "", "# .@\t>0123456789")
 _TO_XSB = bytes.maketrans(JUDGE_TILES.encode(), TILES.encode())
 
 
@@ -28,8 +32,32 @@ def read_cases(lines: Iterable[str]) -> Iterator[Case]:
 
     Raises `FormatError` where the file itself is malformed.
     """
-    for line, _, rows in read_boards(lines):
-        yield line, level_of(rows, line)
+    lines = iter(lines)
+    head = list(islice(lines, _MAX_LINES))
+    if is_headerless(head):
+        from sokoban.formats import entry, xsb
+
+        for found in xsb.read((f"{line}\n" for line in chain(head, lines)), entry.Header()):
+            yield found.line, found.error or found.valid_level()
+    else:
+        for line, _, rows in read_boards(chain(head, lines)):
+            yield line, level_of(rows, line)
+
+
+def is_headerless(lines: list[str]) -> bool:
+    """Return whether a file starts with no count, and its first board has the judge's pieces."""
+    if _next_filled(iter(lines), 0)[1].strip().isdecimal():
+        return False
+    pieces = (line.translate(_NO_PIECES) for line in lines if "#" in line)
+    return not next(filter(None, pieces), "?").strip("xXoO!")
+
+
+def has_judge_tiles(tiles: set[str]) -> bool:
+    """Return whether a board of these characters is the judge's, or a course's variant of it."""
+    has_player, has_box = not tiles.isdisjoint("oO!"), not tiles.isdisjoint("xX")
+    # `@` is the player in most other legends, so it takes more to show that it is not.
+    is_shown = has_player and has_box if "@" in tiles else has_player or has_box
+    return is_shown and "#" in tiles and tiles <= {*JUDGE_TILES, *_EXTRA_TILES, "\t", "\n"}
 
 
 def read_boards(lines: Iterable[str]) -> Iterator[tuple[int, int, list[str]]]:
@@ -111,12 +139,25 @@ def _board_rows(line: int, height: int, width: int, rows: list[str]) -> list[str
 
 
 def level_of(rows: list[str], line: int) -> Level | InvalidLevelError:
+    """Return the level in the rows below this line, or the reason that there is none."""
+    try:
+        return Level.from_rows(xsb_rows(rows))
+    except InvalidLevelError as error:
+        return InvalidLevelError(error.cause, line=line + (error.line or 0))
+
+
+def xsb_rows(rows: list[str]) -> list[str]:
+    """Return a judge's board in XSB. Raises `InvalidLevelError` for any other tile."""
     board = "\n".join(rows).encode(errors="replace")
     if board.translate(None, _ALLOWED):
-        for number, row in enumerate(rows, line + 1):
-            if unknown := row.lstrip(JUDGE_TILES):
-                return InvalidLevelError(f"unknown tile {unknown[0]!r}", line=number)
-    try:
-        return Level.from_rows(board.translate(_TO_XSB).decode().split("\n"))
-    except InvalidLevelError as error:
-        return InvalidLevelError(error.cause, line=line)
+        for number, row in enumerate(rows, 1):
+            if unknown := row.strip(" \t").lstrip(JUDGE_TILES):
+                cause = f"unknown tile {unknown[0]!r}: {_advice(unknown[0], rows)}"
+                raise InvalidLevelError(cause, line=number)
+    return board.translate(_TO_XSB).decode().split("\n")
+
+
+def _advice(tile: str, rows: list[str]) -> str:
+    if tile in _EXTRA_TILES and has_judge_tiles({*"".join(rows)}):
+        return "`@` and `!` are a variant's floor that only the player may enter, not Sokoban"
+    return "`sokoban solve --legend` reads other tiles"

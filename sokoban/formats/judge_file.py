@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from sokoban.formats import board
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.judge import JUDGE_TILES, level_of, read_boards
 from sokoban.formats.source import lines_of
@@ -14,14 +15,18 @@ _FROM_JUDGE = str.maketrans(JUDGE_TILES, TILES)
 _IN_MEMORY = 1 << 20
 
 
-def read(pieces: Iterable[str], header: Header) -> Iterator[Entry]:
+def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
     for index, (line, _, rows) in enumerate(read_boards(lines_of(pieces)), 1):
-        level = level_of(rows, line)
+        level = (
+            board.parse("\n".join(rows), line + 1, legend=legend)
+            if legend
+            else level_of(rows, line)
+        )
         if isinstance(level, Level):
             yield Entry(level, index, line)
         else:
             text = "\n".join(rows)
-            is_known = set(text) <= set(f"{JUDGE_TILES}\n")
+            is_known = not legend and set(text) <= set(f"{JUDGE_TILES}\n")
             yield Entry(level, index, line, text=text.translate(_FROM_JUDGE) if is_known else "")
 
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import chain
 
 from sokoban.errors import FormatError, InputError
-from sokoban.formats import source
+from sokoban.formats import judge, legends, source
 from sokoban.formats.entry import Entry, Header
 
 TYPE_CHECKING = False
@@ -30,9 +30,10 @@ FORMATS = {
 
 _HEAD_LENGTH = 1 << 12
 _MARKS_AND_PADDING = b"\0\xef\xbb\xbf\xfe\xff"
+_PIECE = re.compile(rb"#[^\s#.@]|#[ .@]+[^\s#.@]")
 _OPENING = re.compile(
     rb"\s*(?:(?P<slc><(?:\?xml|!DOCTYPE|!--|SokobanLevels))"
-    rb'|(?P<json>(?:\[\s*)?\{\s*")'
+    rb'|(?P<json>[\[{][\s\[{]*"|\[\s*\[[\s\[]*\d+\s*,)'
     rb"|(?P<judge>\d+[ \t]*[\r\n]\s*\d+[ \t]+\d+[ \t]*(?:[\r\n]|\Z)))"
 )
 
@@ -48,11 +49,11 @@ class LevelFile:
         format: "judge", "slc", "json" or "xsb" (any of its dialects), unless another was given.
     """
 
-    def __init__(self, file: str, format: str | None, encoding: str) -> None:
+    def __init__(self, file: str, format: str | None, encoding: str, legend: str) -> None:
         self.name = source.display_name(file)
         self.format = format or ""
         self.header = Header()
-        self._reading = self._read(file, encoding)
+        self._reading = self._read(file, encoding, legend)
         self._entries = chain([next(self._reading)], self._reading)  # the header is now known
 
     def __iter__(self) -> Iterator[Entry]:
@@ -68,22 +69,22 @@ class LevelFile:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _read(self, file: str, encoding: str) -> Generator[Entry]:
+    def _read(self, file: str, encoding: str, legend: str) -> Generator[Entry]:
         with closing(source.blocks_of(file)) as blocks:
             head = _head(blocks)
-            self.format = self.format or _recognise(head)
-            module = import_module(f"sokoban.formats.{FORMATS[self.format]}")
+            self.format, reader = _recognise(head, self.format, legend)
+            module = import_module(f"sokoban.formats.{reader}")
             entry = None
             try:
                 if self.format == "slc":
                     encoding = module.declared_encoding(head) or encoding
                 text = source.decoded(chain([head], blocks), encoding)
-                for entry in module.read(text, self.header):
+                for entry in module.read(text, self.header, legend):
                     if entry.error:
                         entry.error.file = self.name
                     yield entry
                 if entry is None:
-                    hint = f"no levels found, read as {self.format}: --from names another format"
+                    hint = f"no levels found, read as {self.format}: see --from and --legend"
                     raise FormatError(hint if head.strip() else "the input is empty")
             except InputError as error:
                 error.file = self.name
@@ -91,25 +92,36 @@ class LevelFile:
 
 
 def read(
-    file: StrPath, *, format: str | None = None, encoding: str = source.DEFAULT_ENCODING
+    file: StrPath,
+    *,
+    format: str | None = None,
+    encoding: str = source.DEFAULT_ENCODING,
+    legend: str | None = None,
 ) -> LevelFile:
     """Open a file of levels, or standard input for "-", to be read lazily."""
     if format is not None and format not in FORMATS:
         raise ValueError(f"unknown format {format!r}: expected one of {', '.join(FORMATS)}")
     if not source.is_encoding(encoding):
         raise ValueError(f"unknown text encoding {encoding!r}")
-    return LevelFile(os.fspath(file), format, encoding)
+    tiles = "" if legend is None else legends.tiles_of(legend)
+    return LevelFile(os.fspath(file), format, encoding, tiles)
 
 
 def _head(blocks: Iterator[bytes]) -> bytes:
-    """Read enough to tell the format. Every format has shown itself by its first wall."""
+    """Read enough to tell the format. Every format has shown itself by its first piece."""
     head = b""
-    while len(head) < _HEAD_LENGTH and b"#" not in head and (block := next(blocks, b"")):
+    while len(head) < _HEAD_LENGTH and not _PIECE.search(head) and (block := next(blocks, b"")):
         head += block
     return head
 
 
-def _recognise(head: bytes) -> str:
-    """Name the format of a file that starts with these bytes."""
-    opening = _OPENING.match(head.translate(None, _MARKS_AND_PADDING))
-    return opening.lastgroup or "xsb" if opening else "xsb"
+def _recognise(head: bytes, given: str, legend: str) -> tuple[str, str]:
+    """Name the format of a file that starts with these bytes, and the module that reads it."""
+    head = head.translate(None, _MARKS_AND_PADDING)
+    opening = _OPENING.match(head)
+    if not (opening or legend) and given in ("", "judge"):
+        lines = head.decode("latin-1").splitlines()
+        if judge.is_headerless(lines):
+            return "judge", FORMATS["xsb"]
+    format = given or (opening and opening.lastgroup) or "xsb"
+    return format, FORMATS[format]

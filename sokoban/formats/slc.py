@@ -18,6 +18,8 @@ MAX_ENTITY_LENGTH = 256
 MAX_LEVEL_LENGTH = 1 << 22
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+# The collection's notes hold these elements as properties, as a text file does.
+_CONTACTS = {"Email": "e-?mail", "Url": "url|homepage|web ?site"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ESCAPES = str.maketrans({"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
 # XML cannot hold stray bytes, so they cross the parser as characters for private use.
@@ -39,11 +41,11 @@ def declared_encoding(head: bytes) -> str | None:
     return None
 
 
-def read(text: Iterable[str], header: Header) -> Iterator[Entry]:
+def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
     pieces = filter(None, text)
     first = next(pieces, "")
     start = len(first) - len(first.lstrip())  # XML allows nothing before its declaration
-    parser = _Parser(header, first.count("\n", 0, start))
+    parser = _Parser(header, legend, first.count("\n", 0, start))
     for piece in chain([first[start:]], pieces, [""]):
         try:
             parser.feed(piece)
@@ -53,9 +55,10 @@ def read(text: Iterable[str], header: Header) -> Iterator[Entry]:
 
 
 class _Parser:
-    def __init__(self, header: Header, skipped_lines: int) -> None:
+    def __init__(self, header: Header, legend: str, skipped_lines: int) -> None:
         self.entries: list[Entry] = []
         self._header = header
+        self._legend = legend
         self._skipped_lines = skipped_lines
         self._count = 0
         self._level: dict[str, str] | None = None
@@ -116,16 +119,15 @@ class _Parser:
                 self._finish(self._level)
         elif name == "Title":
             self._header.title = _plain(text)
-        elif name in ("Description", "Email", "Url") and text.strip():
-            note = _plain(text) if name == "Description" else f"{name}: {_plain(text)}"
-            self._header.notes = f"{self._header.notes}\n{note}".lstrip()
+        elif name == "Description" or name in _CONTACTS:
+            self._header.notes = _with_note(self._header.notes, name, _plain(text))
         self._text.clear()
 
     def _finish(self, attributes: dict[str, str]) -> None:
         title = _plain(attributes.get("Id", ""))
         author = _plain(attributes.get("Copyright", "")) or self._header.author
         text = "\n".join(self._rows)
-        level = board.parse(text, self._first_row_line, title, author)
+        level = board.parse(text, self._first_row_line, title, author, self._legend)
         self._count += 1
         self.entries.append(Entry(level, self._count, self._line, title, author, text))
         self._level, self._rows = None, []
@@ -149,11 +151,34 @@ def _plain(text: str) -> str:
     return text.translate(_UNDISGUISE).strip()
 
 
+def _with_note(notes: str, element: str, text: str) -> str:
+    if not text or (element in _CONTACTS and _contact(notes, element) == text):
+        return notes
+    return f"{notes}\n{f'{element}: {text}' if element in _CONTACTS else text}".lstrip()
+
+
+def _contact(notes: str, element: str) -> str:
+    """Return what the last line with one of an element's keys says."""
+    values = re.findall(rf"(?im)^(?:{_CONTACTS[element]}) *:(.*)", notes)
+    return values[-1].strip() if values else ""
+
+
+def _about(notes: str) -> str:
+    """Return the elements for a collection's notes."""
+    contacts = ""
+    for element in reversed(_CONTACTS):
+        if value := _contact(notes, element):
+            contacts = f"  <{element}>{_escaped(value)}</{element}>\n{contacts}"
+            rest = notes.rpartition("\n")[0]
+            if _with_note(rest, element, value) == notes:  # Reading puts this line back.
+                notes = rest
+    return f"  <Description>{_escaped(notes)}</Description>\n{contacts}"
+
+
 def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:
     yield (
         '<?xml version="1.0" encoding="utf-8"?>\n<SokobanLevels>\n'
-        f"  <Title>{_escaped(header.title)}</Title>\n"
-        f"  <Description>{_escaped(header.notes)}</Description>\n"
+        f"  <Title>{_escaped(header.title)}</Title>\n{_about(header.notes)}"
         f"  <LevelCollection Copyright={_quoted(header.author)}>\n"
     )
     for entry in entries:

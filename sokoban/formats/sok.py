@@ -1,17 +1,94 @@
-"""Writing .sok: each board under its title line, then its notes and solutions."""
+"""Writing .sok: each board under its title line, then its notes and saved games.
+
+XSB and run-length files differ only in the title line and the rows.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 
-from sokoban.formats import xsb
-from sokoban.formats.entry import Entry, Header
+from sokoban.formats import text_scan
+from sokoban.formats.entry import PLACEHOLDER, SOLUTION, Entry, Game, Header
+from sokoban.formats.text_lines import COMMENT_END, COMMENT_START, kind_of
+
+PLAIN_TITLE = re.compile(r"[^\W_](?:[^\r\n:]*[^\s:])?")
+
+_MARKUP = ("moves", "solution", "comment", "end", "rule", "title")
+_KEY_AND_VALUE = re.compile(r"\w[\w -]*:.*")
+_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
 
 
 def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:
-    yield xsb.header_text(header)
+    yield header_text(header)
     yield from map(record, entries)
 
 
+def header_text(header: Header) -> str:
+    lines = _properties(Collection=header.title, Author=header.author) + _comment(header.notes)
+    return "\n".join([*lines, "", ""]) if lines else ""
+
+
 def record(entry: Entry) -> str:
-    return xsb.record(entry, entry.title, xsb.rows_text(entry), entry.solutions)
+    return titled(entry, entry.title, rows_text(entry))
+
+
+def titled(entry: Entry, heading: str, rows: str, spell: Callable[[str], str] = str) -> str:
+    """Return an entry's text. A title that `heading` would garble becomes a property."""
+    has_heading = PLAIN_TITLE.fullmatch(entry.title) and (
+        heading != entry.title or _is_safe(heading)
+    )
+    lines = [heading, rows] if has_heading else [rows]
+    lines += _properties(Title="" if has_heading else entry.title, Author=entry.author)
+    if entry.notes:
+        credits = () if entry.author else ("author", "copyright")
+        notes = _LINE_END.split(entry.notes)
+        are_plain = all(_KEY_AND_VALUE.fullmatch(n) and _is_safe(n, *credits) for n in notes)
+        lines += notes if are_plain else _comment(entry.notes)
+    for game in entry.games:
+        lines += ["", _game_title(game), *_LINE_OF_MOVES.findall(spell(game.moves))]
+        if game.notes:
+            notes = _LINE_END.split(game.notes)
+            are_plain = all(note and _is_safe(note.strip(), "numbered") for note in notes)
+            lines += notes if are_plain else _comment(game.notes)
+    if entry.error:
+        lines.append("")  # Across a single blank line, it could join the next board.
+    return "\n".join([*lines, "", ""])
+
+
+def rows_text(entry: Entry) -> str:
+    """Return the board, in such a way that it reads back as one."""
+    rows = entry.rows
+    text = "\n".join([row if "#" in row else f"{row}-" for row in rows])
+    if entry.level:
+        return text
+    texts = (board for board in ("\n".join(rows), text) if text_scan.is_one_board(f"{board}\n"))
+    return next(texts, PLACEHOLDER)
+
+
+def _game_title(game: Game) -> str:
+    if game.title == SOLUTION:
+        return SOLUTION
+    title = _LINE_END.sub(" ", game.title).strip()
+    kind = kind_of(title)
+    is_plain = kind in ("text", "numbered", "quoted") or (kind == "solution" and ":" not in title)
+    return title if is_plain and text_scan.is_prose(title) else f"; {title}"
+
+
+def _is_safe(line: str, *reserved: str) -> bool:
+    """Return whether a line of the user's text reads back as mere text."""
+    if line.isdecimal() and not reserved:
+        return True
+    return kind_of(line) not in _MARKUP + reserved and text_scan.is_prose(line)
+
+
+def _properties(**values: str) -> list[str]:
+    return [f"{key}: {_LINE_END.sub(' ', value)}" for key, value in values.items() if value]
+
+
+def _comment(notes: str) -> list[str]:
+    if not notes:
+        return []
+    lines = [line if _is_safe(line.strip()) else f"; {line}" for line in _LINE_END.split(notes)]
+    return [COMMENT_START, *lines, COMMENT_END]

@@ -1,161 +1,204 @@
-"""The prose between two boards: whose it is, and the title, author and saved games in it."""
+"""The prose between two boards: whose it is, and the title, author and saved games in it.
+
+The .sok specification is the rule. Below a board come its notes, then each saved game with a title
+above it and notes below it, then the next board's title. Other files put more than a title above
+a board, so a board's heading is a whole paragraph.
+"""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterable
 
-MOVES = re.compile(r"[\d()\[\]{}* \t]*[lurdLURD][lurdLURD\d()\[\]{}* \t]*")
-COMMENT_START = "Comment:"
-COMMENT_END = "Comment-End:"
+from sokoban.errors import SokobanError
+from sokoban.formats.entry import Game
+from sokoban.formats.text_lines import BLANK, LABELS, Line
+from sokoban.level import Level
+from sokoban.replay import replay
 
-_LEVEL_KEYS = ("title", "author", "copyright")
-_KEYS = (
-    "title|author|copyright|collection|set|comment(?:[-_ ]end)?|description|id|date[a-z ]{0,20}"
-    "|e-?mail|homepage|url|web ?site|difficulty|solver|time"
-)
-_PROPERTY = re.compile(rf"({_KEYS})\s*:(.*)", re.IGNORECASE)
-_GAME_HEADING = re.compile(r"(?:best )?solution(?:[ /(][^:]*)?(?::(.*))?", re.IGNORECASE)
-_COMMENT_END = re.compile(r"comment[-_ ]end\s*:?", re.IGNORECASE)
-_NUMBERED = re.compile(r"(?:level|maze|puzzle|screen)?[ :#]*\d+", re.IGNORECASE)
-_COMMENTED_NUMBER = re.compile(r"; *\d+")
-_QUOTED = re.compile(r"'.+'")
-_RULE = re.compile(r"([-=*#_~/;:])\1{2,}")
+_IN_HEADINGS = (*LABELS, "property")
+_LONGEST_WORD = 12
 
 
 class Details:
     """What the lines above and below a board say about it."""
 
-    __slots__ = ("heading", "notes", "properties", "solutions")
+    __slots__ = ("games", "heading", "lines")
 
-    def __init__(self, heading: str = "", more_keys: tuple[str, ...] = ()) -> None:
+    def __init__(self, heading: str = "", lines: Iterable[Line] = ()) -> None:
         self.heading = heading
-        self.properties = dict.fromkeys(_LEVEL_KEYS + more_keys, "")
-        self.notes: list[str] = []
-        self.solutions: list[str] = []
+        self.lines = [line for line in lines if line is not BLANK]
+        self.games: list[Game] = []
+
+    def take(self, *keys: str) -> str:
+        """Remove from the notes the first of these properties that they have, and return it."""
+        for key in keys:
+            for line in self.lines:
+                if line.key == key and line.value:
+                    self.lines.remove(line)
+                    return line.value
+        return ""
+
+    def take_title(self) -> str:
+        """Return the `Title:` or the heading. A heading that says more stays as a note."""
+        title = self.take("title") or self.heading
+        if self.heading.lower() not in title.lower() and not self.heading.isdecimal():
+            self.lines.insert(0, Line("comment", self.heading))
+        return title
 
     @property
-    def title(self) -> str:
-        return self.properties["title"] or self.heading
+    def notes(self) -> str:
+        return _notes(self.lines)
 
-    @property
-    def author(self) -> str:
-        return self.properties["author"] or self.properties["copyright"]
-
-    def read_above(self, lines: list[str]) -> None:
-        """Take the heading, which is the title unless a property gives another."""
-        texts = [uncommented(line) for line in lines if not self._take_property(line)]
-        if labels := [text for text in texts if _is_label(text)]:
-            heading = max(reversed(labels), key=_rank)
-            texts.remove(heading)
-            self.heading = heading[1:-1] if _QUOTED.fullmatch(heading) else heading
-        self.notes += [text for text in texts if not _RULE.fullmatch(text)]
-
-    def read_below(self, lines: list[str]) -> None:
-        """Take the properties, the notes and the saved games."""
-        if lines and lines[0].startswith(";") and not self.title:
-            self.read_above(lines[:1])
-            lines = lines[1:]
-        self.read_notes(lines)
-
-    def read_notes(self, lines: list[str]) -> None:
-        ends = sum(1 for line in lines if _COMMENT_END.fullmatch(line))
-        games: list[list[str]] = []
-        in_comment = in_game = False
-        for line in lines:
-            was_in_game, in_game = in_game, False
-            if _COMMENT_END.fullmatch(line):
-                in_comment, ends = False, ends - 1
-            elif in_comment:
-                self.notes.append(line.removeprefix("; "))
-            elif ends and line.lower().startswith(COMMENT_START.lower()):
-                in_comment = True
-                self.notes += filter(None, [line[len(COMMENT_START) :].strip()])
-            elif (moves := _moves_of(line)) is not None:
-                if not games or (games[-1][-1] and (moves != line or not was_in_game)):
-                    games.append([])
-                games[-1].append(moves)
-                in_game = True
-            elif line and not self._take_property(line) and not _RULE.fullmatch(line):
-                self.notes.append(uncommented(line))
-        self.solutions += ["".join("".join(game).split()) for game in games]
-
-    def _take_property(self, line: str) -> bool:
-        match = _PROPERTY.fullmatch(uncommented(line))
-        if match is None or self.properties.get(key := match[1].lower()) != "":
-            return False
-        self.properties[key] = match[2].strip()
-        return True
+    def read_below(self, lines: list[Line], level: Level | None) -> None:
+        """Take the notes and the saved games."""
+        is_untitled = not (self.heading or has_title(self.lines))
+        if is_untitled and lines and lines[0].is_commented and lines[0].kind in LABELS:
+            self.heading, lines = _title(lines[0]), lines[1:]
+        notes, games = _split_games(lines, level is not None and level.is_solved())
+        self.lines += [line for line in notes if line is not BLANK]
+        for title, moves, notes in games:
+            if not self.heading and not has_title(self.lines):  # Only a board has a `Title:`.
+                self.lines += [line for line in notes if line.key == "title"]
+                notes = [line for line in notes if line.key != "title"]
+            self.games.append(Game("".join("".join(moves).split()), title, _notes(notes)))
 
 
-def lines_in(prose: str) -> list[str]:
-    """Return the lines, stripped, without the `::` comments that no program is to show."""
-    lines = [line.strip() for line in prose.split("\n")[:-1]]
-    return [line for line in lines if not line.startswith("::")] if "::" in prose else lines
+def heading_of(lines: list[Line]) -> Details:
+    """Read the lines above a board. Its title is the quoted, the numbered or else the last."""
+    details = Details(lines=lines)
+    if labels := [line for line in reversed(lines) if line.kind in LABELS]:
+        label = max(labels, key=lambda line: LABELS.index(line.kind))
+        details.lines.remove(label)
+        details.heading = _title(label)
+    return details
 
 
-def uncommented(line: str) -> str:
-    return line.lstrip(";").lstrip()
+def has_title(lines: Iterable[Line]) -> bool:
+    return any(line.key == "title" and line.value for line in lines)
 
 
-def is_markup(line: str) -> bool:
-    """Return whether a reader takes this line for more than a note."""
-    if _moves_of(line) is not None or _RULE.fullmatch(line) or _COMMENT_END.fullmatch(line):
-        return True
-    known = _PROPERTY.fullmatch(line)
-    is_special = known and known[1].lower() in (*_LEVEL_KEYS, "comment")
-    return bool(is_special) or line.startswith((";", "::"))
+def last_paragraph(lines: list[Line]) -> tuple[int, int]:
+    """Return where the text that could be a heading starts and ends. Only blank lines follow."""
+    start = end = _filled_length(lines)
+    while start and lines[start - 1].kind in _IN_HEADINGS:
+        start -= 1
+    return start, end
 
 
-def heading_start(lines: list[str], above: Details | None) -> int:
+def heading_start(lines: list[Line], above: Details | None, titles_lead: bool) -> int:
     """Return where the lines stop being about what is above, and start on the board below.
 
-    `above` has the heading of the previous board, if there is one.
+    `above` is the previous board's, if there is one. If `titles_lead`, the file puts `Title:`
+    above its boards.
     """
-    end = len(lines)
-    while end and not lines[end - 1]:
-        end -= 1
-    start = end
-    while start and lines[start - 1] and not _closes_notes(lines[start - 1], above):
-        start -= 1
-    touches_board = end == len(lines)
-    touches_above = lines[start - 1] if start else above
-    if touches_above and not touches_board:
-        # A board that has its heading needs no number: that is the next heading, set too close.
-        is_heading = above and above.heading and _COMMENTED_NUMBER.fullmatch(lines[end - 1])
-        return end - 1 if is_heading else end
-    if above and not start and not above.properties["title"]:  # no blank line at all
-        return end - 1 if end and _is_label(uncommented(lines[-1])) else end
-    if start == end:
-        # A word such as `Dull` spells moves, but alone on top of a board it is a title.
-        is_alone = touches_board and end > 1 and not lines[-2] and len(lines[-1]) < 8
-        return end - 1 if is_alone and lines[-1].istitle() else end
-    return start if touches_board or _is_heading(lines[start:end]) else end
+    start, end = last_paragraph(lines)
+    paragraph, touches_board = lines[start:end], end == len(lines)
+    if not paragraph or (titles_lead and has_title(paragraph)):
+        return start
+    last = paragraph[-1]
+    if above is None or (start and lines[start - 1] is BLANK):
+        is_heading = last.kind in LABELS if len(paragraph) == 1 else _has_name(paragraph)
+        return start if touches_board or is_heading else end
+    # The paragraph touches what is above, which keeps all of it but a title.
+    if touches_board:
+        numbers = (index for index in range(start, end) if lines[index].kind == "numbered")
+        return next(numbers if above.heading else iter(()), end - (last.kind in LABELS))
+    is_next_title = above.heading and _is_plain(last) and (end == 1 or last.kind == "numbered")
+    return end - 1 if is_next_title else end
 
 
-def _closes_notes(line: str, above: Details | None) -> bool:
-    is_game = above is not None and _moves_of(line) is not None and not line[-1].isdigit()
-    return is_game or bool(_COMMENT_END.fullmatch(line))
+def relabel_word(lines: list[Line], above: Details, level: Level | None) -> None:
+    """Make a title of a word such as `lull` that stands where one would, and is no legal game."""
+    last = _filled_length(lines) - 1
+    if last < 0 or lines[last].kind != "moves" or (last and lines[last - 1] is not BLANK):
+        return
+    word, before = lines[last].text, _filled_length(lines[:last])
+    is_announced = before and lines[before - 1].kind == "solution"
+    is_placed = (above.heading or last == len(lines) - 1) and not is_announced
+    if is_placed and word.isalnum() and len(word) <= _LONGEST_WORD and not _is_legal(word, level):
+        lines[last] = Line("text", word)
 
 
-def _is_heading(paragraph: list[str]) -> bool:
-    texts = [uncommented(line) for line in paragraph]
-    return _is_label(texts[0]) if len(texts) == 1 else any(map(_rank, texts))
+def _is_legal(moves: str, level: Level | None) -> bool:
+    try:
+        made = "" if level is None else replay(level, moves)[1]
+    except SokobanError:
+        return False
+    return made == moves if moves.istitle() and moves.isalpha() else bool(made)
 
 
-def _is_label(text: str) -> bool:
-    return bool(text) and not (_PROPERTY.fullmatch(text) or _RULE.fullmatch(text))
+def _split_games(
+    lines: list[Line], is_solved: bool
+) -> tuple[list[Line], list[tuple[str, list[str], list[Line]]]]:
+    """Return the board's notes, and each game's title, lines of moves and notes."""
+    board_notes: list[Line] = []
+    notes = board_notes
+    games: list[tuple[str, list[str], list[Line]]] = []
+    for index, line in enumerate(lines):
+        previous = lines[index - 1] if index else None
+        if line.kind == "moves" and previous and _has_moves(previous):
+            games[-1][1].append(line.text)
+        elif line.kind == "moves":
+            title, notes = _take_game_title(notes), []
+            games.append((title, [line.text], notes))
+        elif line.kind == "solution" and (line.value or (is_solved and _is_bare(lines, index))):
+            own: list[Line] = []
+            games.append((line.key, [line.value], own))
+            # Among other properties, `Solution: RR` is one more, and the notes go on below it.
+            notes = own if previous is BLANK else notes
+        else:
+            notes.append(line)
+    return board_notes, games
 
 
-def _rank(label: str) -> int:
-    """Of several lines above a board, a quoted one is its title, or else a numbered one."""
-    return 2 if _QUOTED.fullmatch(label) else 1 if _NUMBERED.fullmatch(label) else 0
+def _has_moves(line: Line) -> bool:
+    return line.kind == "moves" or (line.kind == "solution" and bool(line.value))
 
 
-def _moves_of(line: str) -> str | None:
-    """Return the moves on a line of a saved game. Its heading may have none."""
-    if MOVES.fullmatch(line):
-        return line
-    if heading := _GAME_HEADING.fullmatch(line):
-        moves = (heading[1] or "").strip()
-        return moves if not moves or MOVES.fullmatch(moves) else None
-    return None
+def _is_bare(lines: list[Line], heading: int) -> bool:
+    """A heading with no moves below it is a solution, where none are needed."""
+    below = [line for line in lines[heading + 1 : heading + 3] if line is not BLANK]
+    return not below or below[0].kind != "moves"
+
+
+def _take_game_title(notes: list[Line]) -> str:
+    """Remove the last line of text, if a blank one precedes it or it is the only one."""
+    last = _filled_length(notes) - 1
+    if last < 0:
+        return ""
+    line, is_apart = notes[last], last > 0 and notes[last - 1] is BLANK
+    touches_game = last == len(notes) - 1
+    if line.kind == "solution":
+        return notes.pop(last).key
+    is_title = (
+        (is_apart and (line.kind in LABELS or (line.is_commented and touches_game)))
+        or (last == 0 and (_is_plain(line) or (line.kind in LABELS and touches_game)))
+        or line.text.startswith("Solution:")
+    )
+    return notes.pop(last).text if is_title else ""
+
+
+def _filled_length(lines: list[Line]) -> int:
+    length = len(lines)
+    while length and lines[length - 1] is BLANK:
+        length -= 1
+    return length
+
+
+def _is_plain(line: Line) -> bool:
+    """Return whether a line could be a title, and could be no `Key: value`."""
+    return line.kind in LABELS and ":" not in line.text
+
+
+def _has_name(paragraph: list[Line]) -> bool:
+    return any(line.kind in ("numbered", "quoted") for line in paragraph)
+
+
+def _title(line: Line) -> str:
+    return line.text[1:-1] if line.kind == "quoted" else line.text
+
+
+def _notes(lines: list[Line]) -> str:
+    empty = ("title", "author", "copyright", "rule")
+    kept = [line for line in lines if line.value or line.key not in empty]
+    return "\n".join([line.text for line in kept if line is not BLANK])

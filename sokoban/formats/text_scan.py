@@ -10,7 +10,7 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 
 from sokoban.errors import FormatError
-from sokoban.formats import board
+from sokoban.formats import board, margins
 from sokoban.level import MAX_CELLS, Level
 
 Section = tuple[str, str]
@@ -18,52 +18,57 @@ Section = tuple[str, str]
 
 MAX_SECTION_LENGTH = 1 << 24
 
-_BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one in the middle
 _PIECES = re.escape(f".$*@+{board.LETTERS}")
 TILE_CLASS = rf" \t{re.escape(board.FLOORS)}{_PIECES}"
 """Every spelling of a tile but the wall, for a pattern's brackets."""
+
+_BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one in the middle
+_SEPARATORS = "\0\f\x1a\x1e"  # programs put them between levels, or after the last
 # Two letters in a row make a word, unless they are ones that legends use.
-_WORD = r"[^\W\d_bgopwxBGOPWX]{2}"
-_UNNUMBERED = r"(?!.*\d[ \t]*$)"
+_NO_WORD = r"(?!.*[^\W\d_bgopwxBGOPWX]{2})"
+_COUNTED = rf"{TILE_CLASS}0-9()|#"
+_HAS_PIECE = r"(?!.*\d[ \t]*\n).*[$@]"
 _ROW = "|".join(
     [
         rf"[{TILE_CLASS}]*#[{TILE_CLASS}#]*\n",
-        rf"{_UNNUMBERED}[{TILE_CLASS}0-9()|]*#[{TILE_CLASS}0-9()|#]*\n",  # with run lengths
-        rf"(?![ \t]*\n)[{TILE_CLASS}]+\n",  # empty, or decoration outside the walls
-        rf"[{TILE_CLASS}]*#(?=.*[#.$*@+]){_UNNUMBERED}(?!.*{_WORD}).*\n",  # with unknown tiles
+        rf"(?![ \t]*\n)[{TILE_CLASS}]+\n",  # empty, or boxes for a border, or decoration
+        # With run lengths or a row number, and then with unknown tiles. Unlike a title such as
+        # `#2 (14)`, either ends as a row does or has a piece.
+        rf"(?=[{_COUNTED}]*\n)(?=.*[#*B_|-][ \t)]*\n|(?=.*#){_HAS_PIECE}).*\n",
+        rf"[{TILE_CLASS}0-9()|]*#(?=.*#[ \t]*\n|{_HAS_PIECE}){_NO_WORD}.*\n",
     ]
 )
-_ROWS = re.compile(rf"^((?:{_ROW})+)", re.MULTILINE)
-_RULE = re.compile(r"[-_ \t]*\n|[ \t]*\*{3,}[ \t]*\n")
+_RULE = re.compile(r"[-_| \t]*\n|[ \t]*\*{3,}[ \t]*\n|[^\d|]*\d[^|]*\n")
+_BORDERED_BY_BOXES = re.compile(r"(?:[-_ \t\d]*(?:[*B](?:[^|\n]*[*B])?[-_ \t]*)?[|\n]){3,}")
 # In an unknown legend, a row of one symbol starts a board, and that symbol flanks the other rows.
-_FOREIGN_TOP = r"""[ \t]*([^\s;:/=*_~|.'"lurdLURD#-])(?: *\1){2,}[ \t]*\n"""
-_FOREIGN_ROWS = re.compile(
-    rf"^{_FOREIGN_TOP}(?:[ \t]*\1(?!.*{_WORD}).*\1[ \t]*\n){{2,}}", re.MULTILINE
+_FOREIGN_TOP = r"""[ \t]*(?P<wall>[^\s;:/=*_~|.'"`>lurdLURD#-])(?: *(?P=wall)){2,}[ \t]*\n"""
+_FOREIGN_ROW = rf"[ \t]*(?P=wall){_NO_WORD}.*(?P=wall)[ \t]*\n"
+_MARGINED_ROW = rf"(?![ \t>]*(?:;|::))(?=.*#)(?:(?i:row|line)|(?!row|line)){_NO_WORD}.*\n"
+_HIDDEN_ROWS = re.compile(
+    r"^(?:(?P<comment>Comment:\n(?:(?!Comment(?:-End)?:\n).*\n)*Comment-End:)"
+    r"|(?P<quoted>[ \t]*>.*#)"
+    rf"|{_FOREIGN_TOP}(?:{_FOREIGN_ROW}){{2,}}|(?=.*##)(?:{_MARGINED_ROW}){{3,}})",
+    re.MULTILINE,
 )
-_PLAYER = re.compile("[@+pP]")
 
 
-def sections(chunks: Iterable[str]) -> Iterator[Section]:
+def sections(chunks: Iterable[str], legend: str = "") -> Iterator[Section]:
     """Yield each board with the prose above it, then the prose that ends the file."""
-    above = ""
-    for prose, run in _rejoined(_runs_of_rows(chunks)):
-        top, rows, bottom = ("", run, "") if _is_usual(run) else _without_rules(run)
-        above += prose + top
-        if run and not rows:
-            _check_length(above)
-            continue
-        if above.count("\n") > 2:
-            above = yield from _foreign_sections(above)
-        if "|" in rows and _is_one_level_a_line(lines := rows.splitlines(keepends=True)):
-            yield from zip([above, *[""] * len(lines)], lines, strict=False)
-        else:
-            yield above, rows
-        above = bottom
+    count = None  # The number of the line below a board whose rows were numbered.
+    for prose, rows in _Scanner(legend).sections(chunks):
+        if count is not None:
+            prose, count = margins.without_count(prose, count), None
+        is_numbered = rows[:1] != "#" and margins.LEFT.match(rows) and not legend.isdigit()
+        if is_numbered and (numbers := margins.row_numbers(rows[:-1].split("\n"))):
+            prose = margins.without_count(prose, int(numbers[0][1]) - prose.count("\n"))
+            count = int(numbers[-1][1]) + 1
+        yield prose, rows
 
 
 def is_prose(line: str) -> bool:
     """Return whether this line can start no board, whatever follows it."""
-    return not (_ROWS.match(f"{line}\n") or re.match(_FOREIGN_TOP, f"{line}\n"))
+    is_row = _USUAL.rows.match(f"{line}\n") or _FOREIGN_START.match(f"{line}\n")
+    return not is_row and not any(map(line.__contains__, _SEPARATORS))
 
 
 def is_one_board(text: str) -> bool:
@@ -71,23 +76,137 @@ def is_one_board(text: str) -> bool:
     return [*sections([text])] == [("", text), ("", "")]
 
 
-def _runs_of_rows(chunks: Iterable[str]) -> Iterator[Section]:
-    prose = rows = ""
-    for chunk in chunks:
-        pieces = iter([*_ROWS.split(chunk.replace(_BYTE_ORDER_MARK, "")), ""])
-        for more_prose, more_rows in zip(pieces, pieces, strict=True):
-            if rows and more_prose:
-                yield prose, rows
-                prose, rows = more_prose, more_rows
-            else:  # the chunk began or ended inside this section
-                prose += more_prose
-                rows += more_rows
-        _check_length(prose)
-        _check_length(rows)
-    if rows:
-        yield prose, rows
-        prose = ""
-    yield prose, ""
+class _Scanner:
+    """Finds the boards of one legend or, given none, of the usual ones."""
+
+    def __init__(self, legend: str) -> None:
+        self._legend = legend
+        self._wall = legend[:1] or "#"
+        self._player = re.compile(f"[{re.escape(legend[5:] or '@+pPoO')}]")
+        self.rows = re.compile(rf"^((?:{_row_in(legend) if legend else _ROW})+)", re.MULTILINE)
+
+    def sections(self, chunks: Iterable[str]) -> Iterator[Section]:
+        above = ""
+        for prose, run in self._rejoined(self._runs_of_rows(chunks)):
+            # Most boards need no trimming: they have a player, and a wall at either end.
+            is_usual = "@" in run and run[0] == "#" == run[-2]
+            top, rows, bottom = ("", run, "") if is_usual else self._trimmed(run)
+            above += prose + top
+            if run and not rows:
+                _check_length(above)
+                continue
+            if above.count("\n") > 2:
+                above = yield from self._hidden_sections(above)
+            if "|" in rows and self._is_one_level_a_line(lines := rows.splitlines(keepends=True)):
+                yield from zip([above, *[""] * len(lines)], lines, strict=False)
+            else:
+                yield above, rows
+            above = bottom
+
+    def _runs_of_rows(self, chunks: Iterable[str]) -> Iterator[Section]:
+        prose = rows = ""
+        for chunk in chunks:
+            pieces = iter([*self.rows.split(_without_marks(chunk)), ""])
+            for more_prose, more_rows in zip(pieces, pieces, strict=True):
+                if rows and more_prose:
+                    yield prose, rows
+                    prose, rows = more_prose, more_rows
+                else:  # the chunk began or ended inside this section
+                    prose += more_prose
+                    rows += more_rows
+            _check_length(prose)
+            _check_length(rows)
+        if rows:
+            yield prose, rows
+            prose = ""
+        yield prose, ""
+
+    def _rejoined(self, runs: Iterable[Section]) -> Iterator[Section]:
+        """Put together the boards that stray blank lines have cut into parts."""
+        parts: list[Section] = []
+        for run in runs:
+            prose, rows = run
+            if parts:
+                is_blank_line = prose.isspace() and prose.count("\n") == 1
+                if rows and is_blank_line and self._continues(parts, rows):
+                    parts.append(run)
+                    continue
+                yield from parts if len(parts) == 1 else self._as_boards(parts)
+            parts = [run]
+        yield from parts
+
+    def _continues(self, parts: list[Section], rows: str) -> bool:
+        above = parts[-1][1]
+        if len(parts) == MAX_CELLS or (self._player.search(above) and self._player.search(rows)):
+            return False
+        return self._is_partial(above) and self._is_partial(rows)
+
+    def _is_partial(self, rows: str) -> bool:
+        return self._wall in rows and not self._is_valid(rows)
+
+    def _is_valid(self, rows: str) -> bool:
+        return isinstance(board.parse(rows[:-1], 0, legend=self._legend), Level)
+
+    def _as_boards(self, parts: list[Section]) -> list[Section]:
+        """Join parts that make a valid level together, or that are single rows."""
+        whole = "".join([rows for _, rows in parts])
+        are_single_rows = whole.count("\n") == len(parts) and "|" not in whole
+        if self._is_partial(whole) and not are_single_rows:
+            return parts
+        return [(parts[0][0], "\n".join([rows for _, rows in parts]))]
+
+    def _is_one_level_a_line(self, lines: list[str]) -> bool:
+        return len(lines) > 1 and all("|" in line and self._player.search(line) for line in lines)
+
+    def _trimmed(self, text: str) -> tuple[str, str, str]:
+        """Split from a board the rules, such as `-----` or `*****`, above and below it."""
+        rows = text.splitlines(keepends=True)
+        start, end = 0, len(rows)
+        while start < end and self._is_rule(rows[start]):
+            start += 1
+        while start < end and self._is_rule(rows[end - 1]):
+            end -= 1
+        top, inside, bottom = "".join(rows[:start]), "".join(rows[start:end]), "".join(rows[end:])
+        if self._wall not in inside:
+            is_board = self._player.search(text) and _BORDERED_BY_BOXES.fullmatch(text)
+            return ("", text, "") if is_board else (text, "", "")
+        if end - start + inside.count("|") < 3 and not self._player.search(inside):
+            is_fragment = end - start == 2 and inside.strip(f"{self._wall} \t\n")
+            if not is_fragment:
+                return text, "", ""
+        if "*" in top + bottom and not self._is_valid(inside):  # They may be its border.
+            return "", text, ""
+        return top, inside, bottom
+
+    def _is_rule(self, row: str) -> bool:
+        return self._wall not in row and bool(_RULE.fullmatch(row))
+
+    def _hidden_sections(self, prose: str) -> Generator[Section, None, str]:
+        """Yield the boards behind a margin or in an unknown legend. Return the prose below them."""
+        end = 0
+        for match in _HIDDEN_ROWS.finditer(prose):
+            if match["quoted"]:
+                *boards, (rest, _) = self.sections([margins.unquoted(prose[end:])])
+                yield from boards
+                return rest if boards else prose[end:]
+            if not match["comment"]:
+                yield prose[end : match.start()], match[0]
+                end = match.end()
+        return prose[end:]
+
+
+def _row_in(legend: str) -> str:
+    """Return the pattern of a row: known tiles with a wall, or any but words between walls."""
+    wall, tiles = re.escape(legend[0]), rf" \t{re.escape(legend[1:])}"
+    no_word = rf"(?!.*[^\W\d{tiles}{wall}]{{2}})"
+    margin = "" if any(map(str.isdigit, legend)) else r"(?:[ \t]*\d+[:|.)]?)?"
+    return rf"{margin}[{tiles}]*{wall}(?:[{tiles}{wall}]*|{no_word}.*{wall}[ \t]*)\n"
+
+
+def _without_marks(chunk: str) -> str:
+    if any(map(chunk.__contains__, _SEPARATORS)):
+        chunk = re.sub(f"[{_SEPARATORS}]+\n?", "\n", chunk)
+    return chunk.replace(_BYTE_ORDER_MARK, "")
 
 
 def _check_length(text: str) -> None:
@@ -97,68 +216,5 @@ def _check_length(text: str) -> None:
         )
 
 
-def _rejoined(runs: Iterable[Section]) -> Iterator[Section]:
-    """Put together the boards that stray blank lines have cut into parts."""
-    parts: list[Section] = []
-    for run in runs:
-        prose, rows = run
-        if parts:
-            if rows and _is_one_blank_line(prose) and _continues(parts, rows):
-                parts.append(run)
-                continue
-            yield from parts if len(parts) == 1 else _as_boards(parts)
-        parts = [run]
-    yield from parts
-
-
-def _is_one_blank_line(prose: str) -> bool:
-    return prose.isspace() and prose.count("\n") == 1
-
-
-def _continues(parts: list[Section], rows: str) -> bool:
-    above = parts[-1][1]
-    if len(parts) == MAX_CELLS or (_PLAYER.search(above) and _PLAYER.search(rows)):
-        return False
-    return _is_partial(above) and _is_partial(rows)
-
-
-def _is_partial(rows: str) -> bool:
-    return "#" in rows and not isinstance(board.parse(rows, 0), Level)
-
-
-def _as_boards(parts: list[Section]) -> list[Section]:
-    """Join parts that make a valid level together, or that are single rows."""
-    whole = "".join([rows for _, rows in parts])
-    are_single_rows = whole.count("\n") == len(parts) and "|" not in whole
-    if _is_partial(whole) and not are_single_rows:
-        return parts
-    return [(parts[0][0], "\n".join([rows for _, rows in parts]))]
-
-
-def _is_one_level_a_line(lines: list[str]) -> bool:
-    return len(lines) > 1 and all("|" in line and _PLAYER.search(line) for line in lines)
-
-
-def _is_usual(rows: str) -> bool:
-    """Most boards need no trimming: they have a player, and a wall at either end."""
-    return "@" in rows and rows[0] == "#" == rows[-2]
-
-
-def _without_rules(text: str) -> tuple[str, str, str]:
-    """Split the rules (`-----`, `*****`, a lone `#####`) from the top and the bottom of a board."""
-    rows = text.splitlines(keepends=True)
-    kept = [number for number, row in enumerate(rows) if not _RULE.fullmatch(row)]
-    start, end = (kept[0], kept[-1] + 1) if kept else (0, 0)
-    inside = "".join(rows[start:end])
-    if "#" not in inside or (len(kept) < 3 and not inside.strip("# \t\n")):
-        return text, "", ""
-    return "".join(rows[:start]), inside, "".join(rows[end:])
-
-
-def _foreign_sections(prose: str) -> Generator[Section, None, str]:
-    """Yield the boards that have another symbol for walls, and return the prose below them."""
-    end = 0
-    for match in _FOREIGN_ROWS.finditer(prose):
-        yield prose[end : match.start()], match[0]
-        end = match.end()
-    return prose[end:]
+_USUAL = _Scanner("")
+_FOREIGN_START = re.compile(rf"{_FOREIGN_TOP}|>.*#|(?=.*##){_MARGINED_ROW}")

@@ -1,0 +1,101 @@
+"""One JSON document of levels: an array, or an object whose keys are their titles."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from sokoban.errors import FormatError
+
+MAX_LENGTH = 1 << 28
+MAX_DEPTH = 16
+BOARD_KEYS = ("board", "rows", "grid", "map", "layout")
+
+_SPACE = re.compile(r"\s*")
+
+
+class _Object(dict[str, object]):
+    """Keeps every member, since two levels may have one title."""
+
+    def __init__(self, members: list[tuple[str, object]]) -> None:
+        super().__init__(members)
+        self.members = members
+
+
+def values_in(lines: Iterable[str], first_line: int) -> Iterator[tuple[int, object]]:
+    """Yield the document with its line, and any that follow it, as `jq` prints them."""
+    text = _joined(lines, first_line)
+    decode = json.JSONDecoder(object_pairs_hook=_Object).raw_decode
+    line, start, end = first_line, 0, 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        line, start = line + text.count("\n", start, space.end()), space.end()
+        try:
+            value, end = decode(text, start)
+        except (ValueError, RecursionError) as error:
+            cause = f"malformed JSON: {getattr(error, 'msg', 'too large')}"
+            raise FormatError(cause, line=first_line + getattr(error, "lineno", 1) - 1) from None
+        yield line, value
+
+
+def _joined(lines: Iterable[str], first_line: int) -> str:
+    kept, length = [], 0
+    for line in lines:
+        kept.append(line)
+        if (length := length + len(line) + 1) > MAX_LENGTH:
+            cause = f"a JSON document of over {MAX_LENGTH:,} characters: write one object a line"
+            raise FormatError(cause, line=first_line)
+    return "\n".join(kept)
+
+
+def board_key(value: object) -> str | None:
+    """Return the key of the board, if this is one level's object."""
+    if not isinstance(value, dict):
+        return None
+    if "board" in value:
+        return "board"
+    return next((key for key in BOARD_KEYS if _may_hold_boards(value.get(key))), None)
+
+
+def split(document: object) -> tuple[dict[str, object], list[tuple[str, object]]]:
+    """Return what a document says of its collection, and each level with the key that it has."""
+    if not isinstance(document, _Object) or board_key(document):
+        return {}, [*_levels("", document, 0)]
+    if _may_hold_boards(document.get("levels")):
+        inner = document["levels"]
+        members = inner.members if isinstance(inner, _Object) else [("", inner)]
+        about = {key: value for key, value in document.items() if key != "levels"}
+    else:
+        about = {key: value for key, value in document.items() if _is_detail(key, value)}
+        members = [member for member in document.members if not _is_detail(*member)]
+    if not members:
+        return {}, [("", document)]
+    return about, [level for member in members for level in _levels(*member, 0)]
+
+
+def _is_detail(key: str, value: object) -> bool:
+    return key in ("collection", "notes", "description") or not _may_hold_boards(value)
+
+
+def _levels(key: str, value: object, depth: int) -> Iterator[tuple[str, object]]:
+    if isinstance(value, list) and depth < MAX_DEPTH and not _are_rows(value):
+        for item in value:
+            yield from _levels("", item, depth + 1)
+    else:
+        yield key, value
+
+
+def _may_hold_boards(value: object) -> bool:
+    if isinstance(value, str):
+        return "\n" in value or value.count("|") > 1
+    return isinstance(value, list | dict)
+
+
+def _are_rows(items: list[object]) -> bool:
+    return bool(items) and all(map(_is_row, items))
+
+
+def _is_row(item: object) -> bool:
+    if isinstance(item, list):
+        return bool(item) and all(isinstance(c, str | int) and len(str(c)) == 1 for c in item)
+    return isinstance(item, str) and not _may_hold_boards(item.rstrip("\r\n"))

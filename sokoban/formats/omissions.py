@@ -1,0 +1,49 @@
+"""What a format has no place for, so that nothing is left out in silence."""
+
+from __future__ import annotations
+
+from sokoban.formats.entry import Entry, Header
+
+_MAX_NAMES = 12
+
+
+class Omissions:
+    """Gathers what writing some entries in `format` leaves out."""
+
+    def __init__(self, format: str) -> None:
+        self._format = format
+        self._names: dict[str, None] = {}
+
+    def add_header(self, header: Header, *, is_written: bool = True) -> None:
+        if self._format == "judge" or not is_written:
+            for name in "title", "author", "notes":
+                self._add(f"the collection's {name}", getattr(header, name))
+        if self._format != "json":
+            self._add_fields(header)
+
+    def add(self, entry: Entry) -> None:
+        if self._format == "judge":
+            self._add("titles", entry.title and entry.title != str(entry.index))
+            self._add("authors", entry.author)
+        if (entry.notes or entry.games) and self._format in ("judge", "slc"):
+            self._add("notes", entry.notes)
+            self._add("saved games", entry.games)
+        if entry.fields and self._format != "json":
+            self._add_fields(entry)
+
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def __str__(self) -> str:
+        names = [*self._names]
+        listed = ", ".join(names[:_MAX_NAMES]) + " and more" * (len(names) > _MAX_NAMES)
+        return f"left out, as the {self._format} file has no place for them: {listed}"
+
+    def _add_fields(self, owner: Entry | Header) -> None:
+        for key, value in owner.fields.items():
+            is_kept = key == "solution" or (key == "name" and value == owner.title)
+            self._add(f'"{key[:40]}"', not is_kept and value is not None)
+
+    def _add(self, name: str, is_present: object) -> None:
+        if is_present and len(self._names) <= _MAX_NAMES:
+            self._names[name] = None
