@@ -8,7 +8,7 @@ import pytest
 import sokoban
 from sokoban import FormatError, Level, arrays
 from sokoban.formats import reader, writer
-from sokoban.formats.entry import Entry
+from sokoban.formats.entry import Entry, Game
 from sokoban.level import TILES
 from tests.process import run
 from tests.samples import CORRIDOR, ROOM, random_level
@@ -245,3 +245,11 @@ def test_a_bad_legend_is_refused(load, legend):
     with pytest.raises(ValueError, match="legend"):
         load(A, legend=legend)
     assert "--legend" in run("solve", "--legend", legend, stdin=A).stderr
+
+
+@pytest.mark.parametrize("mark", ["\0", "\f", "\n"])
+def test_no_title_or_note_becomes_a_board(load, mark):
+    text = f"a\n{B}b".replace("\n", mark)
+    entry = Entry(Level(A, title=text, author=text), notes=text)
+    entry.games = [Game("R", text, text)]
+    assert list(load("".join(writer.write([entry], "sok")))) == [Level(A)]

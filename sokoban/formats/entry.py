@@ -15,7 +15,7 @@ PLACEHOLDER = "###\n# #\n###"
 
 SOLUTION = "Solution"
 
-_SNAPSHOT_TITLES = ("snapshot", "saved game", "savegame")
+_SNAPSHOTS = ("snapshot", "saved game", "savegame")
 _NO_FIELDS: Mapping[str, object] = {}
 
 
@@ -51,7 +51,8 @@ class Game:
         """Return whether it is offered as a solution. A snapshot is one only if it does solve."""
         if "[" in self.moves:
             return False
-        if "*" not in self.moves and not self.title.lower().startswith(_SNAPSHOT_TITLES):
+        is_titled_snapshot = self.title != SOLUTION and self.title.lower().startswith(_SNAPSHOTS)
+        if not (is_titled_snapshot or "*" in self.moves):
             return True
         try:
             return level is not None and level.apply(self.moves).is_solved()
@@ -64,7 +65,7 @@ class Game:
             moves = self.moves if "*" in self.moves else replay(level, self.moves)[1]
         except SokobanError:
             return self
-        return Game(moves, self.title, self.notes)
+        return self if moves == self.moves else Game(moves, self.title, self.notes)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -142,8 +143,10 @@ class Entry:
     @property
     def rows(self) -> list[str]:
         """The board in XSB without trailing spaces or, if it is invalid, as it was read."""
-        rows = self.level.rows if self.level else (self._text or PLACEHOLDER).split("\n")
-        return [row.rstrip() for row in rows]
+        if self.level is None:
+            return [row.rstrip() for row in (self._text or PLACEHOLDER).split("\n")]
+        tiles, width = self.level.tiles, self.level.width
+        return [tiles[start : start + width].rstrip() for start in range(0, len(tiles), width)]
 
     def valid_level(self) -> Level:
         """Return the level, or raise the error of an invalid board."""

@@ -138,19 +138,21 @@ def _board(fields: dict[str, Any]) -> str:
 
 def _games(fields: dict[str, Any]) -> tuple[Game, ...]:
     """Return "saved_games", and the solutions that are not among them."""
-    saved = fields.get("saved_games") or []
-    solutions, latest = _texts(fields, "solutions"), _texts(fields, "solution")
-    if not (saved or solutions or latest):
-        return ()
+    games = _saved_games(saved) if (saved := fields.get("saved_games")) else []
+    for key in "solutions", "solution":
+        if key in fields:
+            known = {game.moves for game in games} if games else ()
+            games += [Game(moves) for moves in _texts(fields, key) if moves not in known]
+    for game in games:
+        if game.moves and not MOVES.fullmatch(game.moves):
+            raise FormatError("a solution is not in LURD")
+    return tuple(games)
+
+
+def _saved_games(saved: object) -> list[Game]:
     if not isinstance(saved, list) or not all(isinstance(game, dict) for game in saved):
         raise FormatError('"saved_games" is not a list of objects')
-    games = [Game(*[_text(game, key) for key in ("moves", "title", "notes")]) for game in saved]
-    for more in solutions, latest:
-        known = {game.moves for game in games}
-        games += [Game(moves) for moves in more if moves not in known]
-    if not all(MOVES.fullmatch(game.moves) for game in games if game.moves):
-        raise FormatError("a solution is not in LURD")
-    return tuple(games)
+    return [Game(*[_text(game, key) for key in ("moves", "title", "notes")]) for game in saved]
 
 
 def _text(fields: dict[str, object], key: str) -> str:
@@ -189,9 +191,7 @@ def _fields(entry: Entry) -> dict[str, object]:
         "notes": entry.notes,
         "solutions": solutions,
     }
-    if games and (
-        len(games) > len(solutions) or any(g.notes or g.title != SOLUTION for g in games)
-    ):
+    if len(solutions) < len(games) or [g for g in games if g.notes or g.title != SOLUTION]:
         fields["saved_games"] = [
             {"title": g.title, "moves": g.moves, "notes": g.notes} for g in games
         ]

@@ -7,16 +7,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from sokoban.formats import text_scan
-from sokoban.formats.entry import PLACEHOLDER, SOLUTION, Entry, Game, Header
+from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.text_lines import COMMENT_END, COMMENT_START, kind_of
 
-PLAIN_TITLE = re.compile(r"[^\W_](?:[^\r\n:]*[^\s:])?")
+PLAIN_TITLE = re.compile(rf"[^\W_](?:[^\r\n:{text_scan.SEPARATORS}]*[^\s:{text_scan.SEPARATORS}])?")
 
 _MARKUP = ("moves", "solution", "comment", "end", "rule", "title")
 _KEY_AND_VALUE = re.compile(r"\w[\w -]*:.*")
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = re.compile(rf"\r\n?|[\n{text_scan.SEPARATORS}]")
 _LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
 
 
@@ -40,14 +41,15 @@ def titled(entry: Entry, heading: str, rows: str, spell: Callable[[str], str] = 
         heading != entry.title or _is_safe(heading)
     )
     lines = [heading, rows] if has_heading else [rows]
-    lines += _properties(Title="" if has_heading else entry.title, Author=entry.author)
+    if entry.author or not has_heading:
+        lines += _properties(Title="" if has_heading else entry.title, Author=entry.author)
     if entry.notes:
         credits = () if entry.author else ("author", "copyright")
         notes = _LINE_END.split(entry.notes)
         are_plain = all(_KEY_AND_VALUE.fullmatch(n) and _is_safe(n, *credits) for n in notes)
         lines += notes if are_plain else _comment(entry.notes)
     for game in entry.games:
-        lines += ["", _game_title(game), *_LINE_OF_MOVES.findall(spell(game.moves))]
+        lines += ["", _game_title(game.title), *_LINE_OF_MOVES.findall(spell(game.moves))]
         if game.notes:
             notes = _LINE_END.split(game.notes)
             are_plain = all(note and _is_safe(note.strip(), "numbered") for note in notes)
@@ -67,10 +69,9 @@ def rows_text(entry: Entry) -> str:
     return next(texts, PLACEHOLDER)
 
 
-def _game_title(game: Game) -> str:
-    if game.title == SOLUTION:
-        return SOLUTION
-    title = _LINE_END.sub(" ", game.title).strip()
+@lru_cache  # A file's games have few titles.
+def _game_title(text: str) -> str:
+    title = _LINE_END.sub(" ", text).strip()
     kind = kind_of(title)
     is_plain = kind in ("text", "numbered", "quoted") or (kind == "solution" and ":" not in title)
     return title if is_plain and text_scan.is_prose(title) else f"; {title}"

@@ -15,6 +15,8 @@ from sokoban.level import MAX_CELLS, Level
 
 Section = tuple[str, str]
 """Prose, and the board below it. Every line has its end. The file's last board is empty."""
+PlacedSection = tuple[str, int, str]
+"""The same, with the line where the board starts between them."""
 
 MAX_SECTION_LENGTH = 1 << 24
 
@@ -23,7 +25,7 @@ TILE_CLASS = rf" \t{re.escape(board.FLOORS)}{_PIECES}"
 """Every spelling of a tile but the wall, for a pattern's brackets."""
 
 _BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one in the middle
-_SEPARATORS = "\0\f\x1a\x1e"  # programs put them between levels, or after the last
+SEPARATORS = "\0\f\x1a\x1e"  # programs put them between levels, or after the last
 # Two letters in a row make a word, unless they are ones that legends use.
 _NO_WORD = r"(?!.*[^\W\d_bgopwxBGOPWX]{2})"
 _COUNTED = rf"{TILE_CLASS}0-9()|#"
@@ -34,46 +36,53 @@ _ROW = "|".join(
         rf"(?![ \t]*\n)[{TILE_CLASS}]+\n",  # empty, or boxes for a border, or decoration
         # With run lengths or a row number, and then with unknown tiles. Unlike a title such as
         # `#2 (14)`, either ends as a row does or has a piece.
-        rf"(?=[{_COUNTED}]*\n)(?=.*[#*B_|-][ \t)]*\n|(?=.*#){_HAS_PIECE}).*\n",
+        rf"(?=[{_COUNTED}]*\n)(?=.*[#*B_-][ \t)|]*\n|(?=.*#)(?:.*\||{_HAS_PIECE})).*\n",
         rf"[{TILE_CLASS}0-9()|]*#(?=.*#[ \t]*\n|{_HAS_PIECE}){_NO_WORD}.*\n",
     ]
 )
-_RULE = re.compile(r"[-_| \t]*\n|[ \t]*\*{3,}[ \t]*\n|[^\d|]*\d[^|]*\n")
-_BORDERED_BY_BOXES = re.compile(r"(?:[-_ \t\d]*(?:[*B](?:[^|\n]*[*B])?[-_ \t]*)?[|\n]){3,}")
+_RUN = re.compile(r"\n[ \t]*([^\slurdLURD])(?: *\1){2}")
+# Few files need the rest, so `re` is left to compile them when one does.
+_RULE = r"[-_| \t]*\n|[ \t]*\*{3,}[ \t]*\n|[^\d|]*\d[^|]*\n"
+_BORDERED_BY_BOXES = r"(?:[-_ \t\d]*(?:[*B](?:[^|\n]*[*B])?[-_ \t]*)?[|\n]){3,}"
 # In an unknown legend, a row of one symbol starts a board, and that symbol flanks the other rows.
 _FOREIGN_TOP = r"""[ \t]*(?P<wall>[^\s;:/=*_~|.'"`>lurdLURD#-])(?: *(?P=wall)){2,}[ \t]*\n"""
 _FOREIGN_ROW = rf"[ \t]*(?P=wall){_NO_WORD}.*(?P=wall)[ \t]*\n"
 _MARGINED_ROW = rf"(?![ \t>]*(?:;|::))(?=.*#)(?:(?i:row|line)|(?!row|line)){_NO_WORD}.*\n"
-_HIDDEN_ROWS = re.compile(
-    r"^(?:(?P<comment>Comment:\n(?:(?!Comment(?:-End)?:\n).*\n)*Comment-End:)"
+_HIDDEN_ROWS = (
+    r"(?m)^(?:(?P<comment>Comment:\n(?:(?!Comment(?:-End)?:\n).*\n)*Comment-End:)"
     r"|(?P<quoted>[ \t]*>.*#)"
-    rf"|{_FOREIGN_TOP}(?:{_FOREIGN_ROW}){{2,}}|(?=.*##)(?:{_MARGINED_ROW}){{3,}})",
-    re.MULTILINE,
+    rf"|{_FOREIGN_TOP}(?:{_FOREIGN_ROW}){{2,}}|(?=.*##)(?:{_MARGINED_ROW}){{3,}})"
 )
+_HIDDEN_START = rf"{_FOREIGN_TOP}|>.*#|(?=.*##){_MARGINED_ROW}"
 
 
-def sections(chunks: Iterable[str], legend: str = "") -> Iterator[Section]:
+def sections(chunks: Iterable[str], legend: str = "") -> Iterator[PlacedSection]:
     """Yield each board with the prose above it, then the prose that ends the file."""
+    line = 1
     count = None  # The number of the line below a board whose rows were numbered.
-    for prose, rows in _Scanner(legend).sections(chunks):
-        if count is not None:
-            prose, count = margins.without_count(prose, count), None
-        is_numbered = rows[:1] != "#" and margins.LEFT.match(rows) and not legend.isdigit()
-        if is_numbered and (numbers := margins.row_numbers(rows[:-1].split("\n"))):
-            prose = margins.without_count(prose, int(numbers[0][1]) - prose.count("\n"))
-            count = int(numbers[-1][1]) + 1
-        yield prose, rows
+    try:
+        for prose, rows in (_Scanner(legend) if legend else _USUAL).sections(chunks):
+            line += (height := prose.count("\n"))
+            if count is not None:
+                prose, count = margins.without_count(prose, count), None
+            if rows.lstrip()[:1] != "#" and (numbers := margins.row_numbers(rows, legend)):
+                prose, count = margins.without_count(prose, numbers[0] - height), numbers[-1] + 1
+            yield prose, line, rows
+            line += rows.count("\n")
+    except FormatError as error:
+        error.line = error.line or line
+        raise
 
 
 def is_prose(line: str) -> bool:
     """Return whether this line can start no board, whatever follows it."""
-    is_row = _USUAL.rows.match(f"{line}\n") or _FOREIGN_START.match(f"{line}\n")
-    return not is_row and not any(map(line.__contains__, _SEPARATORS))
+    is_hidden = _may_hide_rows(line) and re.match(_HIDDEN_START, f"{line}\n")
+    return not (is_hidden or _USUAL.rows.match(f"{line}\n"))
 
 
 def is_one_board(text: str) -> bool:
     """Return whether these lines, written to a file, would be read as exactly one board."""
-    return [*sections([text])] == [("", text), ("", "")]
+    return [*_USUAL.sections([text])] == [("", text), ("", "")]
 
 
 class _Scanner:
@@ -89,13 +98,13 @@ class _Scanner:
         above = ""
         for prose, run in self._rejoined(self._runs_of_rows(chunks)):
             # Most boards need no trimming: they have a player, and a wall at either end.
-            is_usual = "@" in run and run[0] == "#" == run[-2]
+            is_usual = "@" in run and run.lstrip(" ")[0] == "#" == run[-2]
             top, rows, bottom = ("", run, "") if is_usual else self._trimmed(run)
             above += prose + top
             if run and not rows:
                 _check_length(above)
                 continue
-            if above.count("\n") > 2:
+            if above.count("\n") > 2 and _may_hide_rows(above):
                 above = yield from self._hidden_sections(above)
             if "|" in rows and self._is_one_level_a_line(lines := rows.splitlines(keepends=True)):
                 yield from zip([above, *[""] * len(lines)], lines, strict=False)
@@ -168,7 +177,7 @@ class _Scanner:
             end -= 1
         top, inside, bottom = "".join(rows[:start]), "".join(rows[start:end]), "".join(rows[end:])
         if self._wall not in inside:
-            is_board = self._player.search(text) and _BORDERED_BY_BOXES.fullmatch(text)
+            is_board = self._player.search(text) and re.fullmatch(_BORDERED_BY_BOXES, text)
             return ("", text, "") if is_board else (text, "", "")
         if end - start + inside.count("|") < 3 and not self._player.search(inside):
             is_fragment = end - start == 2 and inside.strip(f"{self._wall} \t\n")
@@ -179,12 +188,12 @@ class _Scanner:
         return top, inside, bottom
 
     def _is_rule(self, row: str) -> bool:
-        return self._wall not in row and bool(_RULE.fullmatch(row))
+        return self._wall not in row and bool(re.fullmatch(_RULE, row))
 
     def _hidden_sections(self, prose: str) -> Generator[Section, None, str]:
         """Yield the boards behind a margin or in an unknown legend. Return the prose below them."""
         end = 0
-        for match in _HIDDEN_ROWS.finditer(prose):
+        for match in re.finditer(_HIDDEN_ROWS, prose):
             if match["quoted"]:
                 *boards, (rest, _) = self.sections([margins.unquoted(prose[end:])])
                 yield from boards
@@ -203,9 +212,14 @@ def _row_in(legend: str) -> str:
     return rf"{margin}[{tiles}]*{wall}(?:[{tiles}{wall}]*|{no_word}.*{wall}[ \t]*)\n"
 
 
+def _may_hide_rows(prose: str) -> bool:
+    """Rule out most prose quickly: it has no wall, and no line that starts with a run."""
+    return "#" in prose or bool(_RUN.search(f"\n{prose}"))
+
+
 def _without_marks(chunk: str) -> str:
-    if any(map(chunk.__contains__, _SEPARATORS)):
-        chunk = re.sub(f"[{_SEPARATORS}]+\n?", "\n", chunk)
+    if any(map(chunk.__contains__, SEPARATORS)):
+        chunk = re.sub(f"[{SEPARATORS}]+\n?", "\n", chunk)
     return chunk.replace(_BYTE_ORDER_MARK, "")
 
 
@@ -217,4 +231,3 @@ def _check_length(text: str) -> None:
 
 
 _USUAL = _Scanner("")
-_FOREIGN_START = re.compile(rf"{_FOREIGN_TOP}|>.*#|(?=.*##){_MARGINED_ROW}")

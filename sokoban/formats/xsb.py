@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 
-from sokoban.errors import FormatError
 from sokoban.formats import board, sok, text_notes, text_scan
 from sokoban.formats.entry import Entry, Game, Header
 from sokoban.formats.source import chunks_of
@@ -16,8 +15,6 @@ from sokoban.level import Level
 
 MAX_BOARDS_AHEAD = 10_000
 
-_Section = tuple[str, int, str]
-
 # All that most large files have between two boards, which is much quicker to match than to parse.
 _PLAIN_PROSE = re.compile(
     r"\n+(?:(?P<name>Solution(?: \([a-z ]+\))?)\n(?P<game>(?:[lurdLURD]+\n)+)\n+)?"
@@ -26,7 +23,7 @@ _PLAIN_PROSE = re.compile(
 
 
 def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
-    sections = _numbered(text_scan.sections(chunks_of(text), legend))
+    sections = text_scan.sections(chunks_of(text), legend)
     prose, line, rows = next(sections)
     lines = [Line("text", ln.text) if ln.kind == "moves" else ln for ln in lines_in(prose)]
     titles_lead, sections = _do_titles_lead(lines, sections)
@@ -49,22 +46,9 @@ def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entr
         line, rows = next_line, next_rows
 
 
-def _numbered(sections: Iterator[text_scan.Section]) -> Iterator[_Section]:
-    """Put between each section's prose and its board the line where the board starts."""
-    line = 1
-    try:
-        for prose, rows in sections:
-            line += prose.count("\n")
-            yield prose, line, rows
-            line += rows.count("\n")
-    except FormatError as error:
-        error.line = error.line or line
-        raise
-
-
 def _do_titles_lead(
-    opening: list[Line], sections: Iterator[_Section]
-) -> tuple[bool, Iterator[_Section]]:
+    opening: list[Line], sections: Iterator[text_scan.PlacedSection]
+) -> tuple[bool, Iterator[text_scan.PlacedSection]]:
     """Tell whether `Title:` goes above each board, and return the sections still whole.
 
     It does if one stands over the first board and the second, and none hangs from a board or ends
