@@ -253,3 +253,9 @@ def test_no_title_or_note_becomes_a_board(load, mark):
     entry = Entry(Level(A, title=text, author=text), notes=text)
     entry.games = [Game("R", text, text)]
     assert list(load("".join(writer.write([entry], "sok")))) == [Level(A)]
+
+
+@pytest.mark.parametrize("wrapping", ["```json\n{}\n```\n", "// Mine\n{}", "# Mine\r\n\r\n{}"])
+def test_json_may_have_a_fence_or_comments(load, wrapping):
+    for text in json.dumps(NAMED, indent=1), "\n".join(map(json.dumps, NAMED)):
+        assert list(load(wrapping.format(text))) == [Level(A), Level(B)]

@@ -10,7 +10,7 @@ from sokoban.errors import FormatError
 
 MAX_LENGTH = 1 << 28
 MAX_DEPTH = 16
-BOARD_KEYS = ("board", "rows", "grid", "map", "layout")
+BOARD_KEYS = ("board", "rows", "grid", "map", "layout", "level")
 
 _SPACE = re.compile(r"\s*")
 
@@ -54,7 +54,7 @@ def board_key(value: object) -> str | None:
         return None
     if "board" in value:
         return "board"
-    return next((key for key in BOARD_KEYS if _may_hold_boards(value.get(key))), None)
+    return next((key for key in BOARD_KEYS if _is_board(value.get(key))), None)
 
 
 def split(document: object) -> tuple[dict[str, object], list[tuple[str, object]]]:
@@ -86,9 +86,15 @@ def _levels(key: str, value: object, depth: int) -> Iterator[tuple[str, object]]
 
 
 def _may_hold_boards(value: object) -> bool:
-    if isinstance(value, str):
-        return "\n" in value or value.count("|") > 1
-    return isinstance(value, list | dict)
+    return isinstance(value, list | dict) or _is_text_board(value)
+
+
+def _is_board(value: object) -> bool:
+    return _are_rows(value) if isinstance(value, list) else _is_text_board(value)
+
+
+def _is_text_board(value: object) -> bool:
+    return isinstance(value, str) and ("\n" in value.strip() or value.count("|") > 1)
 
 
 def _are_rows(items: list[object]) -> bool:
@@ -98,4 +104,4 @@ def _are_rows(items: list[object]) -> bool:
 def _is_row(item: object) -> bool:
     if isinstance(item, list):
         return bool(item) and all(isinstance(c, str | int) and len(str(c)) == 1 for c in item)
-    return isinstance(item, str) and not _may_hold_boards(item.rstrip("\r\n"))
+    return isinstance(item, str) and not _is_text_board(item)

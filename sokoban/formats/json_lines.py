@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, islice
 
 from sokoban.errors import FormatError
 from sokoban.formats import board, json_document
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _TEXTS = ("title", "author", "notes")
 _OWN_KEYS = frozenset([*_TEXTS, "board", "solutions", "saved_games"])
+_NOT_JSON = ("```", "//", "#")  # a fence round it, or a comment
 _RESULTS = "holds the results of `sokoban solve`, which have no boards"
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 # JSON allows these raw, but terminals obey them and some readers take them for line ends.
@@ -57,7 +58,8 @@ def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[En
 
 def _records(lines: Iterator[str], header: Header) -> tuple[Iterator[Record], bool]:
     """Return the file's levels, and whether it is one document and not a level a line."""
-    filled = ((line, text) for line, text in zip(count(1), lines) if text.strip())
+    lines = ("" if text.startswith(_NOT_JSON) else text for text in lines)
+    filled = ((line, text) for line, text in enumerate(lines, 1) if text.strip())
     head = list(islice(filled, 1))
     if not head:
         return iter(()), False

@@ -33,7 +33,8 @@ _MARKS_AND_PADDING = b"\0\xef\xbb\xbf\xfe\xff"
 _PIECE = re.compile(rb"#[^\s#.@]|#[ .@]+[^\s#.@]")
 _OPENING = re.compile(
     rb"\s*(?:(?P<slc><(?:\?xml|!DOCTYPE|!--|SokobanLevels))"
-    rb'|(?P<json>[\[{][\s\[{]*"|\[\s*\[[\s\[]*\d+\s*,)'
+    rb"|(?:(?:```|//|# *[A-Za-z]{3})[^\r\n]*[\r\n]\s*)*"  # a fence or comments
+    rb'(?P<json>[\[{][\s\[{]*"|\[\s*\[[\s\[]*\d+\s*,)'
     rb"|(?P<judge>\d+[ \t]*[\r\n]\s*\d+[ \t]+\d+[ \t]*(?:[\r\n]|\Z)))"
 )
 
