@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from sokoban.errors import FormatError, InvalidLevelError
 from sokoban.extras import require
+from sokoban.formats.legends import TOOLS
 from sokoban.level import TILES, Level, check_size
 from sokoban.moves import parse
 from sokoban.replay import play
@@ -47,9 +48,9 @@ _PLANES = {
 }
 
 _TEXTS = {
-    "ragen": _Text("#_OX√PS"),
-    "vagen": _Text("#_OX√PS", cell=" {} "),
-    "reasoning-gym": _Text("+-X@$*%", cell="{} ", between_rows=" \n", page="{} \n\n"),
+    "ragen": _Text(TOOLS["ragen"]),
+    "vagen": _Text(TOOLS["vagen"], cell=" {} "),
+    "reasoning-gym": _Text(TOOLS["reasoning-gym"], cell="{} ", between_rows=" \n", page="{} \n\n"),
 }
 
 # Each action's move. A capital may push; gym-sokoban's small letters only walk.

@@ -189,6 +189,7 @@ def test_saved_games(load):
         ("// #####\n// #@$.#\n// #####\n", 5, "unknown tile '/'"),
         (" ***\n*@  *\n* $.*\n ***\n", 5, "boxes in the border"),
         ("*****\n#@$.#\n#####\n", 5, "boxes in the border"),
+        ("1  ###\n2 *@ *\n3 *$.*\n4  ***\n", 5, "walk off"),
         ("-3*|*@$.*|-3*\n", 5, "boxes in the border"),
         ("-3*\n*@$.*\n-3*\n", 5, "boxes in the border"),
         ("-BBB\nBpb.B\n-BBB\n", 5, "boxes in the border"),

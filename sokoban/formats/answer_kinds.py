@@ -13,7 +13,7 @@ from typing import Literal
 
 from sokoban.formats import answer_records, source
 from sokoban.formats.text_lines import COMMENT_START
-from sokoban.formats.text_scan import TILE_CLASS
+from sokoban.formats.text_rows import TILE_CLASS
 
 Kind = Literal["lines", "report", "records", "boards", "sok"]
 """Bare moves, `solve`'s readable lines, JSON with positions, JSON with boards, or a .sok."""

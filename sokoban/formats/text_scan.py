@@ -10,7 +10,7 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 
 from sokoban.errors import FormatError
-from sokoban.formats import board, margins
+from sokoban.formats import board, margins, text_rows
 from sokoban.level import MAX_CELLS, Level
 
 Section = tuple[str, str]
@@ -20,40 +20,10 @@ PlacedSection = tuple[str, int, str]
 
 MAX_SECTION_LENGTH = 1 << 24
 
-_PIECES = re.escape(f".$*@+{board.LETTERS}")
-TILE_CLASS = rf" \t{re.escape(board.FLOORS)}{_PIECES}"
-"""Every spelling of a tile but the wall, for a pattern's brackets."""
+SEPARATORS = "\0\f\x1a\x1e"
+"""Programs put these between levels, or after the last. They end a line."""
 
 _BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one in the middle
-SEPARATORS = "\0\f\x1a\x1e"  # programs put them between levels, or after the last
-# Two letters in a row make a word, unless they are ones that legends use.
-_NO_WORD = r"(?!.*[^\W\d_bgopwxBGOPWX]{2})"
-_COUNTED = rf"{TILE_CLASS}0-9()|#"
-_HAS_PIECE = r"(?!.*\d[ \t]*\n).*[$@]"
-_ROW = "|".join(
-    [
-        rf"[{TILE_CLASS}]*#[{TILE_CLASS}#]*\n",
-        rf"(?![ \t]*\n)[{TILE_CLASS}]+\n",  # empty, or boxes for a border, or decoration
-        # With run lengths or a row number, and then with unknown tiles. Unlike a title such as
-        # `#2 (14)`, either ends as a row does or has a piece.
-        rf"(?=[{_COUNTED}]*\n)(?=.*[#*B_-][ \t)|]*\n|(?=.*#)(?:.*\||{_HAS_PIECE})).*\n",
-        rf"[{TILE_CLASS}0-9()|]*#(?=.*#[ \t]*\n|{_HAS_PIECE}){_NO_WORD}.*\n",
-    ]
-)
-_RUN = re.compile(r"\n[ \t]*([^\slurdLURD])(?: *\1){2}")
-# Few files need the rest, so `re` is left to compile them when one does.
-_RULE = r"[-_| \t]*\n|[ \t]*\*{3,}[ \t]*\n|[^\d|]*\d[^|]*\n"
-_BORDERED_BY_BOXES = r"(?:[-_ \t\d]*(?:[*B](?:[^|\n]*[*B])?[-_ \t]*)?[|\n]){3,}"
-# In an unknown legend, a row of one symbol starts a board, and that symbol flanks the other rows.
-_FOREIGN_TOP = r"""[ \t]*(?P<wall>[^\s;:/=*_~|.'"`>lurdLURD#-])(?: *(?P=wall)){2,}[ \t]*\n"""
-_FOREIGN_ROW = rf"[ \t]*(?P=wall){_NO_WORD}.*(?P=wall)[ \t]*\n"
-_MARGINED_ROW = rf"(?![ \t>]*(?:;|::))(?=.*#)(?:(?i:row|line)|(?!row|line)){_NO_WORD}.*\n"
-_HIDDEN_ROWS = (
-    r"(?m)^(?:(?P<comment>Comment:\n(?:(?!Comment(?:-End)?:\n).*\n)*Comment-End:)"
-    r"|(?P<quoted>[ \t]*>.*#)"
-    rf"|{_FOREIGN_TOP}(?:{_FOREIGN_ROW}){{2,}}|(?=.*##)(?:{_MARGINED_ROW}){{3,}})"
-)
-_HIDDEN_START = rf"{_FOREIGN_TOP}|>.*#|(?=.*##){_MARGINED_ROW}"
 
 
 def sections(chunks: Iterable[str], legend: str = "") -> Iterator[PlacedSection]:
@@ -76,7 +46,7 @@ def sections(chunks: Iterable[str], legend: str = "") -> Iterator[PlacedSection]
 
 def is_prose(line: str) -> bool:
     """Return whether this line can start no board, whatever follows it."""
-    is_hidden = _may_hide_rows(line) and re.match(_HIDDEN_START, f"{line}\n")
+    is_hidden = text_rows.may_hide_rows(line) and re.match(text_rows.HIDDEN_START, f"{line}\n")
     return not (is_hidden or _USUAL.rows.match(f"{line}\n"))
 
 
@@ -92,7 +62,7 @@ class _Scanner:
         self._legend = legend
         self._wall = legend[:1] or "#"
         self._player = re.compile(f"[{re.escape(legend[5:] or '@+pPoO')}]")
-        self.rows = re.compile(rf"^((?:{_row_in(legend) if legend else _ROW})+)", re.MULTILINE)
+        self.rows = re.compile(rf"^((?:{text_rows.row_in(legend)})+)", re.MULTILINE)
 
     def sections(self, chunks: Iterable[str]) -> Iterator[Section]:
         above = ""
@@ -104,7 +74,7 @@ class _Scanner:
             if run and not rows:
                 _check_length(above)
                 continue
-            if above.count("\n") > 2 and _may_hide_rows(above):
+            if above.count("\n") > 2 and text_rows.may_hide_rows(above):
                 above = yield from self._hidden_sections(above)
             if "|" in rows and self._is_one_level_a_line(lines := rows.splitlines(keepends=True)):
                 yield from zip([above, *[""] * len(lines)], lines, strict=False)
@@ -177,9 +147,9 @@ class _Scanner:
             end -= 1
         top, inside, bottom = "".join(rows[:start]), "".join(rows[start:end]), "".join(rows[end:])
         if self._wall not in inside:
-            is_board = self._player.search(text) and re.fullmatch(_BORDERED_BY_BOXES, text)
+            is_board = self._player.search(text) and re.fullmatch(text_rows.BORDERED_BY_BOXES, text)
             return ("", text, "") if is_board else (text, "", "")
-        if end - start + inside.count("|") < 3 and not self._player.search(inside):
+        if end - start + inside.count("|") < 3 and not self._player.search(text):
             is_fragment = end - start == 2 and inside.strip(f"{self._wall} \t\n")
             if not is_fragment:
                 return text, "", ""
@@ -188,12 +158,12 @@ class _Scanner:
         return top, inside, bottom
 
     def _is_rule(self, row: str) -> bool:
-        return self._wall not in row and bool(re.fullmatch(_RULE, row))
+        return self._wall not in row and bool(re.fullmatch(text_rows.RULE, row))
 
     def _hidden_sections(self, prose: str) -> Generator[Section, None, str]:
         """Yield the boards behind a margin or in an unknown legend. Return the prose below them."""
         end = 0
-        for match in re.finditer(_HIDDEN_ROWS, prose):
+        for match in re.finditer(text_rows.HIDDEN_ROWS, prose):
             if match["quoted"]:
                 *boards, (rest, _) = self.sections([margins.unquoted(prose[end:])])
                 yield from boards
@@ -202,19 +172,6 @@ class _Scanner:
                 yield prose[end : match.start()], match[0]
                 end = match.end()
         return prose[end:]
-
-
-def _row_in(legend: str) -> str:
-    """Return the pattern of a row: known tiles with a wall, or any but words between walls."""
-    wall, tiles = re.escape(legend[0]), rf" \t{re.escape(legend[1:])}"
-    no_word = rf"(?!.*[^\W\d{tiles}{wall}]{{2}})"
-    margin = "" if any(map(str.isdigit, legend)) else r"(?:[ \t]*\d+[:|.)]?)?"
-    return rf"{margin}[{tiles}]*{wall}(?:[{tiles}{wall}]*|{no_word}.*{wall}[ \t]*)\n"
-
-
-def _may_hide_rows(prose: str) -> bool:
-    """Rule out most prose quickly: it has no wall, and no line that starts with a run."""
-    return "#" in prose or bool(_RUN.search(f"\n{prose}"))
 
 
 def _without_marks(chunk: str) -> str:
