@@ -4,6 +4,7 @@ import pytest
 
 from sokoban import Level, render
 from sokoban.answers import read_answers
+from sokoban.answers.replies import moves_in
 from sokoban.formats.entry import Entry
 from sokoban.replay import replay
 
@@ -36,6 +37,19 @@ def test_check(benchmark, tmp_path):
         return sum(len(answer.solution()) for answer in answers)
 
     assert benchmark(check) == 500_000
+
+
+REPLIES = {
+    "bare": "urrUdRR" * 5,
+    "tagged": f"<think>{'Going left is no good. ' * 100}</think><answer>{'Up || ' * 34}Up</answer>",
+    "prose": f"{'Going left is no good. ' * 100}\nAnswer: {'urrUdRR' * 5}",
+}
+
+
+@pytest.mark.benchmark(group="read a reply")
+@pytest.mark.parametrize("reply", REPLIES.values(), ids=REPLIES)
+def test_reply(benchmark, reply):
+    assert len(benchmark(moves_in, reply)) == 35
 
 
 @pytest.mark.benchmark(group="canonical form")

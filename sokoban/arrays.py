@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 from sokoban.errors import FormatError, InvalidLevelError
 from sokoban.extras import require
 from sokoban.formats.legends import TOOLS
-from sokoban.level import TILES, Level, check_size
-from sokoban.moves import parse
+from sokoban.level import TILES, Level, check_size, find_player
+from sokoban.moves import parse, steps
 from sokoban.replay import play
 
 if TYPE_CHECKING:
@@ -134,17 +134,36 @@ def to_actions(moves: str, tool: str) -> list[int] | str:
 def from_actions(level: Level, actions: Iterable[Any], tool: ArrayTool | TextTool) -> str:
     """Return the moves that the actions make on `level`, in LURD with capitals for pushes.
 
-    Every one of the tools ignores a blocked action, so those are left out.
+    Every one of the tools ignores a blocked action, so those are left out. The episode ends at the
+    win, and whatever follows it is ignored, padding included.
     """
     move_of = _encoding(_ACTIONS, tool)
-    moves = []
+    moves, fault = [], None
     for number, action in enumerate(actions, 1):
         # A JAX or PyTorch scalar does not hash as its value does.
         key = action.item() if hasattr(action, "item") else action
         if key not in move_of:
-            raise FormatError(f"action {number} is {key!r}, which {tool} does not have")
+            fault = FormatError(f"action {number} is {key!r}, which {tool} does not have")
+            break
         moves.append(move_of[key])
-    return play(level, "".join(moves), lenient=True)[1]
+    made = play(level, "".join(moves), lenient=True)[1]
+    win = _moves_to_win(level, made)
+    if fault and win is None:
+        raise fault
+    return made[:win]
+
+
+def _moves_to_win(level: Level, moves: str) -> int | None:
+    """Return after how many of these legal moves the level is first solved, if it ever is."""
+    tiles, step_of = level.tiles, steps(level.width)
+    player, off_target = find_player(tiles), tiles.count("$")
+    for number, move in enumerate(moves):
+        if not off_target:
+            return number
+        player += step_of[move]
+        if move.isupper():
+            off_target += (tiles[player] in ".*+") - (tiles[player + step_of[move]] in ".*+")
+    return None if off_target else len(moves)
 
 
 def _encoding(encodings: Mapping[str, _Encoding], tool: str) -> _Encoding:

@@ -20,6 +20,10 @@ _TO_LURD = str.maketrans("AWDS", "lurd")
 _TO_WASD = bytes.maketrans(b"uldrULDR", b"WASDWASD")
 
 
+class NotationError(FormatError):
+    """Moves that are in another notation than the one asked for."""
+
+
 def parse(text: str, notation: Notation = "lurd") -> str:
     """Return the moves in lower-case LURD. Raises `FormatError` for anything that is no move.
 
@@ -34,9 +38,8 @@ def parse(text: str, notation: Notation = "lurd") -> str:
     if rest := letters.lstrip(_LETTERS[notation]):
         number = len(letters) - len(rest) + 1
         advice = ": it has only capitals" if rest[0] in _LETTERS[notation].lower() else ""
-        raise FormatError(
-            f"move {number} is {rest[0]!r}, which is not in {notation.upper()}{advice}"
-        )
+        error = FormatError if letters.lower().strip("lurdwas ") else NotationError
+        raise error(f"move {number} is {rest[0]!r}, which is not in {notation.upper()}{advice}")
     return letters.translate(_TO_LURD) if notation == "wasd" else letters.lower()
 
 
@@ -44,9 +47,19 @@ def _written_out(text: str) -> str:
     letters = "".join(text.split()).replace("*", "")  # In a saved game, `*` is only a bookmark.
     if letters.isalpha():
         return letters
+    if _is_numbered_list(text, letters):
+        raise FormatError("the numbers 1, 2, ... count the steps, and are no run lengths")
     from sokoban.formats.run_length import expand
 
     return expand(letters)
+
+
+def _is_numbered_list(text: str, letters: str) -> bool:
+    """Return whether this is `1 U 2 R 3 R`. Those who write run lengths leave out a 1."""
+    if not letters.startswith("1") or len(text.split()) == 1 or "2" not in letters:
+        return False
+    moves = enumerate(filter(str.isalpha, letters), 1)
+    return letters == "".join([f"{step}{move}" for step, move in moves])
 
 
 def to_wasd(moves: str) -> str:

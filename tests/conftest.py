@@ -8,6 +8,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 import pytest
 
 import sokoban
+from sokoban.__main__ import main
 from tests.process import ROOT
 
 CIMPORT = re.compile(r"^from (sokoban[\w.]*) cimport", re.MULTILINE)
@@ -46,6 +47,21 @@ def load(tmp_path):
         return sokoban.load(tmp_path / name, **options)
 
     return load
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch, capsys):
+    """Run `sokoban check` in this process, which is quicker."""
+
+    def check(levels, answers, *words):
+        files = {"levels": levels} if answers is None else {"levels": levels, "answers": answers}
+        for name, text in files.items():
+            (tmp_path / name).write_bytes(text.encode())
+        monkeypatch.setattr("sys.argv", ["sokoban", "check", *files, *words])
+        return main(), "".join(capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    return check
 
 
 def sources_of(module):

@@ -106,6 +106,21 @@ def test_idle_and_blocked_actions_are_left_out():
     assert from_actions(ROOM, actions, "gym-sokoban") == "Ru"
 
 
+@pytest.mark.parametrize(
+    ("board", "actions", "moves"),
+    [
+        ("#######|#@$ . #|#######", [4, 3, 4, 4, 4, 3], "RlrR"),
+        ("#######|#@$ . #|#######", [4, 4, -1, -1], "RR"),
+        ("########|#@*. $.#|#      #|# $    #|########", [4, 4, 3], "RRl"),
+        ("######|#+$  #|#    #|######", [2, 4, 4, 1, 3, 2], "drruL"),
+        ("#####|#@* #|#####", [4], ""),
+    ],
+    ids=["plays on", "padded", "never won", "player on the target", "starts solved"],
+)
+def test_an_episode_ends_at_the_win(board, actions, moves):
+    assert from_actions(Level(board), actions, "ragen") == moves
+
+
 def test_takes_actions_from_an_array(np):
     assert from_actions(ROOM, np.array([1, 1]), "jumanji") == "RR"
 

@@ -7,28 +7,12 @@ import tracemalloc
 
 import pytest
 
-from sokoban.__main__ import main
 from tests.process import ROOT, run
 
 BOARDS = ["#####\n#@$.#\n#####", "####\n#@*#\n####", "###\n#@#\n#$#\n# #\n#.#\n###"]
 XSB = "".join(f"; T{number}\n{board}\n\n" for number, board in enumerate(BOARDS, 1))
 JUDGE = "3\n3 5\n#####\n#ox.#\n#####\n3 4\n####\n#oX#\n####\n6 3\n###\n#o#\n#x#\n# #\n#.#\n###\n"
 ALL_RIGHT = "3 of 3 right: 3 moves and 3 pushes\n"
-
-
-@pytest.fixture
-def check(tmp_path, monkeypatch, capsys):
-    """Run the command in this process, which is quicker."""
-
-    def check(levels, answers, *words):
-        files = {"levels": levels} if answers is None else {"levels": levels, "answers": answers}
-        for name, text in files.items():
-            (tmp_path / name).write_bytes(text.encode())
-        monkeypatch.setattr("sys.argv", ["sokoban", "check", *files, *words])
-        return main(), "".join(capsys.readouterr())
-
-    monkeypatch.chdir(tmp_path)
-    return check
 
 
 def record(index, solution, file="levels"):
@@ -97,16 +81,14 @@ def test_a_last_empty_answer_needs_no_line(check):
         ("", "answers: expected a line a level, 3 in all, but found 0"),
         ("R\nDD\n", "3 in all, but found 2"),
         ("R\n\nDD\n\nR\n", "line 5: expected a line a level, 3 in all, but found more"),
-        (record(1, "R") + '{"index": 2, "sol', "line 2: expected a JSON object"),
-        (f"[\n{record(1, 'R')}]\n", "line 1: expected a JSON object a line"),
+        (record(1, "R") + '{"index": 2, "sol', "line 2: malformed JSON"),
         ("R\n\nDD\n".encode("utf-16-le").decode(), "if it is UTF-16"),
-        ('```\n{"board": "#", "solutions": []}\n```', "line 1: expected a JSON object a line"),
         (record(1, 5), "line 1: expected a JSON object"),
         (record(4, "R"), "answers: answers level 4, but the last is 3"),
         (record(0, "R"), 'line 1: expected a JSON object a line, with an "index" from 1'),
         (record(1, "R", "a") + record(1, "R", "b"), "answers 2 files, and does not tell which"),
         ("level 1: solved with 1 move and 1 push, 1 ms\n", "the file that --output named"),
-        ("level 1: invalid\nR\n", "line 2: expected a line of `sokoban solve`"),
+        ("level 1: invalid\nand so on\n", "line 2: expected a line of `sokoban solve`"),
         ('{"board": "5#|#@$.#|5#"}\n{"board": "#",}', "answers, line 2: expected one JSON object"),
         (f"{BOARDS[2]}\nDD\n\n###\n#@#\n###\n", "line 9: this board is not among the levels"),
         (None, "has no saved solutions"),

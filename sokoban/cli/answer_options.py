@@ -7,22 +7,29 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from sokoban import exit_status
-from sokoban.answers import Answer, read_answers, saved_answer
+from sokoban.answers import FORMATS, Answer, read_answers, saved_answer
 from sokoban.cli import options
 from sokoban.cli.wording import name_of
 from sokoban.errors import FormatError, InputError, SokobanError
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.source import STDIN
+from sokoban.moves import NotationError
 
 ANSWERS_HELP = (
-    "one line a level (- for none) or what `sokoban solve` wrote "
+    "one line a level (- for none), a model's replies or what `sokoban solve` wrote "
     "(default: the solutions saved in LEVELS)"
 )
 _READ_AHEAD = 2000
 
 
 def add_answer_options(parser: argparse.ArgumentParser) -> None:
-    """Add `--notation`, `--lenient`, `--levels` and the input's options."""
+    """Add `--answers-format`, `--notation`, `--lenient`, `--levels` and the input's options."""
+    parser.add_argument(
+        "--answers-format",
+        choices=FORMATS,
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)}; replies are free text (default: lines, unless it cannot be)",
+    )
     options.add_notation(parser, "the answers")
     parser.add_argument("--lenient", action="store_true", help="ignore blocked moves, as games do")
     options.add_levels(parser)
@@ -35,6 +42,8 @@ def open_answers(
     """Return the levels' header, and lazily an answer for each selected level."""
     if levels_file == answers_file == STDIN:
         raise InputError("LEVELS and ANSWERS cannot both be standard input")
+    if answers_file is None and arguments.answers_format:
+        raise InputError("--answers-format needs a file of ANSWERS, or - for standard input")
     levels = options.open_levels(levels_file, arguments)
     entries = arguments.levels.pick(levels)
     if answers_file is None:
@@ -45,6 +54,7 @@ def open_answers(
             entries,
             levels_file=levels_file,
             notation=options.notation_of(arguments, levels),
+            format=arguments.answers_format,
             encoding=arguments.encoding,
             is_selection=arguments.levels is not options.EVERY_LEVEL,
         )
@@ -66,8 +76,12 @@ def _saved_answers(entries: Iterable[Entry], file: str) -> Iterator[Answer]:
 
 def describe(fault: SokobanError, entry: Entry) -> str:
     """Return a line on what is wrong with an entry or its answer."""
-    is_misspelt = isinstance(fault, FormatError) and fault is not entry.error
-    return f"{name_of(entry)}: {fault}{' (see --notation)' if is_misspelt else ''}"
+    advice = ""
+    if isinstance(fault, FormatError) and fault is not entry.error:
+        advice = (
+            " (see --notation)" if isinstance(fault, NotationError) else " (see --answers-format)"
+        )
+    return f"{name_of(entry)}: {fault}{advice}"
 
 
 def status_of(fault: SokobanError) -> int:

@@ -93,6 +93,8 @@ def _judge(
     input_file: str, output_file: str, answer_file: str, arguments: argparse.Namespace
 ) -> _Ruling:
     """Rule on the contestant's output. A fault in the jury's files is raised instead."""
+    if arguments.answers_format not in (None, "lines"):
+        raise InputError("a contestant's output is always lines: leave out --answers-format")
     levels = options.open_levels(input_file, arguments)
     entries = list(levels)
     for entry in entries:

@@ -1,0 +1,71 @@
+"""An answer to one level, and whether it is right."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sokoban.errors import FormatError, IllegalMoveError, SokobanError
+from sokoban.formats.entry import Entry
+from sokoban.level import Level
+from sokoban.moves import cost
+from sokoban.replay import replay
+
+if TYPE_CHECKING:
+    from sokoban.moves import Measure, Notation
+
+
+class UnsolvedError(SokobanError):
+    """An answer that is missing, or that ends before the level is solved."""
+
+
+class Answer(NamedTuple):
+    """What was offered for a level: no game, one, or the several that a .sok may save.
+
+    If `is_reply`, a game is free text with the moves somewhere in it.
+    """
+
+    entry: Entry
+    games: Sequence[str]
+    notation: Notation = "lurd"
+    is_reply: bool = False
+
+    def solution(self, *, lenient: bool = False, objective: Measure = "moves") -> str:
+        """Return the best game that solves the level, in LURD with capitals for pushes.
+
+        If none does, raise the first game's fault: `FormatError`, `IllegalMoveError` or
+        `UnsolvedError`. An invalid level raises its own error.
+        """
+        level = self.entry.valid_level()
+        solutions: list[str] = []
+        faults: list[SokobanError] = []
+        for game in self.games:
+            try:
+                solutions.append(self._solution(level, game, lenient))
+            except (FormatError, IllegalMoveError, UnsolvedError) as fault:
+                faults.append(fault)
+        if not solutions:
+            raise faults[0] if faults else UnsolvedError("no answer")
+        return min(solutions, key=lambda moves: cost(moves, objective))
+
+    def _solution(self, level: Level, game: str, lenient: bool) -> str:
+        notation = self.notation
+        if self.is_reply:
+            from sokoban.answers.replies import moves_in  # Its patterns are slow to compile.
+
+            game, notation = moves_in(game, notation), "lurd"
+            if not game and not level.is_solved():
+                raise UnsolvedError(f"no answer in words, arrows or {self.notation.upper()}")
+        final, moves = replay(level, game, notation=notation, lenient=lenient)
+        if loose := final.tiles.count("$"):
+            raise UnsolvedError(f"ends with {loose} {'box' if loose == 1 else 'boxes'} off target")
+        return moves
+
+
+def saved_answer(entry: Entry) -> Answer:
+    """Return the solutions saved with a level. No file saves the empty game of a solved one."""
+    return Answer(entry, entry.solutions or ([""] if starts_solved(entry) else []))
+
+
+def starts_solved(entry: Entry) -> bool:
+    return entry.level is not None and entry.level.is_solved()

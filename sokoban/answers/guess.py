@@ -1,0 +1,50 @@
+"""Telling the format of a file of answers, where the user has not named it.
+
+A model's bare answers may have anything on a line, even JSON or a board. So only what stands above
+the first bare answer is evidence, and there no single line is: it may be junk in an answer's place.
+"""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from sokoban.answers import records
+from sokoban.errors import FormatError
+from sokoban.formats import xsb
+from sokoban.formats.entry import Header
+from sokoban.formats.judge import NO_ANSWER
+from sokoban.formats.text_lines import COMMENT_START
+
+_BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_ANSWER}")
+
+
+def format_of(head: list[str]) -> str:
+    """Return the format that a file's first lines show."""
+    lines = [line.strip() for line in head]
+    answers = (place for place, line in enumerate(lines) if _BARE_ANSWER.fullmatch(line))
+    if (first := next(answers, None)) is not None:
+        return "sok" if _opens_sok(head[: next(answers, None)], first) else "lines"
+    if records.is_report(lines):
+        return "report"
+    keys = records.first_keys(lines)
+    if keys & {"reply", "index", "board"}:
+        return "replies" if "reply" in keys else "json"
+    return "sok" if COMMENT_START in lines[:5] or _first_board(head) is not None else "lines"
+
+
+def _opens_sok(head: list[str], first_answer: int) -> bool:
+    board = _first_board(head)
+    if board is None or board > first_answer + 1:  # A title may spell moves.
+        return False
+    is_one_line = head[board].count("|") > 1
+    return not is_one_line or head[first_answer - 1].startswith("Solution")
+
+
+def _first_board(head: list[str]) -> int | None:
+    """Return the place among the lines of the first valid board."""
+    with suppress(FormatError):
+        for entry in xsb.read(["\n".join(head)], Header()):
+            if entry.level:
+                return entry.line - 1
+    return None

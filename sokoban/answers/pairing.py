@@ -1,0 +1,99 @@
+"""Giving each level its answer: by order, by position or by board.
+
+The levels are streamed, and so are answers in order. The others are gathered first.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from sokoban.answers.answer import Answer, saved_answer, starts_solved
+from sokoban.answers.records import Record
+from sokoban.errors import FormatError, InputError
+from sokoban.formats.entry import Entry
+from sokoban.level import Level
+
+if TYPE_CHECKING:
+    from sokoban.moves import Notation
+
+
+def pair_by_line(
+    entries: Iterable[Entry], lines: Iterable[str], notation: Notation
+) -> Iterator[Answer]:
+    """Give each level its line. An empty line is an answer of no moves.
+
+    Editors add and drop empty lines at the end of a file, so there they do not have to match.
+    """
+    entries, lines = iter(entries), iter(lines)
+    wanted = found = 0
+    for wanted, entry in enumerate(entries, 1):
+        if (line := next(lines, None)) is not None:
+            found += 1
+        elif not starts_solved(entry):
+            total = wanted + sum(1 for _ in entries)
+            raise FormatError(f"expected a line a level, {total} in all, but found {found}")
+        yield Answer(entry, [line or ""], notation)
+    for number, line in enumerate(lines, wanted + 1):
+        if line.strip():
+            cause = f"expected a line a level, {wanted} in all, but found more"
+            raise FormatError(cause, line=number)
+
+
+def pair_by_index(
+    entries: Iterable[Entry], records: Iterable[Record], levels_file: str, is_selection: bool
+) -> Iterator[Answer]:
+    games = _games_for(levels_file, records)
+    last = 0
+    for entry in entries:
+        last = entry.index
+        yield Answer(entry, games.pop(last, []))
+    if games and not is_selection:
+        raise InputError(f"answers level {min(games)}, but the last is {last}")
+
+
+def _games_for(levels_file: str, records: Iterable[Record]) -> dict[int, list[str]]:
+    """Return the games for each position of this file. One run may have solved several files."""
+    by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)
+    for file, position, games in records:
+        by_file[file].setdefault(position, []).extend(games)
+    ours, *aliases = (by_file[name] for name in _names_of(levels_file, by_file))
+    for alias in aliases:
+        for position, more in alias.items():
+            ours.setdefault(position, []).extend(more)
+    return ours
+
+
+def _names_of(levels_file: str, names: Collection[str]) -> Collection[str]:
+    if len(names) == 1:
+        return names
+    with suppress(ValueError):  # a name that no file could have
+        for key in os.path.realpath, os.path.basename:
+            ours = [name for name in names if key(name) == key(levels_file)]
+            if len(set(map(os.path.realpath, ours))) == 1:
+                return ours
+    raise InputError(f"answers {len(names)} files, and does not tell which is {levels_file}")
+
+
+def pair_by_board(
+    entries: Iterable[Entry], boards: Iterable[Entry], is_selection: bool
+) -> Iterator[Answer]:
+    games: dict[Level | None, dict[str, None]] = {}  # Each once, however often its board recurs.
+    strays: dict[Level | None, InputError | int] = {}  # Each unclaimed board's fault, or its line.
+    for board in boards:
+        games.setdefault(board.level, {}).update(dict.fromkeys(saved_answer(board).games))
+        strays.setdefault(board.level, board.error or board.line)
+    has_gaps = False
+    for entry in entries:
+        has_gaps |= entry.level not in games
+        strays.pop(entry.level, None)
+        yield Answer(entry, [*games.get(entry.level, ())])
+    # With every level covered, another board is another file's. Otherwise it may be a changed one.
+    if has_gaps and strays and not is_selection:
+        stray = next(iter(strays.values()))
+        if isinstance(stray, InputError):
+            raise stray
+        raise InputError("this board is not among the levels", line=stray)
