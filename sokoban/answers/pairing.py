@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -81,16 +81,20 @@ def _names_of(levels_file: str, names: Collection[str]) -> Collection[str]:
 def pair_by_board(
     entries: Iterable[Entry], boards: Iterable[Entry], is_selection: bool
 ) -> Iterator[Answer]:
-    games: dict[Level | None, dict[str, None]] = {}  # Each once, however often its board recurs.
+    games: dict[Level | None, Sequence[str]] = {}
     strays: dict[Level | None, InputError | int] = {}  # Each unclaimed board's fault, or its line.
     for board in boards:
-        games.setdefault(board.level, {}).update(dict.fromkeys(saved_answer(board).games))
+        saved = saved_answer(board).games
+        if earlier := games.get(board.level):  # Each copy of a board replays all its games.
+            saved = [*dict.fromkeys([*earlier, *saved])]
+        games[board.level] = saved
         strays.setdefault(board.level, board.error or board.line)
     has_gaps = False
     for entry in entries:
-        has_gaps |= entry.level not in games
+        found = games.get(entry.level)
+        has_gaps |= found is None
         strays.pop(entry.level, None)
-        yield Answer(entry, [*games.get(entry.level, ())])
+        yield Answer(entry, found or ())
     # With every level covered, another board is another file's. Otherwise it may be a changed one.
     if has_gaps and strays and not is_selection:
         stray = next(iter(strays.values()))
