@@ -73,7 +73,7 @@ def to_array(
     `fixed_grid, variable_grid`. RAGEN and VAGEN have a single grid.
     """
     codes, dtype = _encoding(_PLANES, tool)
-    require("numpy", extra="numpy")
+    require("numpy", library="numpy")
     import numpy as np
 
     height, width = shape or (level.height, level.width)
@@ -90,7 +90,7 @@ def to_array(
 def from_array(array: ArrayLike, tool: ArrayTool) -> Level:
     """Return the level in what `to_array` gives, or in the tool's own grid or pair of grids."""
     codes, _ = _encoding(_PLANES, tool)
-    require("numpy", extra="numpy")
+    require("numpy", library="numpy")
     import numpy as np
 
     planes = np.asarray(array)

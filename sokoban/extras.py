@@ -7,11 +7,10 @@ from importlib import import_module
 from sokoban.errors import MissingExtraError
 
 
-def require(module: str, *, extra: str) -> None:
-    """Raise `MissingExtraError` unless `module`, which `extra` installs, can be imported."""
+def require(module: str, *, library: str) -> None:
+    """Raise `MissingExtraError` unless `module`, which is part of `library`, can be imported."""
     try:
         import_module(module)
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f'this needs the {extra} extra: pip install "sokoban[{extra}]"', name=module
-        ) from error
+        message = f"this needs {library}: pip install {library}"
+        raise MissingExtraError(message, name=module) from error

@@ -139,5 +139,5 @@ def test_numpy_is_not_imported_until_an_array_is_wanted():
 
 def test_missing_numpy_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "numpy", None)
-    with pytest.raises(ImportError, match=r'pip install "sokoban\[numpy\]"'):
+    with pytest.raises(ImportError, match=r"pip install numpy$"):
         to_array(ROOM, "ragen")

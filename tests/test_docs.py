@@ -89,6 +89,6 @@ def tidy(output):
 def fail(report):
     """Fail, unless the example failed for want of an extra."""
     for module in EXTRAS:
-        if re.search(rf"No module named '{module}'", report) or "sokoban[" in report:
+        if re.search(rf"No module named '{module}'|: pip install ", report):
             pytest.importorskip(module)
     pytest.fail(report, pytrace=False)

@@ -95,7 +95,7 @@ def test_the_longest_board_fits_a_gif():
 
 def test_missing_pillow_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(ImportError, match=r'pip install "sokoban\[gif\]"'):
+    with pytest.raises(ImportError, match=r"pip install pillow$"):
         to_gif(LEVEL)
 
 

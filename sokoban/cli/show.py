@@ -17,7 +17,8 @@ from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
 from sokoban.level import Level
 from sokoban.render import scene, terminal
-from sokoban.render.gif import require_pillow
+from sokoban.render.gif import gif_pieces, require_pillow
+from sokoban.render.svg import svg_pieces
 from sokoban.replay import replay
 from sokoban.solver import solve
 
@@ -102,14 +103,16 @@ def _solution(entry: Entry, arguments: argparse.Namespace) -> tuple[str, int]:
 
 def _write_picture(kind: str, level: Level, moves: str, arguments: argparse.Namespace) -> None:
     if kind == "gif":
-        picture = render.to_gif(level, moves, speed=arguments.speed)
+        pieces = gif_pieces(level, moves, arguments.speed)
     else:
         readable = output.StrayBytes().replace
         level = level.replace(title=readable(level.title), author=readable(level.author))
-        draw = render.to_svg if kind == "svg" else render.to_html
-        picture = draw(level, moves, speed=arguments.speed).encode()
+        if kind == "svg":
+            pieces = map(str.encode, svg_pieces(level, moves, arguments.speed))
+        else:
+            pieces = iter([render.to_html(level, moves, speed=arguments.speed).encode()])
     with output.whole_file(arguments.output, arguments.force, [arguments.file], True) as stream:
-        stream.write(picture)
+        stream.writelines(pieces)
 
 
 def _show_in_terminal(level: Level, moves: str, speed: float) -> None:

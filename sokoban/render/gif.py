@@ -9,6 +9,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 from sokoban.extras import require
@@ -38,19 +39,27 @@ _TRAILER = b";"
 
 def to_gif(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED) -> bytes:
     """Return a picture of the level. With `moves`, it plays them in a loop."""
+    picture = BytesIO()  # `join` would hold every frame twice.
+    picture.writelines(gif_pieces(level, moves, speed))
+    return picture.getvalue()
+
+
+def gif_pieces(level: Level, moves: str, speed: float) -> Iterator[bytes]:
+    """Yield the file of `to_gif` a frame at a time."""
     require_pillow()
     from PIL.GifImagePlugin import getheader
 
     moves = scene.checked_moves(level, moves, speed)
     board = _picture(scene.visible_tiles(level), level.width, tile_pixels(level))
-    header, _ = getheader(board, info={"loop": 0})
-    first = _frame(board, scene.SECONDS_AT_START)
-    return b"".join([*header, first, *_move_frames(level, moves, speed), _TRAILER])
+    yield from getheader(board, info={"loop": 0})[0]
+    yield _frame(board, scene.SECONDS_AT_START)
+    yield from _move_frames(level, moves, speed)
+    yield _TRAILER
 
 
 def require_pillow() -> None:
     """Raise `MissingExtraError` if no GIF can be made."""
-    require("PIL", extra="gif")
+    require("PIL", library="pillow")
 
 
 def _move_frames(level: Level, moves: str, speed: float) -> Iterator[bytes]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Callable, Iterator
 from html import escape
 
 from sokoban.level import BOXES, PLAYERS, TARGETS, Level, find_player
@@ -11,29 +12,30 @@ from sokoban.moves import steps
 from sokoban.render import scene
 from sokoban.render.sprites import SPRITES, UNIT, Block, Stroke, tile_pixels
 
-# A piece's way: the times, in moves, at which it starts or ends a step, and its cell then.
-_Track = dict[int, int]
-
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_svg(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED) -> str:
     """Return a picture of the level. With `moves`, it plays them in a loop."""
+    return "".join(svg_pieces(level, moves, speed))
+
+
+def svg_pieces(level: Level, moves: str, speed: float) -> Iterator[str]:
+    """Yield the text of `to_svg` a little at a time."""
     moves = scene.checked_moves(level, moves, speed)
     pixels = tile_pixels(level)
     animation = _Animation(level, len(moves), speed)
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{level.width * pixels}" '
-            f'height="{level.height * pixels}" viewBox="0 0 {level.width * UNIT} '
-            f'{level.height * UNIT}">',
-            f"<title>{as_markup(level.title or 'Sokoban')}</title>",
-            f"<defs>{''.join(map(_definition, SPRITES))}</defs>",
-            *_ground(level),
-            *(_piece(level, track, animation) for track in _tracks(level, moves)),
-            "</svg>\n",
-        ]
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{level.width * pixels}" '
+        f'height="{level.height * pixels}" viewBox="0 0 {level.width * UNIT} '
+        f'{level.height * UNIT}">\n'
+        f"<title>{as_markup(level.title or 'Sokoban')}</title>\n"
+        f"<defs>{''.join(map(_definition, SPRITES))}</defs>\n"
     )
+    yield from (f"{line}\n" for line in _ground(level))
+    for track in _tracks(level, moves):
+        yield from _piece(level, track, animation)
+    yield "</svg>\n"
 
 
 def as_markup(text: str) -> str:
@@ -83,33 +85,49 @@ def _position(level: Level, cell: int) -> str:
     return f'transform="translate({_corner(level, cell)})"'
 
 
+class _Track:
+    """A piece's way: the times, in moves, at which it starts or ends a step, and its cells then."""
+
+    def __init__(self, start: int) -> None:
+        self.times = array("I", [0])
+        self.cells = array("I", [start])
+
+    def step(self, time: int, cell: int) -> None:
+        if self.times[-1] != time:
+            self.times.append(time)
+            self.cells.append(self.cells[-1])
+        self.times.append(time + 1)
+        self.cells.append(cell)
+
+
 def _tracks(level: Level, moves: str) -> list[_Track]:
     """Return the track of each box, in the order of the tiles, and last the player's."""
     player = find_player(level.tiles)
     starts = [*(cell for cell, tile in enumerate(level.tiles) if tile in BOXES), player]
-    tracks: list[_Track] = [{0: cell} for cell in starts]
+    tracks = [_Track(cell) for cell in starts]
     track_at = dict(zip(starts, tracks, strict=True))
     step_of = steps(level.width)
     for time, move in enumerate(moves):
         step = step_of[move]
         for cell in (player + step, player) if move.isupper() else (player,):
             track = track_at[cell + step] = track_at.pop(cell)
-            track[time], track[time + 1] = cell, cell + step
+            track.step(time, cell + step)
         player += step
     return tracks
 
 
-def _piece(level: Level, track: _Track, animation: _Animation) -> str:
-    tile = level.tiles[track[0]]
+def _piece(level: Level, track: _Track, animation: _Animation) -> Iterator[str]:
+    start = track.cells[0]
+    tile = level.tiles[start]
     if tile in PLAYERS:
-        kind, looks = "player", '<use href="#sokoban-player"/>'
+        yield f'<g class="player" {_position(level, start)}><use href="#sokoban-player"/>'
     else:
-        kind = "box"
-        looks = (
-            f'<use href="#sokoban-box"/><use href="#sokoban-placed" opacity="{int(tile == "*")}">'
-            f"{animation.fading(track)}</use>"
-        )
-    return f'<g class="{kind}" {_position(level, track[0])}>{looks}{animation.sliding(track)}</g>'
+        yield f'<g class="box" {_position(level, start)}><use href="#sokoban-box"/>'
+        yield f'<use href="#sokoban-placed" opacity="{int(tile == "*")}">'
+        yield from animation.fading(track)
+        yield "</use>"
+    yield from animation.sliding(track)
+    yield "</g>\n"
 
 
 class _Animation:
@@ -121,22 +139,22 @@ class _Animation:
         self._seconds = scene.SECONDS_AT_START + move_count / speed + scene.SECONDS_AT_END
         self._digits = len(str(round(self._seconds * speed))) + 2
 
-    def sliding(self, track: _Track) -> str:
-        corners = [_corner(self._level, cell) for cell in track.values()]
-        return self._element(
-            'animateTransform attributeName="transform" type="translate"', track, corners
-        )
+    def sliding(self, track: _Track) -> Iterator[str]:
+        opening = 'animateTransform attributeName="transform" type="translate"'
+        return self._element(opening, track, lambda cell: _corner(self._level, cell))
 
-    def fading(self, track: _Track) -> str:
-        placed = ["1" if self._level.tiles[cell] in TARGETS else "0" for cell in track.values()]
-        return self._element('animate attributeName="opacity"', track, placed)
+    def fading(self, track: _Track) -> Iterator[str]:
+        opening, tiles = 'animate attributeName="opacity"', self._level.tiles
+        return self._element(opening, track, lambda cell: "1" if tiles[cell] in TARGETS else "0")
 
-    def _element(self, opening: str, track: _Track, values: list[str]) -> str:
-        if len(set(values)) == 1:
-            return ""
-        shares = ((scene.SECONDS_AT_START + time / self._speed) / self._seconds for time in track)
-        times = ";".join(f"{share:.{self._digits}f}" for share in shares)
-        return (
-            f'<{opening} dur="{self._seconds:.3f}s" repeatCount="indefinite" '
-            f'keyTimes="0;{times};1" values="{";".join([values[0], *values, values[-1]])}"/>'
-        )
+    def _element(self, opening: str, track: _Track, value: Callable[[int], str]) -> Iterator[str]:
+        value_at = {cell: value(cell) for cell in set(track.cells)}
+        if len(set(value_at.values())) == 1:
+            return
+        yield f'<{opening} dur="{self._seconds:.3f}s" repeatCount="indefinite" keyTimes="0;'
+        for time in track.times:
+            share = (scene.SECONDS_AT_START + time / self._speed) / self._seconds
+            yield f"{share:.{self._digits}f};"
+        yield f'1" values="{value_at[track.cells[0]]};'
+        yield from (f"{value_at[cell]};" for cell in track.cells)
+        yield f'{value_at[track.cells[-1]]}"/>'
