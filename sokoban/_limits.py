@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from sokoban._system import memory_allowance
 from sokoban.level import Level
 
-DEFAULT_MEMORY_LIMIT = 2 << 30
+USUAL_MEMORY_LIMIT = 2 << 30
+INTERPRETER_BYTES = 16 << 20
+
+
+def default_memory_limit(allowance: float) -> int:
+    """Leave a quarter of what the system allows to the interpreters, and two's worth at least."""
+    searches = min(allowance * 3 / 4, allowance - 2 * INTERPRETER_BYTES)
+    return int(min(max(searches, allowance / 4), USUAL_MEMORY_LIMIT))
+
+
+DEFAULT_MEMORY_LIMIT = default_memory_limit(memory_allowance())
 SLICE = 30_000  # Units of work between looks at the clock: about 3 ms.
 
 _MAX_BYTES = (1 << 63) - 1

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT
+from sokoban._limits import DEFAULT_MEMORY_LIMIT, INTERPRETER_BYTES, USUAL_MEMORY_LIMIT
+from sokoban._system import memory_allowance, usable_cores, watching_memory
 from sokoban.solver import solve
 
 TYPE_CHECKING = False
@@ -41,8 +41,8 @@ def solve_many(
 
     Args:
         time_limit: Seconds for each level.
-        memory_limit: Bytes for all the searches together or, with `scheduler`, for each worker.
-            A level that runs out of its share is tried again alone.
+        memory_limit: Bytes for all the searches together or, with `scheduler`, for each worker,
+            within its own memory. A level that runs out of its share is tried again alone.
         jobs: How many levels to solve at a time. The default is the usable cores, or the
             cluster's threads. One job runs on the calling thread.
         executor: A `concurrent.futures` executor to run on, in place of this package's workers.
@@ -71,7 +71,11 @@ def map_in_order(
         raise ValueError(f"jobs must be at least 1, not {jobs}")
     if executor is not None and scheduler is not None:
         raise ValueError("give an executor or a scheduler, not both")
-    if executor is None and scheduler is None and (jobs or usable_cores()) == 1:
+    if scheduler is None:
+        progress = watching_memory(progress, memory_limit)
+    elif memory_limit == DEFAULT_MEMORY_LIMIT:
+        memory_limit = USUAL_MEMORY_LIMIT  # The workers' memory counts, not this machine's.
+    if executor is None and scheduler is None and (jobs or default_jobs()) == 1:
         return (
             search(item, time_limit=time_limit, memory_limit=memory_limit, progress=progress)
             for item in items
@@ -93,15 +97,11 @@ def _workers(jobs: int | None, executor: Executor | None, scheduler: str | None)
         from sokoban.parallel.cluster import ClusterWorkers
 
         return ClusterWorkers(jobs, scheduler)
-    jobs = jobs or usable_cores()
+    jobs = jobs or default_jobs()
     return LocalWorkers(jobs) if executor is None else ExecutorWorkers(jobs, executor)
 
 
-def usable_cores() -> int:
-    """Count the cores that this process may use, within its container's quota."""
-    has_affinity = hasattr(os, "sched_getaffinity")
-    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-    with suppress(OSError, ValueError), open("/sys/fs/cgroup/cpu.max") as file:
-        quota, period = map(int, file.read().split())  # the quota is "max" if there is none
-        cores = min(cores, max(1, round(quota / period)))
-    return cores
+def default_jobs() -> int:
+    """Count the usable cores, or the interpreters that fit beside the searches if fewer."""
+    spare = memory_allowance() - DEFAULT_MEMORY_LIMIT
+    return max(1, int(min(usable_cores(), spare / INTERPRETER_BYTES - 1)))

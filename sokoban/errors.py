@@ -44,3 +44,7 @@ class IllegalMoveError(SokobanError, ValueError):
 
 class MissingExtraError(SokobanError, ImportError):
     """A feature whose optional library is not installed. The message has the install command."""
+
+
+class SokobanWarning(UserWarning):
+    """News of a run that goes on, such as that it waits for a worker."""

@@ -6,6 +6,7 @@ import sys
 
 from sokoban import exit_status
 from sokoban._limits import DEFAULT_MEMORY_LIMIT
+from sokoban._system import watching_memory
 from sokoban.cli.messages import complain
 from sokoban.errors import InputError
 from sokoban.formats import source
@@ -38,6 +39,7 @@ def run(
     failures = set()
     # Quick answers share a write, whatever PYTHONUNBUFFERED says, but none waits for a slow one.
     with open(sys.stdout.fileno(), "w", closefd=False) as answers:
+        progress = watching_memory(lambda _: answers.flush(), memory_limit)
         for number, (line, level) in enumerate(cases, 1):
             if isinstance(level, InputError):
                 status, cause, line = "invalid", level.cause, level.line or line
@@ -48,7 +50,7 @@ def run(
                     optimal=optimal,
                     time_limit=time_limit,
                     memory_limit=memory_limit,
-                    progress=lambda _: answers.flush(),
+                    progress=progress,
                 )
                 if result.status == "solved":
                     answers.write(f"{result.wasd}\n")

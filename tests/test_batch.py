@@ -13,7 +13,7 @@ import pytest
 import sokoban
 from sokoban import Level, solve_many
 from sokoban.parallel import dispatch
-from sokoban.parallel.workers import LocalWorkers
+from sokoban.parallel.workers import LocalWorkers, _Process
 from sokoban.result import Result
 from tests.samples import DEAD, OPEN_ROOM, corridor
 
@@ -28,10 +28,20 @@ def test_results_come_in_order(jobs):
 
 
 def test_chunks_cross_to_processes(monkeypatch):
+    """A thread takes over from a child that dies, so the results alone would prove nothing."""
+    answered, exchange = [], _Process._exchange
+
+    def counted(process, task):
+        outcome = exchange(process, task)
+        answered.extend(outcome[0])
+        return outcome
+
     monkeypatch.setattr(dispatch, "_PROCESS_SECONDS", 0)
-    results = list(solve_many([*LEVELS, Level(DEAD)], jobs=2))
-    assert [result.moves for result in results] == [*LENGTHS, None]
-    assert results[-1].status == "unsolvable"
+    monkeypatch.setattr(_Process, "_exchange", counted)
+    results = list(solve_many([*LEVELS, Level(DEAD), *LEVELS], jobs=2))
+    assert [result.moves for result in results] == [*LENGTHS, None, *LENGTHS]
+    assert len(answered) > len(LEVELS)
+    assert "unsolvable" in {result.status for result in answered}
 
 
 def process_pool(size):

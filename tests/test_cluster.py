@@ -1,17 +1,23 @@
 """Solving on a real Dask cluster, which lives on the loopback interface."""
 
+import itertools
 import json
 import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 
 import pytest
 
+import sokoban
 from sokoban import Level, SokobanError, solve_many
-from tests.process import COMMAND, ROOT
-from tests.samples import OPEN_ROOM, corridor
+from sokoban.batch import map_in_order
+from sokoban.errors import SokobanWarning
+from sokoban.result import Result
+from tests.process import COMMAND, ROOT, run
+from tests.samples import CORRIDOR, OPEN_ROOM, corridor
 
 distributed = pytest.importorskip("distributed")
 
@@ -84,3 +90,99 @@ def test_an_address_with_no_scheduler(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(SokobanError, match="no Dask scheduler"):
             next(solve_many([], scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))
+
+
+def limit_given(_, *, memory_limit, **__):
+    return Result("solved", "", memory_limit, 0)
+
+
+def test_a_search_keeps_within_its_workers_own_memory():
+    def limits(memory_limit):
+        results = map_in_order(limit_given, range(9), None, memory_limit, None, None, None, address)
+        return [result.nodes for result in results]
+
+    size = {"n_workers": 1, "threads_per_worker": 2, "memory_limit": 300 << 20}
+    with distributed.LocalCluster(**size, **QUIET) as cluster:
+        address = cluster.scheduler_address
+        assert 30 << 20 < limits(2 << 30)[0] < 105 << 20
+        assert limits(1000)[0] == 500
+        pids = cluster.workers[0].pid
+        (result,) = solve_many([Level(OPEN_ROOM)], method="bfs", scheduler=address)
+        assert (result.status, result.nodes > 0) == ("memory-limit", True)
+        assert cluster.workers[0].pid == pids
+
+
+def deadly(number, **_):
+    if number == 40:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return Result("solved", "", number, 0)
+
+
+@pytest.mark.filterwarnings("ignore::sokoban.errors.SokobanWarning")
+def test_a_level_that_kills_workers_meets_its_limit_and_the_rest_go_on():
+    import dask
+
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(n_workers=1, threads_per_worker=2, **QUIET) as cluster,
+    ):
+        address = cluster.scheduler_address
+        results = list(map_in_order(deadly, range(80), None, 1000, None, None, None, address))
+    assert results.pop(40).status == "memory-limit"
+    assert [result.nodes for result in results if result] == [*range(40), *range(41, 80)]
+
+
+def test_waiting_for_the_first_worker_says_so():
+    with distributed.LocalCluster(n_workers=0, threads_per_worker=1, **QUIET) as cluster:
+        command = [*COMMAND, "solve", "examples/levels.xsb", "--scheduler"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen([*command, cluster.scheduler_address], cwd=ROOT, **pipes) as process:
+            notice = process.stderr.readline()
+            cluster.scale(1)
+            assert "Solved 4 of 4" in process.communicate()[0]
+        assert notice == f"sokoban: waiting for a worker to join {cluster.scheduler_address}\n"
+
+
+@pytest.mark.filterwarnings("error::sokoban.errors.SokobanWarning")
+def test_losing_the_last_worker_says_so(monkeypatch):
+    def progress(_):
+        cluster.scale(0)
+
+    monkeypatch.setattr("sokoban.parallel.cluster.ROLL_CALL_SECONDS", 0)
+    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", **QUIET) as cluster:
+        address = cluster.scheduler_address
+        results = solve_many([Level(OPEN_ROOM)], method="bfs", scheduler=address, progress=progress)
+        with pytest.raises(SokobanWarning, match="waiting for a worker"):
+            next(results)
+
+
+@pytest.fixture
+def make_a_worker_old(client):
+    def set_version(version):
+        __import__("sokoban").__version__ = version
+
+    wait_for(lambda: len(client.nthreads()) == 2)
+    worker = [min(client.nthreads())]
+    yield lambda: client.run(set_version, "0.0.1", workers=worker)
+    client.run(set_version, sokoban.__version__, workers=worker)
+
+
+def test_a_worker_of_another_version_is_refused(client, make_a_worker_old):
+    make_a_worker_old()
+    done = run("solve", "--scheduler", client.scheduler.address, stdin=CORRIDOR)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f"a worker has sokoban 0.0.1: install {sokoban.__version__} there\n" in done.stderr
+
+
+def test_so_is_one_that_turns_up_later(client, make_a_worker_old):
+    results = solve_many(itertools.repeat(corridor(1)), scheduler=client.scheduler.address)
+    assert next(results)
+    make_a_worker_old()
+    with pytest.raises(SokobanError, match=r"has sokoban 0\.0\.1"):
+        all(itertools.islice(results, 100_000))
+
+
+def test_missing_dask_names_its_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ImportError, match=r"pip install distributed$"):
+        next(solve_many([], scheduler="tcp://127.0.0.1:0"))

@@ -101,3 +101,11 @@ def test_ctrl_c_keeps_whole_records():
         rest, errors = process.communicate()
     assert (process.returncode, errors) == (130, b"")
     assert all(json.loads(line)["solution"] for line in (first + rest).splitlines())
+
+
+def test_a_skipped_candidate_is_told_of_and_the_run_goes_on():
+    order = ["--rows", 14, "--cols", 14, "--boxes", 5, "--optimal", "moves", "--count", 12]
+    done = run("generate", *order, "--time-limit", 0.005, "--json")
+    assert (done.returncode, done.stdout.count("\n")) == (0, 12)
+    notice = "sokoban: skipped a candidate that is too hard to prove within the time limit"
+    assert set(done.stderr.splitlines()) == {notice}

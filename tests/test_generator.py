@@ -2,12 +2,13 @@
 
 import pickle
 from hashlib import sha256
-from itertools import combinations, islice
+from itertools import combinations, count, islice
 
 import pytest
 
 import sokoban
 from sokoban import GenerationError, InputError, Level, generate
+from sokoban.errors import SokobanWarning
 from sokoban.generator import SPLITS, STYLES, attempt, split_of
 from tests import reference
 
@@ -220,12 +221,48 @@ def test_running_out_of_levels_keeps_those_made():
         next(generate(**BOXOBAN, min_moves=10**30, max_tries=50))
 
 
+SOME_ARE_HARD = {"rows": 14, "cols": 14, "boxes": 5, "optimal": "moves"}
+
+
+@pytest.mark.parametrize("limit", [{"time_limit": 0.005}, {"memory_limit": 300_000}], ids=str)
+def test_a_candidate_that_is_too_hard_is_skipped_alike_on_any_machine(limit, monkeypatch):
+    def made(**more):
+        with pytest.warns(SokobanWarning, match="too hard to prove"):
+            return list(generate(**SOME_ARE_HARD, **limit, count=12, **more))
+
+    levels = made()
+    unlimited = generate(**SOME_ARE_HARD, count=40)
+    assert all(level in unlimited for level in levels)  # In order, as `in` uses it up.
+    assert levels != list(generate(**SOME_ARE_HARD, count=12))
+    assert made(jobs=3) == levels
+    for module in "solver", "generator.attempt":
+        monkeypatch.setattr(f"sokoban.{module}.perf_counter", count(step=100).__next__)
+    assert made() == levels
+
+
+@pytest.mark.filterwarnings("ignore::sokoban.errors.SokobanWarning")
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("option", ["time_limit", "memory_limit"])
-def test_a_solver_limit_is_an_error_and_no_skip(option, jobs):
-    with pytest.raises(GenerationError) as caught:
+def test_a_request_whose_every_candidate_is_too_hard_ends(option, jobs):
+    with pytest.raises(GenerationError, match="21 candidates met the") as caught:
         next(generate(rows=24, cols=24, boxes=12, optimal="moves", jobs=jobs, **{option: 0}))
     assert caught.value.option == option
+
+
+def test_a_small_machine_does_not_change_the_boards(monkeypatch):
+    monkeypatch.setattr("sokoban.generator.supply.DEFAULT_MEMORY_LIMIT", 300_000)
+    with pytest.raises(GenerationError, match="this machine's memory"):
+        list(generate(**SOME_ARE_HARD, memory_limit=300_000, count=12))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("bounds", [{}, {"min_moves": 10}, {"optimal": "pushes"}], ids=str)
+def test_breeding_ends_at_the_time_limit_with_the_hardest_so_far(bounds, jobs):
+    with pytest.warns(SokobanWarning, match="cut a level's breeding short"):
+        levels = list(generate(**SMALL, **bounds, hard=10**9, time_limit=0.05, count=2, jobs=jobs))
+    for level in levels:
+        assert_sound(level, **SMALL)
+        assert bool(level.optimal) == bool(bounds)
 
 
 def test_a_large_level_can_be_cancelled_while_it_is_made():

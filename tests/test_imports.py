@@ -10,7 +10,7 @@ from tests.process import ROOT
 
 # A module may import from its own layer and those above it. A package's name covers its modules.
 LAYERS = [
-    "__init__ _bits errors exit_status extras",
+    "__init__ _bits _system errors exit_status extras",
     "_limits level moves result",
     "canonical replay",
     "formats",
@@ -27,7 +27,7 @@ LAYERS = [
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer.split()}
 
 JUDGE_MODULES = """
-    _bits _core _limits _path cli cli.messages errors exit_status formats formats.judge
+    _bits _core _limits _path _system cli cli.messages errors exit_status formats formats.judge
     formats.source judge level moves result solver
 """
 CHEAP_MODULES = "__future__ encodings.utf_8_sig itertools"

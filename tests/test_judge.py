@@ -191,7 +191,7 @@ def test_bad_options(words):
 def test_help_and_version():
     done = run("--help")
     assert done.returncode == 0
-    assert "(default: 2G)" in " ".join(done.stdout.split())
+    assert "(default: 2G," in " ".join(done.stdout.split())
     assert run("--version").stdout == f"sokoban {sokoban.__version__}\n"
 
 

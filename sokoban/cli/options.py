@@ -79,7 +79,7 @@ def add_limits(
         type=size,
         default=DEFAULT_MEMORY_LIMIT,
         metavar="SIZE",
-        help=f"for all searching, such as 50M (default: {DEFAULT_MEMORY_LIMIT >> 30}G)",
+        help="for all searching, such as 50M (default: 2G, or less on a small machine)",
     )
 
 

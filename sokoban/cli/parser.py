@@ -5,10 +5,13 @@ from __future__ import annotations
 import argparse
 import gc
 import os
+import warnings
 from importlib import import_module
 
 from sokoban import __version__
 from sokoban.cli import COMMANDS, signals
+from sokoban.cli.messages import complain
+from sokoban.errors import SokobanWarning
 
 
 def run(words: list[str]) -> int:
@@ -23,7 +26,9 @@ def run(words: list[str]) -> int:
     command = import_module(f"sokoban.cli.{name}")
     command.add_arguments(parser)
     gc.freeze()  # What is imported stays, so no collection need visit it, not even at exit.
-    with signals.exit_on_kill():
+    with signals.exit_on_kill(), warnings.catch_warnings():
+        warnings.simplefilter("always", SokobanWarning)
+        warnings.showwarning = lambda message, *_, **__: complain(message)
         status: int = command.run(parser.parse_intermixed_args(words))
     return status
 

@@ -1,14 +1,18 @@
 """One try at a level. Its board depends on the recipe, the try's number and proven values alone.
 
-The exception is `hard`, which goes by the nodes that the solver spends.
+The exception is `hard`, which goes by the nodes that the solver spends. A try that is too hard to
+prove has no board. That goes by counted work and bytes, never by the clock, so that a run repeats.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from math import inf
+from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from sokoban._limits import SLICE
 from sokoban._path import full_walk
 from sokoban._scramble import scramble
 from sokoban.generator.mutation import Mutator
@@ -29,6 +33,9 @@ _PUSHES_A_CALL = 200
 _NODES_AN_EFFORT = 1000
 _SETUP_NODES = 100  # What a mutant is charged, apart from its search.
 _LEAP = 20  # A mutant's search may be this many times as long as its parent's.
+# What a proof gets for each second of its limit. Proofs do 4 to 11 million a second, and one that
+# would have ended within the limit should not be given up.
+_WORK_A_SECOND = 15_000_000
 
 
 class Proof(NamedTuple):
@@ -41,16 +48,24 @@ class Proof(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """A try's `status` is "solved", or the limit that a search hit. A dud has no `proof`."""
+    """What came of a try. A dud has no `proof`.
+
+    Attributes:
+        status: For the workers. They repeat a "time-limit" unhurried, and a "memory-limit" with
+            all of the memory, which may also save a proof that ran out of work.
+        limit_met: The option that ended a proof or, if there is a `proof`, the breeding.
+    """
 
     status: Status = "solved"
     tiles: str = ""
     fingerprint: int = 0
     proof: Proof | None = None
+    limit_met: str | None = None
 
 
 def attempt(
     recipe: Recipe,
+    seconds: float,
     number: int,
     *,
     time_limit: float | None,
@@ -58,32 +73,44 @@ def attempt(
     progress: Progress | None,
     threads: int = 1,
 ) -> Attempt:
-    """Make try `number`. Spare `threads` go unused, so that the solution's text repeats too."""
+    """Make try `number`, with `seconds` for each proof and for the breeding.
+
+    A `time_limit` is the workers' hurry. Spare `threads` go unused, so that the solution's text
+    repeats too.
+    """
     try:
-        return _Maker(recipe, time_limit, memory_limit, progress).make(number)
+        return _Maker(recipe, seconds, time_limit, memory_limit, progress).make(number)
     except _LimitError as error:
-        return Attempt(error.args[0])
+        return Attempt(error.args[0], limit_met=error.args[1])
 
 
 class _LimitError(Exception):
-    """A search hit the limit that is this error's argument."""
+    """Ends a try. Its arguments are the try's `status` and `limit_met`."""
 
 
 class _TooSlowError(Exception):
-    """Ends the search of a mutant."""
+    """Ends a search that has had its nodes, or its time in breeding."""
 
 
 class _Maker:
     """The steps of one try: scramble, prove, climb into the bounds, and breed."""
 
     def __init__(
-        self, recipe: Recipe, time_limit: float | None, memory_limit: int, progress: Progress | None
+        self,
+        recipe: Recipe,
+        seconds: float,
+        hurry: float | None,
+        memory_limit: int,
+        progress: Progress | None,
     ) -> None:
         self._recipe = recipe
-        self._time_limit = time_limit
+        self._seconds = seconds
+        self._hurry_ends = inf if hurry is None else perf_counter() + hurry
+        self._breeding_ends = inf
         self._memory_limit = memory_limit
         self._progress = progress
         self._spent = 0  # In nodes.
+        self._limit_met: str | None = None
 
     def make(self, number: int) -> Attempt:
         rows, cols, boxes, style, seed, moves, pushes, optimal, _, hard = self._recipe
@@ -110,13 +137,13 @@ class _Maker:
             return Attempt()
         if hard:
             level, proof = self._breed(level, proof, Mutator(seed, 2 * number + 1), hard)
-        return Attempt("solved", level.tiles, fingerprint(level), proof)
+        return Attempt("solved", level.tiles, fingerprint(level), proof, self._limit_met)
 
     def _watched(self, pushes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         """Yield the pushes, with calls to `progress`: a large board's walk takes seconds."""
         for start in range(0, len(pushes), _PUSHES_A_CALL):
-            if start and self._progress:
-                self._progress(0)
+            if start:
+                self._pause(0)
             yield from pushes[start : start + _PUSHES_A_CALL]
 
     def _is_in_split(self, level: Level) -> bool:
@@ -135,7 +162,7 @@ class _Maker:
         for measure, bounds in (("pushes", recipe.pushes), ("moves", recipe.moves)):
             goal = objective if objective.startswith(measure) else measure
             if bounds or goal == objective:
-                result = self._solve(level, goal, self._time_limit, self._progress)
+                result = self._solve(level, goal)
                 if result.solution is None:
                     return None
                 solutions[goal], fewest[measure] = result.solution, getattr(result, measure)
@@ -157,11 +184,12 @@ class _Maker:
     def _breed(
         self, level: Level, proof: Proof, mutator: Mutator, effort: int
     ) -> tuple[Level, Proof]:
-        """Keep each mutant that `solve` spends no fewer nodes on, until the effort is spent."""
+        """Keep each mutant that `solve` spends no fewer nodes on, until effort or time is spent."""
         recipe = self._recipe
         budget = self._spent + effort * _NODES_AN_EFFORT
+        self._breeding_ends = perf_counter() + self._seconds
         hardness, _ = self._trial(level, budget)
-        while self._spent < budget:
+        while self._spent < budget and perf_counter() < self._breeding_ends:
             self._spent += _SETUP_NODES
             mutant = mutator.mutant(level)
             if mutant is None or not self._is_in_split(mutant):
@@ -169,40 +197,47 @@ class _Maker:
             nodes, solution = self._trial(mutant, _LEAP * (hardness + _SETUP_NODES))
             if solution is None or nodes < hardness:
                 continue
-            if found := self._prove(mutant) if recipe.moves or recipe.pushes else Proof(solution):
-                level, proof, hardness = mutant, found, nodes
+            with suppress(_TooSlowError):
+                found = self._prove(mutant) if recipe.moves or recipe.pushes else Proof(solution)
+                if found:
+                    level, proof, hardness = mutant, found, nodes
+        if perf_counter() >= self._breeding_ends:
+            self._limit_met = "time_limit"
+        self._breeding_ends = inf
         if recipe.optimal and not proof.optimal:
             proof = self._prove(level) or proof
         return level, proof
 
     def _trial(self, level: Level, most_nodes: int) -> tuple[int, str | None]:
         """Return the nodes that the default search spends, and its solution if it found one."""
-        spent = 0
+        try:
+            result = self._solve(level, None, most_nodes)
+        except _TooSlowError as error:
+            self._spent += error.args[0]
+            return error.args[0], None
+        return result.nodes, result.solution
+
+    def _solve(self, level: Level, goal: Objective | None, most_nodes: float = inf) -> Result:
+        """Search within all of the try's limits."""
+        work_left = self._seconds * _WORK_A_SECOND if goal else inf
 
         def watch(nodes: int) -> None:
-            nonlocal spent
-            spent = nodes
-            if self._progress:
-                self._progress(nodes)
-            if nodes > most_nodes:
-                raise _TooSlowError
+            nonlocal work_left
+            self._pause(nodes)
+            if nodes > most_nodes or perf_counter() >= self._breeding_ends:
+                raise _TooSlowError(nodes)
+            if (work_left := work_left - SLICE) < 0:
+                raise _LimitError("memory-limit", "time_limit")
 
-        with suppress(_TooSlowError):
-            result = self._solve(level, None, None, watch)
-            return result.nodes, result.solution
-        self._spent += spent
-        return spent, None
-
-    def _solve(
-        self, level: Level, goal: Objective | None, seconds: float | None, progress: Progress | None
-    ) -> Result:
-        if progress:  # A quick search never calls it, and one try may make thousands.
-            progress(0)
-        memory = self._memory_limit
-        result = solve(
-            level, optimal=goal, time_limit=seconds, memory_limit=memory, progress=progress
-        )
-        if result.status.endswith("limit"):
-            raise _LimitError(result.status)
+        self._pause(0)  # A quick search never calls `watch`, and one try may make thousands.
+        result = solve(level, optimal=goal, memory_limit=self._memory_limit, progress=watch)
+        if result.status == "memory-limit":
+            raise _LimitError("memory-limit", "memory_limit")
         self._spent += result.nodes
         return result
+
+    def _pause(self, nodes: int) -> None:
+        if self._progress:
+            self._progress(nodes)
+        if perf_counter() >= self._hurry_ends:
+            raise _LimitError("time-limit", None)

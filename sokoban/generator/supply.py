@@ -7,13 +7,15 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from hashlib import blake2b
+from math import inf
 from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING
+from warnings import warn
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT
+from sokoban._limits import DEFAULT_MEMORY_LIMIT, USUAL_MEMORY_LIMIT
 from sokoban.batch import map_in_order
-from sokoban.errors import SokobanError
+from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.generator.attempt import Attempt, Proof, attempt
 from sokoban.generator.product import GeneratedLevel, Split, fingerprint, generated_level
 from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 DEFAULT_STYLE: Style = "narrow"
 DEFAULT_MAX_TRIES = 10_000
+MAX_SKIPS = 20
 
 
 class GenerationError(SokobanError):
@@ -64,7 +67,8 @@ def generate(
     """Yield distinct, solvable levels, each with its solution. The same arguments give the same.
 
     A request that is plainly impossible raises `InputError` at once. The iterator raises
-    `GenerationError` if `max_tries` in a row give no new level, or a search hits a limit.
+    `GenerationError` if `max_tries` in a row give no new level. A try that is too hard to prove
+    is skipped with a `SokobanWarning`, up to `MAX_SKIPS` times between two levels.
 
     Args:
         rows: The height, with the outer wall. Likewise `cols`.
@@ -75,7 +79,8 @@ def generate(
         split: Keep to one of three sets that share no level, whatever their seeds.
         exclude: Levels to keep out, with their rotations and mirror images.
         hard: Breed each level to be slow for `solve`, searching this many thousand positions.
-        time_limit: Seconds for each proof.
+        time_limit: Seconds for breeding a level, and for each proof. A proof's are counted as
+            work, so that the run repeats, and last longer on a slow machine.
         memory_limit: Bytes for all the searches together.
         jobs: How many tries to make at a time. None is the usable cores.
         progress: Called while a level is slow to come, with the nodes of the search under way,
@@ -89,33 +94,51 @@ def generate(
     recipe.check()
     check_least(0, count=count)
     check_least(1, max_tries=max_tries, jobs=jobs)
+    if not (time_limit is None or time_limit >= 0):
+        raise ValueError("a limit must be 0 or more")
     if isinstance(exclude, str | PathLike):
         raise TypeError("exclude takes levels, such as those of sokoban.stream(path)")
     seen = set(map(fingerprint, exclude))
-    make = partial(attempt, recipe)
-    attempts = map_in_order(make, itertools.count(), time_limit, memory_limit, jobs, progress)
+    make = partial(attempt, recipe, inf if time_limit is None else time_limit)
+    attempts = map_in_order(make, itertools.count(), None, memory_limit, jobs, progress)
+    # What a small machine cannot hold must not change the boards that a request gives.
+    is_cramped = memory_limit == DEFAULT_MEMORY_LIMIT < USUAL_MEMORY_LIMIT
 
     def levels() -> Generator[GeneratedLevel]:
         with closing(attempts):
             for position in itertools.count(1) if count is None else range(1, count + 1):
-                tiles, proof = _next_new(attempts, seen, max_tries, progress)
+                tiles, proof = _next_new(attempts, seen, max_tries, is_cramped, progress)
                 yield generated_level(tiles, recipe.cols, str(position), *proof)
 
     return levels()
 
 
 def _next_new(
-    attempts: Iterator[Attempt], seen: set[int], max_tries: int, progress: Progress | None
+    attempts: Iterator[Attempt],
+    seen: set[int],
+    max_tries: int,
+    is_cramped: bool,
+    progress: Progress | None,
 ) -> tuple[str, Proof]:
+    skips = 0
     for _ in range(max_tries):
-        status, tiles, key, proof = next(attempts)
-        if status != "solved":
-            # To pass over this level would make the set depend on the solver and the machine.
-            limit = status.replace("-", " ")
-            raise GenerationError(f"a search hit the {limit}", limit.replace(" ", "_"))
+        _, tiles, key, proof, limit_met = next(attempts)
         if proof and key not in seen:
+            if limit_met:
+                _warn("the time limit cut a level's breeding short, so it may not repeat")
             seen.add(key)
             return tiles, proof
+        if limit_met and not proof:
+            limit = limit_met.replace("_", " ")
+            if is_cramped and limit_met == "memory_limit":
+                raise GenerationError("a search filled this machine's memory", limit_met)
+            if (skips := skips + 1) > MAX_SKIPS:
+                raise GenerationError(f"{skips} candidates met the {limit}", limit_met)
+            _warn(f"skipped a candidate that is too hard to prove within the {limit}")
         if progress:
             progress(0)
     raise GenerationError(f"none found in {max_tries:,} tries", "max_tries")
+
+
+def _warn(message: str) -> None:
+    warn(message, SokobanWarning, stacklevel=4)  # At the line that asks for the next level.

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+import pickle
+from collections.abc import Callable
+from functools import cache, partial
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
-from sokoban import extras
-from sokoban.errors import SokobanError
-from sokoban.parallel.workers import StopSignal, Workers
+from sokoban import __version__, extras
+from sokoban._limits import INTERPRETER_BYTES
+from sokoban.errors import SokobanError, SokobanWarning
+from sokoban.parallel.workers import StopSignal, WorkerKilledError, Workers
 
 if TYPE_CHECKING:
+    from sokoban.level import Level
+    from sokoban.parallel.chunk import Search
     from sokoban.parallel.workers import Report, Task
+    from sokoban.result import Result
 
 CONNECT_SECONDS = 10
+ROLL_CALL_SECONDS = 2
+
+_USABLE_SHARE = 0.7  # Dask pauses a worker at 80% of its memory, and kills it at 95%.
 
 
 class ClusterError(SokobanError):
@@ -24,32 +36,69 @@ class ClusterWorkers(Workers):
     latency = 0.01
 
     def __init__(self, jobs: int | None, address: str) -> None:
-        extras.require("distributed", extra="dask")
+        extras.require("distributed", library="distributed")
         import distributed
 
         dask: Any = distributed  # most of it has no annotations
         self._address = address
         self._futures: set[Any] = set()  # Dask drops a task once nothing holds its future
+        self._killed_worker = dask.KilledWorker
+        self._run = _runner(__version__)
+        self._is_waiting = False
+        self._roll_call_at = 0.0
         try:
             self._client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ClusterError(f"no Dask scheduler at {address}: {error}") from None
-        self._client.wait_for_workers(1)
-        threads = self._client.nthreads().values()
+        try:
+            threads = self._first_workers()
+        except BaseException:
+            self.close()
+            raise
         super().__init__(jobs or max(1, sum(threads)))
         self.sharers = min(self.jobs, max(threads, default=1))
         self.stop = _Dropped()
+
+    def _first_workers(self) -> list[int]:
+        """Wait for a worker, try all that there are, and return each one's threads."""
+        self.tick()
+        try:
+            self._client.wait_for_workers(1)
+            for answer in self._client.run(
+                self._run, pickle.dumps(int), on_error="return"
+            ).values():
+                if isinstance(answer, ImportError):
+                    raise answer
+            return list(self._client.nthreads().values())
+        except Exception as error:
+            raise self._failure(error) from error
+
+    def fitted(self, search: Search, memory_limit: int) -> Search:
+        return partial(_within_worker, search, memory_limit)
+
+    def tick(self) -> None:
+        if perf_counter() < self._roll_call_at:
+            return
+        self._roll_call_at = perf_counter() + ROLL_CALL_SECONDS
+        try:
+            was_waiting, self._is_waiting = self._is_waiting, not self._client.nthreads()
+        except Exception as error:
+            raise self._failure(error) from error
+        if self._is_waiting and not was_waiting:
+            warn(f"waiting for a worker to join {self._address}", SokobanWarning, stacklevel=1)
 
     def submit(self, task: Task, report: Report, *, holds_gil: bool) -> None:
         def finish(future: Any) -> None:
             try:
                 report(future.result())
+            except self._killed_worker:
+                report(WorkerKilledError())
             except BaseException as error:
                 report(self._failure(error))
             self._futures.discard(future)
 
         try:
-            future = self._client.submit(task, pure=False)
+            future = self._client.submit(self._run, pickle.dumps(task), pure=False)
         except Exception as error:
             raise self._failure(error) from error
         self._futures.add(future)
@@ -59,7 +108,44 @@ class ClusterWorkers(Workers):
         self._client.close()
 
     def _failure(self, error: BaseException) -> ClusterError:
-        return ClusterError(f"the cluster at {self._address} failed: {error!r}")
+        cause = error if isinstance(error, ImportError) else repr(error)
+        return ClusterError(f"the cluster at {self._address} failed: {cause}")
+
+
+def _runner(version: str) -> Callable[[bytes], object]:
+    """Return what runs a pickled task. Dask sends a closure whole, so any worker can refuse."""
+
+    def run_sokoban(task: bytes) -> object:
+        try:
+            from sokoban import __version__ as found
+        except ImportError:
+            raise ImportError(f"a worker has no sokoban: install {version} there") from None
+        if found != version:
+            raise ImportError(f"a worker has sokoban {found}: install {version} there")
+        return pickle.loads(task)()
+
+    return run_sokoban
+
+
+def _within_worker(
+    search: Search, whole_limit: int, level: Level, *, memory_limit: int, **options: object
+) -> Result:
+    """Search with the same share of the worker's own memory, if that is less than the limit."""
+    from distributed.worker import get_worker
+
+    if has := get_worker().memory_manager.memory_limit:
+        usable = max(has * _USABLE_SHARE - _bytes_at_rest(), INTERPRETER_BYTES)
+        if usable < whole_limit:
+            memory_limit = int(usable * (memory_limit / whole_limit))
+    return search(level, memory_limit=memory_limit, **options)
+
+
+@cache
+def _bytes_at_rest() -> int:
+    """Return what the worker's process held before its first search."""
+    from distributed.worker import get_worker
+
+    return int(get_worker().monitor.get_process_memory())
 
 
 class _Dropped(StopSignal):

@@ -15,13 +15,14 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 
 from sokoban.parallel.chunk import Chunk
+from sokoban.parallel.workers import WorkerKilledError
+from sokoban.result import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sokoban.level import Level
     from sokoban.parallel.chunk import Outcome, Search
     from sokoban.parallel.workers import Workers
-    from sokoban.result import Result
 
     Report = tuple[int, bool, Outcome | BaseException]
     """A chunk's position, whether it had all that a single job has, and what came of it."""
@@ -50,7 +51,7 @@ class Dispatcher:
     ) -> None:
         self._source: Iterator[Level] | None = iter(levels)
         self._source_error: Exception | None = None
-        self._search = search
+        self._search = workers.fitted(search, memory_limit)
         self._time_limit = time_limit
         self._memory_limit = memory_limit
         self._workers = workers
@@ -91,6 +92,7 @@ class Dispatcher:
     def _wait(self, progress: Callable[[int], object] | None) -> None:
         with suppress(Empty):
             self._receive(*self._reports.get(timeout=_TICK_SECONDS))
+        self._workers.tick()
         if progress and self._delivered not in self._results:
             awaited = self._running.get(self._delivered)
             progress(awaited.nodes if awaited else 0)
@@ -156,6 +158,9 @@ class Dispatcher:
         )
 
     def _receive(self, start: int, had_all: bool, outcome: Outcome | BaseException) -> None:
+        if isinstance(outcome, WorkerKilledError):
+            self._blame(start)
+            return
         if isinstance(outcome, BaseException):
             raise outcome
         results, seconds, is_next_slow = outcome
@@ -170,6 +175,14 @@ class Dispatcher:
         for first, end in (done, done + is_next_slow), (done + is_next_slow, len(levels)):
             if first < end:
                 heappush(self._returned, (start + first, levels[first:end]))
+
+    def _blame(self, start: int) -> None:
+        """Any level on a worker may have killed it, so only one that ran alone is to blame."""
+        levels = self._running.pop(start).levels
+        if start == self._alone:
+            self._results[start] = Result("memory-limit", None, 0, 0.0)
+        else:
+            self._starved += enumerate(levels, start)
 
     def _adapt(self, count: int, seconds: float) -> None:
         """Size the next chunks by the last ones. One quick level may be luck, so grow by steps."""

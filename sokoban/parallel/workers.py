@@ -19,12 +19,18 @@ if TYPE_CHECKING:
     from subprocess import Popen
     from typing import Any
 
+    from sokoban.parallel.chunk import Search
+
     Task = Callable[[], Any]
     Report = Callable[[Any], object]
     """Takes what a task returned, or the exception that it raised."""
 
 _ROOT = os.path.dirname(os.path.dirname(os.path.abspath(sokoban.__file__)))
 _SERVE = f"import sys; sys.path += sys.argv[1:]; from {__name__} import serve; serve()"
+
+
+class WorkerKilledError(Exception):
+    """What is reported of a task whose workers died, time after time."""
 
 
 class StopSignal:
@@ -60,6 +66,13 @@ class Workers(ABC):
     @abstractmethod
     def submit(self, task: Task, report: Report, *, holds_gil: bool) -> None:
         """Run a picklable task, then `report` from any thread. One that `holds_gil` is brief."""
+
+    def fitted(self, search: Search, memory_limit: int) -> Search:
+        """Return the search as these workers are to run it, in a run with this limit."""
+        return search
+
+    def tick(self) -> None:  # noqa: B027
+        """Be told, many times a second, that a result is awaited."""
 
     def close(self) -> None:
         """End the tasks that remain, as far as they can be ended."""
