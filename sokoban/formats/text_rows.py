@@ -48,7 +48,8 @@ HIDDEN_START = rf"{_FOREIGN_TOP}|>.*#|(?=.*##){_ROW_IN_A_MARGIN}"
 def row_in(legend: str) -> str:
     """Return the pattern of a row. Without a legend, it is in any of the usual ones."""
     if not legend:
-        return f"{_PLAIN_ROW}|{_ROW_WITHOUT_WALLS}|{_ROW_WITH_NUMBERS}|{_ROW_WITH_UNKNOWN_TILES}"
+        rarer = f"{_ROW_WITHOUT_WALLS}|{_ROW_WITH_NUMBERS}|{_ROW_WITH_UNKNOWN_TILES}"
+        return rf"{_PLAIN_ROW}|(?![;\n]|\d+\n)(?:{rarer})"  # The usual prose fails at once.
     wall, tiles = re.escape(legend[0]), rf" \t{re.escape(legend[1:])}"
     no_word = rf"(?!.*[^\W\d{tiles}{wall}]{{2}})"
     number = "" if any(map(str.isdigit, legend)) else r"(?:[ \t]*\d+[:|.)]?)?"
