@@ -66,9 +66,13 @@ def _numbers(path: str) -> list[int]:
 
 
 def _text(path: str) -> str:
+    """Return a short file, or nothing. `open` would cost each start nearly twice as much."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return os.fsdecode(file.read())
+        file = os.open(path, os.O_RDONLY)
+        try:
+            return os.fsdecode(os.read(file, 1 << 16))
+        finally:
+            os.close(file)
     except OSError:
         return ""
 

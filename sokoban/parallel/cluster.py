@@ -135,8 +135,8 @@ def _within_worker(
 
     if has := get_worker().memory_manager.memory_limit:
         usable = max(has * _USABLE_SHARE - _bytes_at_rest(), INTERPRETER_BYTES)
-        if usable < whole_limit:
-            memory_limit = int(usable * (memory_limit / whole_limit))
+        share = memory_limit / whole_limit if memory_limit < whole_limit else 1
+        memory_limit = int(min(memory_limit, usable * share))
     return search(level, memory_limit=memory_limit, **options)
 
 
