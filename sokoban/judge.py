@@ -15,6 +15,7 @@ from sokoban.solver import solve
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sokoban.formats.judge import Case
     from sokoban.result import Objective
 
 _CAUSES = {
@@ -28,6 +29,7 @@ def run(
     file: str = source.STDIN,
     *,
     encoding: str = source.DEFAULT_ENCODING,
+    legend: str | None = None,
     method: str = "auto",
     optimal: Objective | None = None,
     time_limit: float | None = None,
@@ -35,7 +37,7 @@ def run(
 ) -> int:
     """Answer every case in `file`, and return the exit status."""
     # All is read first, so that a malformed file gets no answers that look right.
-    cases = source.read_lines(file, lambda lines: list(read_cases(lines)), encoding)
+    cases = _cases(file, encoding, legend)
     failures = set()
     # Quick answers share a write, whatever PYTHONUNBUFFERED says, but none waits for a slow one.
     with open(sys.stdout.fileno(), "w", closefd=False) as answers:
@@ -61,3 +63,12 @@ def run(
             name = source.display_name(file)
             complain(InputError(f"case {number}: {cause}", file=name, line=line))
     return exit_status.of_run(failures)
+
+
+def _cases(file: str, encoding: str, legend: str | None) -> list[Case]:
+    if legend is None:
+        return source.read_lines(file, lambda lines: list(read_cases(lines)), encoding)
+    from sokoban.formats import reader
+
+    entries = reader.read(file, encoding=encoding, legend=legend)
+    return [(entry.line, entry.error or entry.valid_level()) for entry in entries]

@@ -81,7 +81,7 @@ def test_a_last_empty_answer_needs_no_line(check):
         ("", "answers: expected a line a level, 3 in all, but found 0"),
         ("R\nDD\n", "3 in all, but found 2"),
         ("R\n\nDD\n\nR\n", "line 5: expected a line a level, 3 in all, but found more"),
-        (record(1, "R") + '{"index": 2, "sol', "line 2: malformed JSON"),
+        (record(1, "R") + '{"index": 2, "sol', "line 2: expected one JSON object a line"),
         ("R\n\nDD\n".encode("utf-16-le").decode(), "if it is UTF-16"),
         (record(1, 5), "line 1: expected a JSON object"),
         (record(4, "R"), "answers: answers level 4, but the last is 3"),

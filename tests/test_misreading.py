@@ -30,6 +30,7 @@ def in_legend(text, legend):
 MARGINS = [
     *("{:3} {}", "{} {}", "{}{}", "{:02}{}", "{}\t{}", "{}: {}", "{:2}. {}", "{}) {}", "{:2}|{}"),
     *("{:2} | {}", "[{:2}] {}", "Row {}: {}", "{1:9} {0}", "{0:2} {1:9} {0}"),
+    *("({:2}) {}", "{:2}> {}", "{:2},{}", "R{:02}: {}", "y={:02} {}", "{:6}→{}"),
     *(">{1}", "> {1}", "> > {1}", ">>{1}", "> {:2} {}"),
 ]
 
@@ -96,6 +97,7 @@ def test_a_board_quoted_in_a_comment_stays_a_note(load):
         (f"{A}\nTitle: One\n\n{B}", "", ["One", ""]),
         (f"One\n{A}Two\n\n{B}", "", ["One", "Two"]),
         (f"{A}\nlull\n{B}", "", ["", "lull"]),
+        (f"{A}\nL 2\n{B}", "", ["", "L 2"]),
         (f"dull\n\n{A}\nlull\n\n{B}", "", ["dull", "lull"]),
         (f"{A}\nR\n{B}", "", ["", ""]),
         (f"One\n{A}\nSolution\n\nlull\n\n{B}", "", ["One", ""]),
@@ -259,3 +261,30 @@ def test_no_title_or_note_becomes_a_board(load, mark):
 def test_json_may_have_a_fence_or_comments(load, wrapping):
     for text in json.dumps(NAMED, indent=1), "\n".join(map(json.dumps, NAMED)):
         assert list(load(wrapping.format(text))) == [Level(A), Level(B)]
+
+
+@pytest.mark.parametrize("rest", ["\nAuthor: {}\n", "Comment:\nBy\nComment-End:\nAuthor: {}\n"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_title_above_takes_the_properties_below_it(load, rest, gap):
+    text = f"Title: One\n{rest.format('Ann')}{gap}{A}\nTitle: Two\n{rest.format('Bo')}{gap}{B}"
+    assert [(level.title, level.author) for level in load(text)] == [("One", "Ann"), ("Two", "Bo")]
+
+
+@pytest.mark.parametrize("others", [1, 3])
+def test_a_first_line_that_is_cut_off_costs_only_its_level(load, others):
+    record = json.dumps({"title": "One", "board": A, "solutions": ["R"]})
+    for length in range(1, len(record)):
+        levels = load(record[:length] + f"\n{record}" * others)
+        assert (list(levels.errors), list(levels.valid())) == ([0], [Level(A)] * others)
+
+
+@pytest.mark.parametrize("header", ["", "1\n3 5\n"])
+def test_judge_mode_takes_a_legend(header):
+    assert run("--legend", "X .*&@+", stdin=header + in_legend(A, "X .*&@+")).stdout == "D\n"
+
+
+@pytest.mark.parametrize("legend", [TILES, "X .*&@+"])
+def test_answers_are_in_the_legend_or_in_xsb(check, legend):
+    board = in_legend(A, legend)
+    for answers in f"{board}\nMine\nR\n", json.dumps({"board": board, "solution": "R"}):
+        assert check(in_legend(A, "X .*&@+"), answers, "--legend", "X .*&@+")[0] == 0

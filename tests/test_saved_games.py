@@ -75,6 +75,28 @@ def test_every_game_survives_a_command(tmp_path, command):
     assert run("check", tmp_path / "out.sok").stdout.startswith("2 of 2 right")
 
 
+@pytest.mark.parametrize("own", ["", "\nMine\nrlR*\n"])
+def test_improve_keeps_the_games_of_its_answers(tmp_path, load, own):
+    boards = [f"{level}\n{own}" for level in load(SAVED)]
+    (tmp_path / "levels").write_text("\n".join(boards))
+    run("improve", tmp_path / "levels", "-", "-o", tmp_path / "out.sok", stdin=SAVED)
+    first, second = sokoban.load(tmp_path / "out.sok").entries
+    kept = (Game("rlR*", "Mine"),) if own else ()
+    assert (first.games[:-1], second.games) == (kept + FIRST, kept + SECOND)
+
+
+def test_improve_repeats_no_game_that_both_files_have(tmp_path):
+    (tmp_path / "levels").write_text(SAVED)
+    run("improve", tmp_path / "levels", "-", "-o", tmp_path / "out.sok", stdin=SAVED)
+    assert sokoban.load(tmp_path / "out.sok").entries[1].games == SECOND
+
+
+def test_a_collections_notes_are_the_same_after_slc(load):
+    text = f"Comment:\n\nOne\n\nTwo\n\nComment-End:\n\n{ROOM}"
+    as_slc = run("convert", "--to", "slc", stdin=text).stdout
+    assert load(text).notes == load(as_slc).notes == "One\n\nTwo"
+
+
 def test_games_go_through_json(load):
     as_json = run("convert", "--to", "json", stdin=SAVED).stdout
     assert json.loads(as_json.splitlines()[0])["solutions"] == ["urrddlUruL", "RlrdrUduruLL"]
@@ -129,6 +151,8 @@ def test_a_snapshot_is_a_solution_only_if_it_solves(load, text, solutions):
         ("\nRR\nBy: Bo\n\nlr", "", "", [Game("RR", notes="By: Bo"), Game("lr")]),
         ("\nRR\n-----\nlr", "", "", [Game("RR"), Game("lr")]),
         ("\nRR\nComment:\nlull\n\nA\nComment-End:", "", "", [Game("RR", notes="lull\n\nA")]),
+        ("\nHalf\nR\n*\nR", "", "", [Game("R*R", "Half")]),
+        ("\nBack\n[r\n]\nl", "", "", [Game("[r]l", "Back")]),
         ("Solution is easy", "", "Solution is easy", []),
         ("Author: Ann\nCopyright: Bo", "Ann", "Copyright: Bo", []),
     ],

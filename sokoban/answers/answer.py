@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban.errors import FormatError, IllegalMoveError, SokobanError
-from sokoban.formats.entry import Entry
+from sokoban.formats.entry import Entry, Game
 from sokoban.level import Level
 from sokoban.moves import cost
 from sokoban.replay import replay
@@ -22,13 +22,15 @@ class UnsolvedError(SokobanError):
 class Answer(NamedTuple):
     """What was offered for a level: no game, one, or the several that a .sok may save.
 
-    If `is_reply`, a game is free text with the moves somewhere in it.
+    If `is_reply`, a game is free text with the moves somewhere in it. `saved` has every game that
+    a file of answers keeps with the level's board, snapshots and reverse games included.
     """
 
     entry: Entry
     games: Sequence[str]
     notation: Notation = "lurd"
     is_reply: bool = False
+    saved: Collection[Game] = ()
 
     def solution(self, *, lenient: bool = False, objective: Measure = "moves") -> str:
         """Return the best game that solves the level, in LURD with capitals for pushes.
@@ -63,8 +65,14 @@ class Answer(NamedTuple):
 
 
 def saved_answer(entry: Entry) -> Answer:
-    """Return the solutions saved with a level. No file saves the empty game of a solved one."""
-    return Answer(entry, entry.solutions or ([""] if starts_solved(entry) else []))
+    """Return the solutions saved with a level."""
+    return Answer(entry, solutions_among(entry.games, entry))
+
+
+def solutions_among(games: Collection[Game], entry: Entry) -> list[str]:
+    """No file need save the empty game of a level that starts solved."""
+    solutions = [game.moves for game in games if game.is_solution(entry.level)]
+    return solutions or ([""] if starts_solved(entry) else [])
 
 
 def starts_solved(entry: Entry) -> bool:

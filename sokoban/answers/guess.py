@@ -7,44 +7,50 @@ the first bare answer is evidence, and there no single line is: it may be junk i
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from sokoban.answers import records
 from sokoban.errors import FormatError
 from sokoban.formats import xsb
-from sokoban.formats.entry import Header
+from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.formats.text_lines import COMMENT_START
 
 _BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_ANSWER}")
 
 
-def format_of(head: list[str]) -> str:
+def format_of(head: list[str], legend: str) -> str:
     """Return the format that a file's first lines show."""
     lines = [line.strip() for line in head]
     answers = (place for place, line in enumerate(lines) if _BARE_ANSWER.fullmatch(line))
     if (first := next(answers, None)) is not None:
-        return "sok" if _opens_sok(head[: next(answers, None)], first) else "lines"
+        return "sok" if _opens_sok(head[: next(answers, None)], first, legend) else "lines"
     if records.is_report(lines):
         return "report"
     keys = records.first_keys(lines)
     if keys & {"reply", "index", "board"}:
         return "replies" if "reply" in keys else "json"
-    return "sok" if COMMENT_START in lines[:5] or _first_board(head) is not None else "lines"
+    has_board = any(first_board(head, tiles) is not None for tiles in {"", legend})
+    return "sok" if has_board or COMMENT_START in lines[:5] else "lines"
 
 
-def _opens_sok(head: list[str], first_answer: int) -> bool:
-    board = _first_board(head)
+def _opens_sok(head: list[str], first_answer: int, legend: str) -> bool:
+    board = first_board(head, "")
+    if board is None and legend:
+        board = first_board(head, legend)
     if board is None or board > first_answer + 1:  # A title may spell moves.
         return False
     is_one_line = head[board].count("|") > 1
     return not is_one_line or head[first_answer - 1].startswith("Solution")
 
 
-def _first_board(head: list[str]) -> int | None:
+def first_board(
+    head: list[str], legend: str, read: Callable[..., Iterator[Entry]] = xsb.read
+) -> int | None:
     """Return the place among the lines of the first valid board."""
     with suppress(FormatError):
-        for entry in xsb.read(["\n".join(head)], Header()):
+        for entry in read(["\n".join(head)], Header(), legend):
             if entry.level:
                 return entry.line - 1
     return None

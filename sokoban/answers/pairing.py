@@ -7,14 +7,14 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from sokoban.answers.answer import Answer, saved_answer, starts_solved
+from sokoban.answers.answer import Answer, solutions_among, starts_solved
 from sokoban.answers.records import Record
 from sokoban.errors import FormatError, InputError
-from sokoban.formats.entry import Entry
+from sokoban.formats.entry import Entry, Game
 from sokoban.level import Level
 
 if TYPE_CHECKING:
@@ -81,20 +81,19 @@ def _names_of(levels_file: str, names: Collection[str]) -> Collection[str]:
 def pair_by_board(
     entries: Iterable[Entry], boards: Iterable[Entry], is_selection: bool
 ) -> Iterator[Answer]:
-    games: dict[Level | None, Sequence[str]] = {}
+    games: dict[Level | None, dict[Game, None]] = {}  # A board that recurs has each game once.
     strays: dict[Level | None, InputError | int] = {}  # Each unclaimed board's fault, or its line.
     for board in boards:
-        saved = saved_answer(board).games
-        if earlier := games.get(board.level):  # Each copy of a board replays all its games.
-            saved = [*dict.fromkeys([*earlier, *saved])]
-        games[board.level] = saved
+        games.setdefault(board.level, {}).update(dict.fromkeys(board.games))
         strays.setdefault(board.level, board.error or board.line)
     has_gaps = False
     for entry in entries:
-        found = games.get(entry.level)
-        has_gaps |= found is None
         strays.pop(entry.level, None)
-        yield Answer(entry, found or ())
+        if (saved := games.get(entry.level)) is None:
+            has_gaps = True
+            yield Answer(entry, ())
+        else:
+            yield Answer(entry, solutions_among(saved, entry), saved=saved)
     # With every level covered, another board is another file's. Otherwise it may be a changed one.
     if has_gaps and strays and not is_selection:
         stray = next(iter(strays.values()))

@@ -6,18 +6,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
 from typing import NamedTuple
 
 from sokoban.errors import FormatError
-from sokoban.formats import json_document
+from sokoban.formats import json_values
 
 _REPORT_LINE = re.compile(
     r"(?:(?P<file>.{0,4096}?), )??level (?P<index>\d{1,18})(?: \(.*\))?: "
     r"(?P<outcome>(?:solved|unsolvable|out of|invalid)[^:()]*)(?:: (?P<moves>[^:]+))?"
 )
-# A gap, the summary, a message, a code fence or a comment.
-_NOT_A_RECORD = re.compile(r"\Z|Solved\s[\d,]+\sof\s|sokoban: |```|// ")
+_REMARK = re.compile(r"Solved\s[\d,]+\sof\s|sokoban: ")  # the summary, or a message
 _POSITION = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
 
 
@@ -82,20 +80,17 @@ def _game(fields: dict[str, object], key: str, line: int) -> str | None:
 
 def _objects(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, object]]]:
     """Yield the objects of JSON Lines, or of a document. Any other value counts as an empty one."""
-    for line, value in _values(iter(lines)):
+    for line, value in json_values.values_in(_records_only(lines)):
+        if isinstance(value, FormatError):
+            raise FormatError(value.cause, line=line)
         for item in value if isinstance(value, list) else [value]:
             yield line, item if isinstance(item, dict) else {}
 
 
-def _values(lines: Iterator[str]) -> Iterator[tuple[int, object]]:
-    for line, text in _numbered(lines):
-        try:
-            yield line, json.loads(text)
-        except (ValueError, RecursionError):  # It goes on over the next lines, or is malformed.
-            rest = (more for more in lines if not more.startswith("```"))
-            yield from json_document.values_in(chain([text], rest), line)
+def _records_only(lines: Iterable[str]) -> Iterator[str]:
+    return ("" if _REMARK.match(text) else text for text in map(str.strip, lines))
 
 
 def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    texts = enumerate(map(str.strip, lines), 1)
-    return ((line, text) for line, text in texts if not _NOT_A_RECORD.match(text))
+    texts = json_values.unwrapped(_records_only(lines))
+    return ((line, text) for line, text in enumerate(texts, 1) if text)

@@ -56,6 +56,7 @@ def open_answers(
             notation=options.notation_of(arguments, levels),
             format=arguments.answers_format,
             encoding=arguments.encoding,
+            legend=arguments.legend or "",
             is_selection=arguments.levels is not options.EVERY_LEVEL,
         )
     if arguments.notation:

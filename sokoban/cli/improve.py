@@ -62,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         totals = _Totals(arguments.objective)
         with closing(attempts):
             for answer, given in pairs:
+                answer.entry.add_games(answer.saved)
                 if given is not None:
                     result = next(attempts).result
                     report.add(file, answer.entry, result, totals.compare(given, result))

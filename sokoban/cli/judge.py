@@ -12,7 +12,7 @@ from sokoban.cli.search_options import add_search_options, check_search_options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_file(parser, what="cases")
     add_search_options(parser, time_limit=None)
-    options.add_encoding(parser)
+    options.add_tile_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -89,16 +89,6 @@ def encoding(name: str) -> str:
     return name
 
 
-def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--encoding",
-        type=encoding,
-        default=DEFAULT_ENCODING,
-        metavar="NAME",
-        help="the input's text encoding (default: UTF-8)",
-    )
-
-
 def _legend(text: str) -> str:
     try:
         return legends.tiles_of(text)
@@ -115,13 +105,24 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"the input's format: {', '.join(reader.FORMATS)} (default: by its content)",
     )
+    add_tile_options(parser)
+
+
+def add_tile_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--legend` and `--encoding`."""
     parser.add_argument(
         "--legend",
         type=_legend,
         metavar="TILES",
         help=f"the input's {legends.ORDER}; or one of {', '.join(legends.TOOLS)}",
     )
-    add_encoding(parser)
+    parser.add_argument(
+        "--encoding",
+        type=encoding,
+        default=DEFAULT_ENCODING,
+        metavar="NAME",
+        help="the input's text encoding (default: UTF-8)",
+    )
 
 
 def open_levels(file: str, arguments: argparse.Namespace) -> reader.LevelFile:

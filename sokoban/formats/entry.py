@@ -8,7 +8,7 @@ from sokoban.replay import replay
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
 PLACEHOLDER = "###\n# #\n###"
 """Holds the position of an invalid board that cannot be written as it was read."""
@@ -72,6 +72,9 @@ class Game:
             return NotImplemented
         return (self.moves, self.title, self.notes) == (other.moves, other.title, other.notes)
 
+    def __hash__(self) -> int:
+        return hash(self.moves)
+
     def __repr__(self) -> str:
         return f"Game({self.moves!r}, {self.title!r}, {self.notes!r})"
 
@@ -133,6 +136,11 @@ class Entry:
     def solutions(self) -> tuple[str, ...]:
         """The moves of its saved solutions. They may hold run lengths, and need not be legal."""
         return tuple([game.moves for game in self.games if game.is_solution(self.level)])
+
+    def add_games(self, games: Iterable[Game]) -> None:
+        """Save those that it does not have beside its own."""
+        own = set(self.games)
+        self.games = (*self.games, *[game for game in games if game not in own])
 
     def add_solution(self, moves: str, optimal: str | None = None) -> None:
         """Save LURD beside the other games, unless it is among them."""

@@ -2,50 +2,12 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from sokoban.errors import FormatError
+from sokoban.formats.json_values import Object
 
-MAX_LENGTH = 1 << 28
 MAX_DEPTH = 16
-BOARD_KEYS = ("board", "rows", "grid", "map", "layout", "level")
-
-_SPACE = re.compile(r"\s*")
-
-
-class _Object(dict[str, object]):
-    """Keeps every member, since two levels may have one title."""
-
-    def __init__(self, members: list[tuple[str, object]]) -> None:
-        super().__init__(members)
-        self.members = members
-
-
-def values_in(lines: Iterable[str], first_line: int) -> Iterator[tuple[int, object]]:
-    """Yield the document with its line, and any that follow it, as `jq` prints them."""
-    text = _joined(lines, first_line)
-    decode = json.JSONDecoder(object_pairs_hook=_Object).raw_decode
-    line, start, end = first_line, 0, 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        line, start = line + text.count("\n", start, space.end()), space.end()
-        try:
-            value, end = decode(text, start)
-        except (ValueError, RecursionError) as error:
-            cause = f"malformed JSON: {getattr(error, 'msg', 'too large')}"
-            raise FormatError(cause, line=first_line + getattr(error, "lineno", 1) - 1) from None
-        yield line, value
-
-
-def _joined(lines: Iterable[str], first_line: int) -> str:
-    kept, length = [], 0
-    for line in lines:
-        kept.append(line)
-        if (length := length + len(line) + 1) > MAX_LENGTH:
-            cause = f"a JSON document of over {MAX_LENGTH:,} characters: write one object a line"
-            raise FormatError(cause, line=first_line)
-    return "\n".join(kept)
+BOARD_KEYS = ("board", "rows", "grid", "map", "layout", "level", "puzzle", "lines", "data")
 
 
 def board_key(value: object) -> str | None:
@@ -58,12 +20,12 @@ def board_key(value: object) -> str | None:
 
 
 def split(document: object) -> tuple[dict[str, object], list[tuple[str, object]]]:
-    """Return what a document says of its collection, and each level with the key that it has."""
-    if not isinstance(document, _Object) or board_key(document):
+    """Return what a document says of its collection, and each level with its key."""
+    if not isinstance(document, Object):
         return {}, [*_levels("", document, 0)]
     if _may_hold_boards(document.get("levels")):
         inner = document["levels"]
-        members = inner.members if isinstance(inner, _Object) else [("", inner)]
+        members = inner.members if isinstance(inner, Object) else [("", inner)]
         about = {key: value for key, value in document.items() if key != "levels"}
     else:
         about = {key: value for key, value in document.items() if _is_detail(key, value)}

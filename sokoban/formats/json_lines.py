@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from sokoban.errors import FormatError
-from sokoban.formats import board, json_document
+from sokoban.formats import board, json_document, json_values
 from sokoban.formats.entry import SOLUTION, Entry, Game, Header
 from sokoban.formats.source import lines_of
 from sokoban.formats.text_lines import MOVES
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _TEXTS = ("title", "author", "notes")
 _OWN_KEYS = frozenset([*_TEXTS, "board", "solutions", "saved_games"])
-_NOT_JSON = ("```", "//", "#")  # a fence round it, or a comment
 _RESULTS = "holds the results of `sokoban solve`, which have no boards"
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 # JSON allows these raw, but terminals obey them and some readers take them for line ends.
@@ -58,43 +57,17 @@ def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[En
 
 def _records(lines: Iterator[str], header: Header) -> tuple[Iterator[Record], bool]:
     """Return the file's levels, and whether it is one document and not a level a line."""
-    lines = ("" if text.startswith(_NOT_JSON) else text for text in lines)
-    filled = ((line, text) for line, text in enumerate(lines, 1) if text.strip())
-    head = list(islice(filled, 1))
-    if not head:
-        return iter(()), False
-    line, text = head[0]
-    is_unfinished = _is_unfinished(text)
-    if not is_unfinished:
-        first = _value(text)
-        is_level = isinstance(first, FormatError) or json_document.board_key(first)
-        if not is_level:
-            head += islice(filled, 1)
-        if is_level or len(head) > 1:
-            return ((line, "", _value(text)) for line, text in chain(head, filled)), False
-    values = list(json_document.values_in(chain([text], lines), line))
-    if len(values) > 1:
-        return ((line, "", value) for line, value in values), False
-    about, levels = json_document.split(values[0][1])
-    _describe(header, about["collection"] if isinstance(about.get("collection"), dict) else about)
-    return ((line, key, value) for key, value in levels), True
-
-
-def _is_unfinished(text: str) -> bool:
-    """Return whether a line is JSON as far as it goes, and needs the next."""
-    try:
-        json.loads(text)
-    except (ValueError, RecursionError) as error:
-        return getattr(error, "pos", 0) >= len(text.rstrip())
-    return False
-
-
-def _value(text: str) -> object:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        detail = getattr(error, "msg", "too large")
-        return FormatError(f"expected one JSON object a line ({detail})")
+    values = json_values.values_in(lines)
+    head = list(islice(values, 1))
+    if head and not (isinstance(head[0][1], FormatError) or json_document.board_key(head[0][1])):
+        head += islice(values, 1)
+        if len(head) == 1:
+            line, document = head[0]
+            about, levels = json_document.split(document)
+            inner = about.get("collection")
+            _describe(header, inner if isinstance(inner, dict) else about)
+            return ((line, key, value) for key, value in levels), True
+    return ((line, "", value) for line, value in chain(head, values)), False
 
 
 def _as_object(key: str, value: object) -> dict[str, Any]:
@@ -113,7 +86,7 @@ def _name(fields: dict[str, Any]) -> str:
 
 def _describe(header: Header, about: Any) -> None:
     header.title, header.author, header.notes = [_text(about, key) for key in _TEXTS]
-    header.title = header.title or _name(about)
+    header.title, header.notes = header.title or _name(about), header.notes.strip()
     header.fields = {key: value for key, value in about.items() if key not in _TEXTS}
 
 

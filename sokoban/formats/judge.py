@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from sokoban.errors import FormatError, InvalidLevelError
 from sokoban.level import MAX_CELLS, TILES, Level, check_size
@@ -32,23 +32,26 @@ def read_cases(lines: Iterable[str]) -> Iterator[Case]:
 
     Raises `FormatError` where the file itself is malformed.
     """
-    lines = iter(lines)
-    head = list(islice(lines, _MAX_LINES))
-    if is_headerless(head):
+    lines, ahead = tee(lines)
+    has_header = not is_headerless(ahead)
+    del ahead  # It would hold every line.
+    if has_header:
+        for line, _, rows in read_boards(lines):
+            yield line, level_of(rows, line)
+    else:
         from sokoban.formats import entry, xsb
 
-        for found in xsb.read((f"{line}\n" for line in chain(head, lines)), entry.Header()):
+        for found in xsb.read((f"{line}\n" for line in lines), entry.Header()):
             yield found.line, found.error or found.valid_level()
-    else:
-        for line, _, rows in read_boards(chain(head, lines)):
-            yield line, level_of(rows, line)
 
 
-def is_headerless(lines: list[str]) -> bool:
+def is_headerless(lines: Iterable[str]) -> bool:
     """Return whether a file starts with no count, and its first board has the judge's pieces."""
-    if _next_filled(iter(lines), 0)[1].strip().isdecimal():
+    lines = islice(lines, _MAX_LINES)
+    _, first = _next_filled(lines, 0)
+    if first.strip().isdecimal():
         return False
-    pieces = (line.translate(_NO_PIECES) for line in lines if "#" in line)
+    pieces = (line.translate(_NO_PIECES) for line in chain([first], lines) if "#" in line)
     return not next(filter(None, pieces), "?").strip("xXoO!")
 
 
@@ -160,4 +163,4 @@ def xsb_rows(rows: list[str]) -> list[str]:
 def _advice(tile: str, rows: list[str]) -> str:
     if tile in _EXTRA_TILES and has_judge_tiles({*"".join(rows)}):
         return "`@` and `!` are a variant's floor that only the player may enter, not Sokoban"
-    return "`sokoban solve --legend` reads other tiles"
+    return "--legend reads other tiles"

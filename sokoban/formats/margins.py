@@ -9,7 +9,7 @@ from sokoban.errors import FormatError
 
 _MIN_ROWS = 3
 # Few files have margins, so `re` is left to compile these when one does.
-_LEFT = r"[ \t]*(?:(?i:row|line) ?|\[ *)?(\d{1,9})(?!\d)(?: ?[:|]|[.)\]])?"
+_LEFT = r"[ \t]*(?:(?i:row|line|[lry])[ =]?|[\[(] *)?(\d{1,9})(?!\d)(?: ?[:|]|[.,)\]>→])?"
 
 _NUMBERED_ROW = r"[ \t]*\d+[ \t.|]\D*"
 _RIGHT = r"(?<=[ \t])(\d{1,9})[ \t]*$"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
         "blank", "moves", "solution", "comment", "property", "numbered", "quoted", "text"
     ]
 
-MOVES = re.compile(r"[\d()\[\]{}* \t]*[lurdLURD][lurdLURD\d()\[\]{}* \t]*|\[\]\*?")
+MOVES = re.compile(r"[\d()\[\]{}* \t]*[lurdLURD][lurdLURD\d()\[\]{}* \t]*|\[?\]\*?|[\[*]")
 COMMENT_START = "Comment:"
 COMMENT_END = "Comment-End:"
 LABELS = ("text", "numbered", "quoted")

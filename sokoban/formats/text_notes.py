@@ -7,7 +7,9 @@ a board, so a board's heading is a whole paragraph.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from itertools import dropwhile
 
 from sokoban.errors import SokobanError
 from sokoban.formats.entry import Game
@@ -16,7 +18,7 @@ from sokoban.level import Level
 from sokoban.replay import replay
 
 _IN_HEADINGS = (*LABELS, "property")
-_LONGEST_WORD = 12
+_WORD = re.compile(r"[\w ]{1,12}")
 
 
 class Details:
@@ -77,12 +79,20 @@ def has_title(lines: Iterable[Line]) -> bool:
     return any(line.key == "title" and line.value for line in lines)
 
 
-def last_paragraph(lines: list[Line]) -> tuple[int, int]:
-    """Return where the text that could be a heading starts and ends. Only blank lines follow."""
-    start = end = _filled_length(lines)
-    while start and lines[start - 1].kind in _IN_HEADINGS:
-        start -= 1
-    return start, end
+def title_start(lines: list[Line]) -> int | None:
+    """Return where the last `Title:`'s paragraph starts, if no other title or game is below it."""
+    for index in reversed(range(len(lines))):
+        if has_title([lines[index]]):
+            below = dropwhile(lambda line: line.kind in _IN_HEADINGS, lines[index:])
+            is_last = all(line.kind in ("blank", "property", "comment") for line in below)
+            return _paragraph_start(lines, index) if is_last else None
+    return None
+
+
+def _paragraph_start(lines: list[Line], end: int) -> int:
+    while end and lines[end - 1].kind in _IN_HEADINGS:
+        end -= 1
+    return end
 
 
 def heading_start(lines: list[Line], above: Details | None, titles_lead: bool) -> int:
@@ -91,9 +101,12 @@ def heading_start(lines: list[Line], above: Details | None, titles_lead: bool) -
     `above` is the previous board's, if there is one. If `titles_lead`, the file puts `Title:`
     above its boards.
     """
-    start, end = last_paragraph(lines)
+    if titles_lead and (start := title_start(lines)) is not None:
+        return start
+    end = _filled_length(lines)
+    start = _paragraph_start(lines, end)
     paragraph, touches_board = lines[start:end], end == len(lines)
-    if not paragraph or (titles_lead and has_title(paragraph)):
+    if not paragraph:
         return start
     last = paragraph[-1]
     if above is None or (start and lines[start - 1] is BLANK):
@@ -115,7 +128,7 @@ def relabel_word(lines: list[Line], above: Details, level: Level | None) -> None
     word, before = lines[last].text, _filled_length(lines[:last])
     is_announced = before and lines[before - 1].kind == "solution"
     is_placed = (above.heading or last == len(lines) - 1) and not is_announced
-    if is_placed and word.isalnum() and len(word) <= _LONGEST_WORD and not _is_legal(word, level):
+    if is_placed and _WORD.fullmatch(word) and not _is_legal(word, level):
         lines[last] = Line("text", word)
 
 

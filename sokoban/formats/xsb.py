@@ -10,7 +10,7 @@ from sokoban.formats import board, sok, text_notes, text_scan
 from sokoban.formats.entry import Entry, Game, Header
 from sokoban.formats.source import chunks_of
 from sokoban.formats.text_lines import BLANK, Line, lines_in
-from sokoban.formats.text_notes import Details, has_title, heading_of, heading_start
+from sokoban.formats.text_notes import Details, has_title, heading_of, heading_start, title_start
 from sokoban.level import Level
 
 MAX_BOARDS_AHEAD = 10_000
@@ -54,7 +54,7 @@ def _do_titles_lead(
     It does if one stands over the first board and the second, and none hangs from a board or ends
     the file. Otherwise the first is the collection's, and each other is for the board above it.
     """
-    if not _ends_with_title(opening):
+    if title_start(opening) is None:
         return False, sections
     sections, ahead = tee(sections)
     for number, (prose, _, rows) in enumerate(islice(ahead, MAX_BOARDS_AHEAD), 1):
@@ -62,13 +62,9 @@ def _do_titles_lead(
         if not rows:
             return not has_title(lines), sections
         hangs = BLANK in lines and has_title(lines[: lines.index(BLANK)])
-        if hangs or (number == 1 and not _ends_with_title(lines)):
+        if hangs or (number == 1 and title_start(lines) is None):
             return False, sections
     return True, sections
-
-
-def _ends_with_title(lines: list[Line]) -> bool:
-    return has_title(lines[slice(*text_notes.last_paragraph(lines))])
 
 
 def _read_header(lines: list[Line], header: Header, titles_lead: bool) -> Details | str:
@@ -77,7 +73,7 @@ def _read_header(lines: list[Line], header: Header, titles_lead: bool) -> Detail
     about, heading = Details(lines=lines[:start]), heading_of(lines[start:])
     header.title = about.take("collection", "title", "set") or heading.take("collection")
     header.author = about.take("author", "copyright")
-    header.notes = about.notes
+    header.notes = about.notes.strip()
     return heading if heading.lines else heading.heading
 
 
