@@ -98,6 +98,9 @@ def test_a_board_quoted_in_a_comment_stays_a_note(load):
         (f"One\n{A}Two\n\n{B}", "", ["One", "Two"]),
         (f"{A}\nlull\n{B}", "", ["", "lull"]),
         (f"{A}\nL 2\n{B}", "", ["", "L 2"]),
+        (f"One\n{A}Level 2\nAuthor: Bo\n{B}", "", ["One", "Level 2"]),
+        (f"{A}\nR\nTitle: One\n\n{B}", "", ["One", ""]),
+        (f"{A}\nlull\n\n{B}", "", ["", ""]),
         (f"dull\n\n{A}\nlull\n\n{B}", "", ["dull", "lull"]),
         (f"{A}\nR\n{B}", "", ["", ""]),
         (f"One\n{A}\nSolution\n\nlull\n\n{B}", "", ["One", ""]),
@@ -288,3 +291,13 @@ def test_answers_are_in_the_legend_or_in_xsb(check, legend):
     board = in_legend(A, legend)
     for answers in f"{board}\nMine\nR\n", json.dumps({"board": board, "solution": "R"}):
         assert check(in_legend(A, "X .*&@+"), answers, "--legend", "X .*&@+")[0] == 0
+
+
+def test_a_margin_may_have_only_the_last_digit(load):
+    text = "".join(map("{} {}\n".format, "789012", ONE.splitlines()))
+    assert load(text)[0] == Level(ONE)
+
+
+def test_a_word_is_no_game_if_its_capital_is_no_push(load):
+    first, second = load(f"{ONE}\nUdr\n{B}").entries
+    assert (first.games, second.title) == ((), "Udr")

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from sokoban.answers import records
 from sokoban.errors import FormatError
-from sokoban.formats import xsb
+from sokoban.formats import json_lines, xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.formats.text_lines import COMMENT_START
@@ -31,21 +31,26 @@ def format_of(head: list[str], legend: str) -> str:
     keys = records.first_keys(lines)
     if keys & {"reply", "index", "board"}:
         return "replies" if "reply" in keys else "json"
-    has_board = any(first_board(head, tiles) is not None for tiles in {"", legend})
-    return "sok" if has_board or COMMENT_START in lines[:5] else "lines"
+    is_sok = COMMENT_START in lines[:5] or _first_board(head, legend) is not None
+    return "sok" if is_sok else "lines"
+
+
+def legend_of(head: list[str], levels_legend: str) -> str:
+    """The boards may be in the levels' legend, or in XSB as `solve` writes them."""
+    read = json_lines.read if records.first_keys(head) else xsb.read
+    is_shared = levels_legend and _first_board(head, levels_legend, read) is not None
+    return levels_legend if is_shared else ""
 
 
 def _opens_sok(head: list[str], first_answer: int, legend: str) -> bool:
-    board = first_board(head, "")
-    if board is None and legend:
-        board = first_board(head, legend)
+    board = _first_board(head, legend)
     if board is None or board > first_answer + 1:  # A title may spell moves.
         return False
     is_one_line = head[board].count("|") > 1
     return not is_one_line or head[first_answer - 1].startswith("Solution")
 
 
-def first_board(
+def _first_board(
     head: list[str], legend: str, read: Callable[..., Iterator[Entry]] = xsb.read
 ) -> int | None:
     """Return the place among the lines of the first valid board."""

@@ -50,15 +50,19 @@ def read_answers(
     try:
         with closing(source.blocks_of(file)) as blocks:
             head, text = _peek(source.decoded(blocks, encoding))
+            legend = guess.legend_of(head, legend)
             if format is None:
                 format = guess.format_of(head, legend)
                 hint = f" (read as {format}: see --answers-format)"
             keys = records.first_keys(head)
             if found := _records(source.lines_of(text), format, keys):
                 answers = pair_by_index(entries, found, levels_file, is_selection)
-            elif format in ("json", "sok"):
-                boards = _boards(text, head, format, legend)
-                boards = _with_games(boards, head) if hint and format == "sok" else boards
+            elif format == "json":
+                boards = json_lines.read(text, Header(), legend)
+                answers = pair_by_board(entries, boards, is_selection)
+            elif format == "sok":
+                boards = xsb.read(text, Header(), legend)
+                boards = _with_games(boards, head) if hint else boards
                 answers = pair_by_board(entries, boards, is_selection)
             else:
                 answers = _in_order(entries, text, format, keys, notation)
@@ -87,13 +91,6 @@ def _records(lines: Iterator[str], format: str, keys: set[str]) -> Iterator[reco
     if format == "json" and ("index" in keys or is_boardless):
         return records.read_json(lines, "solution")
     return None
-
-
-def _boards(text: Iterable[str], head: list[str], format: str, legend: str) -> Iterator[Entry]:
-    """The boards may be in the levels' legend, or in XSB as `solve` writes them."""
-    read = json_lines.read if format == "json" else xsb.read
-    is_in_legend = legend and guess.first_board(head, legend, read) is not None
-    return read(text, Header(), legend if is_in_legend else "")
 
 
 def _with_games(boards: Iterable[Entry], head: list[str]) -> Iterator[Entry]:

@@ -75,8 +75,8 @@ def _as_object(key: str, value: object) -> dict[str, Any]:
     fields = value if isinstance(value, dict) else {"board": value}
     if "board" not in fields and (alias := json_document.board_key(fields)):
         fields["board"] = fields.pop(alias)
-    if "title" not in fields and (title := _name(fields) or key):
-        fields["title"] = title
+    if "title" not in fields:
+        fields["title"] = _name(fields) or key
     return fields
 
 

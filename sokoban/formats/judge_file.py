@@ -17,15 +17,11 @@ _IN_MEMORY = 1 << 20
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
     for index, (line, _, rows) in enumerate(read_boards(lines_of(pieces)), 1):
-        level = (
-            board.parse("\n".join(rows), line + 1, legend=legend)
-            if legend
-            else level_of(rows, line)
-        )
+        text = "\n".join(rows)
+        level = board.parse(text, line + 1, legend=legend) if legend else level_of(rows, line)
         if isinstance(level, Level):
             yield Entry(level, index, line)
         else:
-            text = "\n".join(rows)
             is_known = not legend and set(text) <= set(f"{JUDGE_TILES}\n")
             yield Entry(level, index, line, text=text.translate(_FROM_JUDGE) if is_known else "")
 

@@ -179,15 +179,14 @@ def _take_game_title(notes: list[Line]) -> str:
     last = _filled_length(notes) - 1
     if last < 0:
         return ""
-    line, is_apart = notes[last], last > 0 and notes[last - 1] is BLANK
-    touches_game = last == len(notes) - 1
+    line, touches_game = notes[last], last == len(notes) - 1
     if line.kind == "solution":
         return notes.pop(last).key
-    is_title = (
-        (is_apart and (line.kind in LABELS or (line.is_commented and touches_game)))
-        or (last == 0 and (_is_plain(line) or (line.kind in LABELS and touches_game)))
-        or line.text.startswith("Solution:")
-    )
+    is_label = line.kind in LABELS
+    if last == 0:
+        is_title = _is_plain(line) or (is_label and touches_game)
+    else:
+        is_title = notes[last - 1] is BLANK and (is_label or (line.is_commented and touches_game))
     return notes.pop(last).text if is_title else ""
 
 

@@ -6,12 +6,18 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 
-from sokoban.formats import board, sok, text_notes, text_scan
+from sokoban.formats import board, sok, text_scan
 from sokoban.formats.entry import Entry, Game, Header
 from sokoban.formats.source import chunks_of
 from sokoban.formats.text_lines import BLANK, Line, lines_in
-from sokoban.formats.text_notes import Details, has_title, heading_of, heading_start, title_start
-from sokoban.level import Level
+from sokoban.formats.text_notes import (
+    Details,
+    has_title,
+    heading_of,
+    heading_start,
+    relabel_word,
+    title_start,
+)
 
 MAX_BOARDS_AHEAD = 10_000
 
@@ -27,21 +33,25 @@ def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entr
     prose, line, rows = next(sections)
     lines = [Line("text", ln.text) if ln.kind == "moves" else ln for ln in lines_in(prose)]
     titles_lead, sections = _do_titles_lead(lines, sections)
-    details: Details | str = _read_header(lines, header, titles_lead)
+    details = _read_header(lines, header, titles_lead)
     for index, (prose, next_line, next_rows) in enumerate(sections, 1):
         text = rows[:-1].replace("\n\n", "\n")  # without the blank lines that had cut it
-        plain = next_rows and _PLAIN_PROSE.fullmatch(prose)
-        if plain and isinstance(details, str):
-            level = board.parse(text, line, details, header.author, legend)
-            entry = Entry(level, index, line, details, header.author, text)
+        if next_rows and not details.lines and (plain := _PLAIN_PROSE.fullmatch(prose)):
+            title, details.heading = details.heading, plain["title"] or ""
+            level = board.parse(text, line, title, header.author, legend)
+            entry = Entry(level, index, line, title, header.author, text)
             if plain["game"]:
                 entry.games = (Game(plain["game"].replace("\n", ""), plain["name"]),)
-            details = plain["title"] or ""
         else:
             entry = Entry(board.parse(text, line, legend=legend), index, line, text=text)
-            above = Details(details) if isinstance(details, str) else details
-            details = _share_out(lines_in(prose), above, entry.level, titles_lead, not next_rows)
-            _describe(entry, above, header.author)
+            lines = lines_in(prose)
+            start = len(lines)
+            if next_rows:
+                relabel_word(lines, details, entry.level)
+                start = heading_start(lines, details, titles_lead)
+            details.read_below(lines[:start], entry.level)
+            _describe(entry, details, header.author)
+            details = heading_of(lines[start:])
         yield entry
         line, rows = next_line, next_rows
 
@@ -67,27 +77,14 @@ def _do_titles_lead(
     return True, sections
 
 
-def _read_header(lines: list[Line], header: Header, titles_lead: bool) -> Details | str:
+def _read_header(lines: list[Line], header: Header, titles_lead: bool) -> Details:
     """Fill in the header, and return the first board's heading."""
     start = heading_start(lines, None, titles_lead)
     about, heading = Details(lines=lines[:start]), heading_of(lines[start:])
     header.title = about.take("collection", "title", "set") or heading.take("collection")
     header.author = about.take("author", "copyright")
     header.notes = about.notes.strip()
-    return heading if heading.lines else heading.heading
-
-
-def _share_out(
-    lines: list[Line], above: Details, level: Level | None, titles_lead: bool, is_last: bool
-) -> Details | str:
-    """Give the board above its notes and games, and return the next board's heading."""
-    start = len(lines)
-    if not is_last:
-        text_notes.relabel_word(lines, above, level)
-        start = heading_start(lines, above, titles_lead)
-    above.read_below(lines[:start], level)
-    heading = heading_of(lines[start:])
-    return heading if heading.lines else heading.heading
+    return heading
 
 
 def _describe(entry: Entry, details: Details, default_author: str) -> None:
