@@ -24,6 +24,7 @@ AWKWARD = [
     *("Author: other", "Copyright: other", "Comment:", "Comment-End:", "Solution", "Solution: rr"),
     *('<b>&amp;"</b>', "]]>", '{"board": 1}', "Żółć 倉庫番", "a\u2028b", "a\tb", "Set: 1", "1 1"),
     *("> quoted", ">#####", "#2 (14)", "3*", "1: ####", "Level: 3", "Snapshot", "Solution 4/2"),
+    *("*", "[", "]*", "L 2", "(1) ##"),
     *("Email: a@b.c", "Url: a.b", "Homepage: c.d", "Date: 2020", "```", "[]", "a ## b", "Title:"),
 ]
 

@@ -7,7 +7,7 @@ import pytest
 
 import sokoban
 from sokoban import FormatError, Level, arrays
-from sokoban.formats import reader, writer
+from sokoban.formats import judge, reader, writer
 from sokoban.formats.entry import Entry, Game
 from sokoban.level import TILES
 from tests.process import run
@@ -31,7 +31,7 @@ MARGINS = [
     *("{:3} {}", "{} {}", "{}{}", "{:02}{}", "{}\t{}", "{}: {}", "{:2}. {}", "{}) {}", "{:2}|{}"),
     *("{:2} | {}", "[{:2}] {}", "Row {}: {}", "{1:9} {0}", "{0:2} {1:9} {0}"),
     *("({:2}) {}", "{:2}> {}", "{:2},{}", "R{:02}: {}", "y={:02} {}", "{:6}→{}"),
-    *(">{1}", "> {1}", "> > {1}", ">>{1}", "> {:2} {}"),
+    *(">{1}", "> {1}", "> > {1}", ">>{1}", "| {1}", "> {:2} {}"),
 ]
 
 
@@ -301,3 +301,8 @@ def test_a_margin_may_have_only_the_last_digit(load):
 def test_a_word_is_no_game_if_its_capital_is_no_push(load):
     first, second = load(f"{ONE}\nUdr\n{B}").entries
     assert (first.games, second.title) == ((), "Udr")
+
+
+def test_judge_mode_reads_no_further_than_the_next_case():
+    lines = iter(["", "2", "3 5", *in_legend(A, "# .xXoO").split(), "3 5", "unread"])
+    assert (next(judge.read_cases(lines)), next(lines)) == ((3, Level(A)), "unread")

@@ -36,9 +36,10 @@ def _xsb_rows(text: str, rows: list[str], legend: str) -> list[str]:
         tiles = set("".join(rows))
     if legend:
         return legends.xsb_rows(rows, legend)
-    if "$" not in tiles and judge.has_judge_tiles(tiles):
+    rows = [row.rstrip().removeprefix("|").removesuffix("|") for row in rows]
+    text = "\n".join(rows)
+    if "$" not in tiles and judge.has_judge_tiles(set(text)):
         return judge.xsb_rows(rows)
-    text = "\n".join([row.rstrip().removesuffix("|") for row in rows])
     if not tiles.isdisjoint("0123456789()") and not tiles.isdisjoint("#*"):
         text = run_length.expand(text, _MAX_TEXT)
     return text.translate(_SPELLINGS).split("\n")

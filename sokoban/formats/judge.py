@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain, islice, tee
+from itertools import chain, islice, repeat
 
 from sokoban.errors import FormatError, InvalidLevelError
 from sokoban.level import MAX_CELLS, TILES, Level, check_size
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from sokoban.errors import InputError
 
+    Board = tuple[int, int, list[str]]
     Case = tuple[int, Level | InputError]
 
 JUDGE_TILES = "# .xXoO"
@@ -32,27 +33,30 @@ def read_cases(lines: Iterable[str]) -> Iterator[Case]:
 
     Raises `FormatError` where the file itself is malformed.
     """
-    lines, ahead = tee(lines)
-    has_header = not is_headerless(ahead)
-    del ahead  # It would hold every line.
-    if has_header:
-        for line, _, rows in read_boards(lines):
-            yield line, level_of(rows, line)
-    else:
+    lines = iter(lines)
+    line, first = _next_filled(lines, 0)
+    head = [first] if _is_count(first) else [first, *islice(lines, _MAX_LINES)]
+    if is_headerless(head):
         from sokoban.formats import entry, xsb
 
-        for found in xsb.read((f"{line}\n" for line in lines), entry.Header()):
+        whole = (f"{text}\n" for text in chain(repeat("", line - 1), head, lines))
+        for found in xsb.read(whole, entry.Header()):
             yield found.line, found.error or found.valid_level()
+    else:
+        for start, _, rows in _boards(lines, line, first):
+            yield start, level_of(rows, start)
 
 
-def is_headerless(lines: Iterable[str]) -> bool:
+def is_headerless(lines: list[str]) -> bool:
     """Return whether a file starts with no count, and its first board has the judge's pieces."""
-    lines = islice(lines, _MAX_LINES)
-    _, first = _next_filled(lines, 0)
-    if first.strip().isdecimal():
+    if _is_count(_next_filled(iter(lines), 0)[1]):
         return False
-    pieces = (line.translate(_NO_PIECES) for line in chain([first], lines) if "#" in line)
+    pieces = (line.translate(_NO_PIECES) for line in lines if "#" in line)
     return not next(filter(None, pieces), "?").strip("xXoO!")
+
+
+def _is_count(line: str) -> bool:
+    return line.strip().isdecimal()
 
 
 def has_judge_tiles(tiles: set[str]) -> bool:
@@ -63,10 +67,13 @@ def has_judge_tiles(tiles: set[str]) -> bool:
     return is_shown and "#" in tiles and tiles <= {*JUDGE_TILES, *_EXTRA_TILES, "\t", "\n"}
 
 
-def read_boards(lines: Iterable[str]) -> Iterator[tuple[int, int, list[str]]]:
+def read_boards(lines: Iterable[str]) -> Iterator[Board]:
     """Yield the line number of each case, with its stated width and its rows."""
     lines = iter(lines)
-    count_line, heading = _next_filled(lines, 0)
+    return _boards(lines, *_next_filled(lines, 0))
+
+
+def _boards(lines: Iterator[str], count_line: int, heading: str) -> Iterator[Board]:
     if not heading:
         raise FormatError("the input is empty", line=1)
     (count,) = _numbers(count_line, heading, 1, _COUNT)
