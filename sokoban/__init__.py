@@ -1,6 +1,6 @@
 """A fast Sokoban solver, with a checker, a converter and a level generator."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 TYPE_CHECKING = False  # `typing` takes longer to import than a judge's batch takes to solve.
 if TYPE_CHECKING:

@@ -4,14 +4,17 @@ One loop expands positions from the start by pushes and from the end by pulls, u
 meet. The order of its frontier makes it a plain BFS, a guided search or an optimal one.
 """
 
-from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport INT64_MAX, SIZE_MAX, int64_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memset
 
-from sokoban._engine.bitboard cimport Bits, Bits64, Bits128, Bits256, Cell, WideBits
+from sokoban._engine.bitboard cimport Bits, Bits64, Bits128, Bits256, Cell, WideBits, word_count
 from sokoban._engine.box cimport Box
 from sokoban._engine.corrals cimport keep_corral_pushes
 from sokoban._engine.drift cimport start_drifts
 from sokoban._engine.frontier cimport dequeue, enqueue
-from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, opposite, step
+from sokoban._engine.grid cimport (
+    BACKWARD, FORWARD, Grid, build_grid, cell_of, opposite, step, tile_direction
+)
 from sokoban._engine.matching cimport DEAD, start_matching
 from sokoban._engine.memory cimport Memory, allocate, release_all
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
@@ -19,11 +22,15 @@ from sokoban._engine.moves cimport player_side
 from sokoban._engine.node_set cimport (
     CACHED_SLOTS, NodeId, NodeSet, fill_slot, first_slot, has_room, make_room, next_slot, prefetch
 )
-from sokoban._engine.order cimport assess, has_few_boxes, is_finished, next_way, unfinished_toll
-from sokoban._engine.placement cimport move_box, tile_push
+from sokoban._engine.order cimport (
+    assess, defer_moves, has_few_boxes, is_finished, next_way, unfinished_toll, zone_table
+)
+from sokoban._engine.placement cimport move_box, tile_pushes
+from sokoban._engine.refinement cimport is_round_over, refine, start_refinement
 from sokoban._engine.roots cimport add_next_root
+from sokoban._engine.shortening cimport shorten
 from sokoban._engine.state cimport (
-    BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, State
+    BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, ZONED, State
 )
 from sokoban._engine.store cimport (
     APART, FIRST_MEASURE, Cost, Node, Store, boxes_of, draft_node, keep_draft, lay_out, node_at,
@@ -34,6 +41,7 @@ from sokoban._engine.subsets cimport (
     has_dead_subset, keep_live_moves, next_table_placements, start_subsets
 )
 from sokoban._engine.terrain cimport Terrain, build_terrain, check_tiles
+from sokoban._engine.zones cimport ZoneTable, find_entry, placement_of
 
 
 cdef enum:
@@ -50,7 +58,9 @@ cdef void advance(State* state, int64_t work, Bits* occupied) noexcept nogil:
             &state.memory, occupied,
         )
     while state.work < end and not state.memory.exhausted:
-        if not has_room(&state.seen, most_children):
+        if Bits is not WideBits and is_round_over(state):
+            refine(state, end, occupied)
+        elif not has_room(&state.seen, most_children):
             state.work += make_room(&state.seen, &state.memory) // 16
         elif not reserve_nodes(&state.store, most_children):
             break
@@ -59,7 +69,7 @@ cdef void advance(State* state, int64_t work, Bits* occupied) noexcept nogil:
         elif is_finished(state):
             state.status = SOLVED if state.best_cost < INT64_MAX else UNSOLVABLE
             return
-        elif state.expansions >= state.next_table_at:
+        elif state.expansions + state.abstract_expansions >= state.next_table_at:
             work_on_table(state, end, occupied)
         else:
             expand(state, dequeue(&state.frontiers[next_way(state)], &state.store), occupied)
@@ -82,6 +92,8 @@ cdef inline void expand(State* state, NodeId parent, Bits* occupied) noexcept no
     cdef Box* boxes = boxes_of(&state.store, node)
     if parent < state.first_checked and has_dead_subset(&state.subsets, boxes, &region):
         return
+    if state.refinement and not find_in_zones(state, boxes, node.player, occupied):
+        return
     state.expansions += 1
 
     # 2. Find the moves that are worth trying.
@@ -89,7 +101,7 @@ cdef inline void expand(State* state, NodeId parent, Bits* occupied) noexcept no
     if node.way == FORWARD and state.order != BREADTH_FIRST and not state.step_cost:
         keep_corral_pushes(&state.terrain, occupied, &region, moves)
     if state.subsets.ready.size:
-        keep_live_moves(&state.subsets, node.way, boxes, moves)
+        keep_live_moves(&state.subsets, node.way, boxes, grid.box_count, moves)
 
     # 3. Make the children.
     cdef uint32_t hash = 0
@@ -97,13 +109,32 @@ cdef inline void expand(State* state, NodeId parent, Bits* occupied) noexcept no
         hash += grid.keys[boxes[i].cell]
         state.box_at[boxes[i].cell], boxes[i].moves = i, 0
     state.has_estimates, state.expansion_end = False, state.work + MOST_WORK_AN_EXPANSION
-    if state.order == GUIDED:
-        state.unfinished_toll = unfinished_toll(node, moves)
     cdef int count = list_moves(grid, moves, state.moves)
+    if not state.push_cost:
+        state.unfinished_toll = unfinished_toll(node, moves)
+        if state.order == GUIDED:
+            count = defer_moves(state, parent, count)
+        state.work += count * word_count(occupied, 1) // 4
     if state.seen.mask > CACHED_SLOTS:
         prefetch_duplicates(state, count, hash)
     for i in range(count):
         try_move(state, parent, state.moves[i], hash, occupied)
+
+
+cdef inline bint find_in_zones(
+    State* state, const Box* boxes, Cell player, Bits* width
+) noexcept nogil:
+    """Set the position's `entry`, if there is a table. Return False if that shows it to be dead."""
+    cdef const ZoneTable* table = zone_table(state)
+    state.entry = NULL
+    if table:
+        state.entry = find_entry(
+            table, placement_of(table, boxes, state.terrain.grid.box_count), player, width
+        )
+        if not state.entry:
+            return False
+        state.entry.expansions += 1
+    return True
 
 
 cdef inline uint32_t hash_after(const Grid* grid, uint32_t hash, Move move) noexcept nogil:
@@ -137,6 +168,7 @@ cdef inline void try_move(
     cdef int side = player_side(node.way, move & 3), moved = state.box_at[cell]
     boxes_of(&state.store, node)[moved].moves |= 1 << side
     child.parent, child.way, child.record, child.is_closed = parent, node.way, 0, False
+    child.has_deferred = False
     child.moved, child.cell, child.side = moved, entered, side
     child.player = step(grid, entered, side)
     child.cost = node.cost + state.push_cost
@@ -167,7 +199,7 @@ cdef inline void admit(
                 if known.way != child.way:
                     if known.cost + walk + child.cost < best_cost:
                         met, best_cost = state.seen.slots[slot].node, known.cost + walk + child.cost
-                elif state.order == GUIDED or known.cost + walk <= child.cost:
+                elif not state.push_cost or known.cost + walk <= child.cost:
                     return
                 elif child.cost + walk <= known.cost:
                     known.is_closed = True
@@ -207,13 +239,17 @@ cdef void plan_table(State* state) noexcept nogil:
     cdef int64_t placements = next_table_placements(&state.subsets)
     if not placements or state.order == BREADTH_FIRST:
         state.next_table_at = INT64_MAX
+    elif state.order == ZONED:
+        state.next_table_at = placements * 3 // 8
     elif not state.subsets.ready.size:  # Where walking counts, a node costs more.
         state.next_table_at = placements // 4 if state.step_cost else placements * 3 // 2
     else:  # With few boxes, the triples are almost as many as the positions.
         state.next_table_at = placements * 3 if has_few_boxes(state) else placements * 2 // 3
 
 
-cdef void start(State* state, const char* tiles, int height, int width) noexcept nogil:
+cdef void start(
+    State* state, const char* tiles, int height, int width, bint is_eager
+) noexcept nogil:
     cdef Terrain* terrain = &state.terrain
     cdef Memory* memory = &state.memory
     cdef int way
@@ -234,6 +270,8 @@ cdef void start(State* state, const char* tiles, int height, int width) noexcept
     state.work_a_node = 1 + count // 2 + state.work_an_opening
     state.work_a_node += count * count * terrain.distances[FORWARD].row_length // 2048
     plan_table(state)
+    state.next_refinement_at = INT64_MAX
+    start_refinement(state, is_eager)
     if terrain.grid.is_stranded:
         state.status = UNSOLVABLE
 
@@ -241,6 +279,7 @@ cdef void start(State* state, const char* tiles, int height, int width) noexcept
 STRATEGIES = {
     # The order, what a push costs, and what a step costs.
     "guided": (GUIDED, 0, 0),
+    "zoned": (ZONED, 0, 0),
     "bfs": (BREADTH_FIRST, 1, 0),
     "pushes": (CHEAPEST, 1, 0),
     "moves": (CHEAPEST, 1, 1),
@@ -257,10 +296,13 @@ cdef class Search:
     cdef bytes tiles
     cdef int width
     cdef int words
+    cdef bint is_eager
 
-    def __cinit__(self, bytes tiles not None, int width, str strategy, bint wide=False):
+    def __cinit__(
+        self, bytes tiles not None, int width, str strategy, bint wide=False, bint eager=False
+    ):
         check_tiles(tiles, width)
-        self.tiles, self.width, self.words = tiles, width, -wide
+        self.tiles, self.width, self.words, self.is_eager = tiles, width, -wide, eager
         self.state.order, self.state.push_cost, self.state.step_cost = STRATEGIES[strategy]
         self.state.best_cost = INT64_MAX
         if b"$" not in tiles:
@@ -279,7 +321,7 @@ cdef class Search:
         state.memory.limit = memory_limit
         with nogil:
             if state.status == RUNNING and not state.work_a_node:
-                start(state, tiles, height, self.width)
+                start(state, tiles, height, self.width, self.is_eager)
                 self.words = self.words or state.terrain.grid.words
             if state.status != RUNNING:
                 pass
@@ -302,7 +344,16 @@ cdef class Search:
 
     @property
     def nodes(self):
-        return self.state.expansions
+        return self.state.expansions + self.state.abstract_expansions
+
+    @property
+    def work(self):
+        return self.state.work
+
+    @property
+    def live_cells(self):
+        """How many cells a box may be on, once the search has started."""
+        return self.state.subsets.live_count
 
     @property
     def memory_used(self):
@@ -316,20 +367,58 @@ cdef class Search:
             bound = min(bound, self.state.proved_cost)
         return bound // FIRST_MEASURE if self.state.push_cost > FIRST_MEASURE else bound
 
-    def pushes(self):
+    def pushes(self, bint shortened=False):
         """Return each push of the best solution found: the box's tile and the direction."""
+        cdef Memory memory = Memory(NULL, 0, SIZE_MAX, False)
         cdef const Grid* grid = &self.state.terrain.grid
-        cdef const Node* node
-        cdef int way, cell
-        pushes = []
-        if not self.state.meeting[FORWARD]:
-            return pushes
-        for way in range(2):
-            node = node_at(&self.state.store, self.state.meeting[way])
-            while node.parent:
-                cell = node.player if way == FORWARD else node.cell
-                pushes.append(tile_push(grid, 4 * cell + opposite(node.side)))
-                node = node_at(&self.state.store, node.parent)
-            if way == FORWARD:
-                pushes.reverse()
-        return pushes
+        cdef int count = list_solution(&self.state, NULL)
+        cdef Move* pushes = <Move*>allocate(&memory, count * sizeof(Move))
+        try:
+            if not pushes:
+                raise MemoryError
+            with nogil:
+                list_solution(&self.state, pushes)
+                if shortened:
+                    count = shorten(grid, pushes, count, self.state.work)
+            return tile_pushes(grid, pushes, count)
+        finally:
+            release_all(&memory)
+
+
+cdef int list_solution(const State* state, Move* pushes) noexcept nogil:
+    """Return how many pushes the best solution has, and write them unless there is no room."""
+    cdef int[2] counts = [0, 0]
+    cdef const Node* node
+    cdef int way, i
+    for way in range(2 if state.meeting[FORWARD] else 0):
+        node = node_at(&state.store, state.meeting[way])
+        while node.parent:
+            if pushes:
+                pushes[counts[FORWARD] + counts[BACKWARD]] = (
+                    4 * (node.player if way == FORWARD else node.cell) + opposite(node.side)
+                )
+            counts[way] += 1
+            node = node_at(&state.store, node.parent)
+    for i in range(counts[FORWARD] // 2 if pushes else 0):
+        pushes[i], pushes[counts[FORWARD] - 1 - i] = pushes[counts[FORWARD] - 1 - i], pushes[i]
+    return counts[FORWARD] + counts[BACKWARD]
+
+
+def shortened(bytes tiles not None, int width, list solution not None, int64_t work):
+    """Shorten the pushes of a legal solution, which took this much work to find."""
+    cdef Memory memory = Memory(NULL, 0, SIZE_MAX, False)
+    cdef Grid grid
+    cdef int i, count = len(solution)
+    check_tiles(tiles, width)
+    memset(&grid, 0, sizeof(Grid))
+    try:
+        pushes = <Move*>allocate(&memory, count * sizeof(Move))
+        if not build_grid(&grid, &memory, tiles, len(tiles) // width, width):
+            raise MemoryError
+        for i, (tile, direction) in enumerate(solution):
+            pushes[i] = 4 * cell_of(&grid, tile) + tile_direction(&grid, direction)
+        with nogil:
+            count = shorten(&grid, pushes, count, work)
+        return tile_pushes(&grid, pushes, count)
+    finally:
+        release_all(&memory)

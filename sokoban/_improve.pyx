@@ -10,7 +10,7 @@ Nothing here is a proof, so positions are told apart by their hashes alone.
 
 from libc.stdint cimport int64_t
 
-from sokoban._engine.grid cimport Grid, tile_direction, tile_of
+from sokoban._engine.grid cimport Grid, cell_of, tile_direction
 from sokoban._engine.memory cimport release_all, reserve
 from sokoban._engine.placement cimport tile_push
 from sokoban._engine.store cimport FIRST_MEASURE, Cost
@@ -55,9 +55,8 @@ cdef class Vicinity:
         cdef Course* course = &self.beam.course
         cdef Leg* legs = leg_at(&course.legs, 0)
         cdef Cost i, number
-        cell_of = {tile_of(grid, cell): cell for cell in range(grid.cell_count)}
         for i, (number, (tile, direction)) in enumerate(pushes):
-            legs[i].cell, legs[i].direction = cell_of[tile], tile_direction(grid, direction)
+            legs[i].cell, legs[i].direction = cell_of(grid, tile), tile_direction(grid, direction)
             legs[i].spent = i * course.move_cost + (number - 1 - i) * self.beam.step_cost
             legs[i + 1].spent = legs[i].spent + course.move_cost
         course.legs.count = len(pushes) + 1

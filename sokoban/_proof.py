@@ -5,9 +5,9 @@ from __future__ import annotations
 from sokoban._core import Search
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes
+from sokoban._race import Race
 from sokoban._relaxed import RelaxedSearch
 from sokoban._shortener import Shortener
-from sokoban._strategies import other_searches
 from sokoban._turns import Turns
 from sokoban.moves import cost, count_pushes
 
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 
 # Shares of the turns, where the optimal search has 1.
 _RELAXED_SHARE = 1
-_FINDERS_SHARE = 0.5
+_FINDER_SHARE = 0.5
 _SHORTENER_SHARE = 0.5
 
 
 class Proof:
-    """Finders get a first solution, a shortener improves it, and the relaxed search bounds it.
+    """A race gets a first solution, a shortener improves it, and the relaxed search bounds it.
 
     Attributes:
         lower_bound: No solution costs less, in the objective's first measure.
@@ -58,14 +58,8 @@ class Proof:
             self._keep(given, prover)
         self._note(prover)
         if not self._best:
-            self._add_finders()
-
-    def _add_finders(self) -> None:
-        guided = Search(self._level.tiles.encode(), self._level.width, "guided")
-        finders = [*other_searches(self._level), (guided, 1)]
-        total = sum(share for _, share in finders)
-        for search, share in finders:
-            self._turns.add(search, _FINDERS_SHARE * share / total)
+            guided = Search(level.tiles.encode(), level.width, "guided")
+            self._turns.add(Race(level, guided, prover.live_cells, 1), _FINDER_SHARE)
 
     def run(self, work: int, memory_limit: int) -> Status | None:
         search, outcome = self._turns.take(work, memory_limit)
@@ -134,6 +128,10 @@ class Proof:
                     self._turns.remove(search)
             shortener = Shortener(self._level, solution, self._measure == "moves")
             self._turns.add(shortener, self._shortener_share)
+
+    @property
+    def work(self) -> int:
+        return self._turns.work
 
     @property
     def nodes(self) -> int:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from sokoban._strategies import mirrored_searches, other_searches
+from sokoban._strategies import portfolio
 from sokoban._turns import Turns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sokoban._core import Search
+    from sokoban._strategies import Verdict
     from sokoban.level import Level
-    from sokoban.result import Status
 
-_TURNS_BEFORE_MIRRORS = 60  # Most levels need fewer, and should not pay for more tries.
+_FIRST_TURN = 4000  # Turns start short, and grow with the work done.
+_GROWTH = 8
 
 
 class Race:
@@ -19,32 +20,36 @@ class Race:
 
     lower_bound = 0  # It proves no more.
 
-    def __init__(self, level: Level, guided: Search, threads: int) -> None:
-        self._level = level
-        self._threads = threads
+    def __init__(self, level: Level, guided: Search, live_cells: int, threads: int) -> None:
         self._turns = Turns(threads)
-        self._turns_taken = 0
+        self._waiting = portfolio(level, guided, live_cells, threads)
         self._pushes: list[tuple[int, int]] = []
-        for search, share in [*other_searches(level), (guided, 1)]:
-            self._turns.add(search, share)
 
-    def run(self, work: int, memory_limit: int) -> Status | None:
-        self._turns_taken += 1
-        if self._turns_taken == _TURNS_BEFORE_MIRRORS:
-            for mirrored, share in mirrored_searches(self._level, self._threads):
-                self._turns.add(mirrored, share)
-        search, outcome = self._turns.take(work, memory_limit)
+    def run(self, work: int, memory_limit: int) -> Verdict | None:
+        while self._waiting and (self._waiting[0].after <= self.work or not self._turns.searches):
+            member = self._waiting.pop(0)
+            self._turns.add(member.make(), member.share, member.memory)
+        turn = min(work, _FIRST_TURN + self.work // _GROWTH)
+        search, outcome = self._turns.take(turn, memory_limit)
         if outcome == "solved":
             self._pushes = search.pushes()
             return outcome
         if outcome == "unsolvable":
             return outcome
-        # The guided search never gives up, so with nobody left it ran out of memory.
-        return None if self._turns.searches else "memory-limit"
+        # A complete search never gives up, so with nobody left it ran out of memory.
+        return None if self._turns.searches or self._waiting else "memory-limit"
+
+    @property
+    def work(self) -> int:
+        return self._turns.work
 
     @property
     def nodes(self) -> int:
         return self._turns.nodes
+
+    @property
+    def memory_used(self) -> int:
+        return self._turns.memory_used
 
     def pushes(self) -> list[tuple[int, int]]:
         return self._pushes

@@ -5,6 +5,8 @@ Turns go by work counted, never by the clock, so one thread gives the same answe
 
 from __future__ import annotations
 
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,33 +15,40 @@ if TYPE_CHECKING:
 
 
 class _Entrant:
-    def __init__(self, search: AnySearch, share: float, due: float) -> None:
+    def __init__(self, search: AnySearch, share: float, due: float, most_memory: int) -> None:
         self.search = search
         self.share = share
         self.due = due
+        self.most_memory = most_memory
         self.held = search.memory_used  # In use, or promised to it while it runs.
 
     def take_turn(self, work: int, memory_limit: int) -> Outcome | None:
         """A large share is more turns. A small one is shorter turns, so that it starts at once."""
         self.due += 1 / max(self.share, 1)
-        outcome = self.search.run(int(work * min(self.share, 1)), memory_limit)
+        work = max(int(work * min(self.share, 1)), 1)
+        outcome = self.search.run(work, min(memory_limit, self.most_memory))
         self.held = self.search.memory_used
         return outcome
 
 
 class Turns:
-    """A search leaves as soon as it has an outcome, which frees its memory."""
+    """A search leaves as soon as it has an outcome, which frees its memory.
+
+    Attributes:
+        work: The length of all turns so far, at a full share each.
+    """
 
     def __init__(self, threads: int) -> None:
+        self.work = 0
         self._threads = threads
         self._entrants: list[_Entrant] = []
         self._running: dict[Future[Outcome | None], _Entrant] = {}
         self._pool: ThreadPoolExecutor | None = None
         self._nodes_of_leavers = 0
 
-    def add(self, search: AnySearch, share: float) -> None:
+    def add(self, search: AnySearch, share: float, most_memory: int = sys.maxsize) -> None:
         due = min([entrant.due for entrant in self._entrants], default=0)
-        self._entrants.append(_Entrant(search, share, due))
+        self._entrants.append(_Entrant(search, share, due, most_memory))
 
     def remove(self, search: AnySearch) -> None:
         for entrant in [entrant for entrant in self._entrants if entrant.search is search]:
@@ -63,6 +72,7 @@ class Turns:
 
     def take(self, work: int, memory_limit: int) -> tuple[AnySearch, Outcome | None]:
         """Return the search whose turn has just ended, which is idle until the next call."""
+        self.work += work
         if self._running or min(self._threads, len(self._entrants)) > 1:
             entrant, outcome = self._take_in_parallel(work, memory_limit)
         else:

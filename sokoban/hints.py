@@ -15,6 +15,7 @@ from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from sokoban._core import shortened
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes, numbered_pushes
 from sokoban.level import Level
@@ -44,8 +45,12 @@ def hint(level: Level, game: str, *, time_limit: float, memory_limit: int) -> Hi
         table = Table(level, "pushes", memory_limit=min(memory_limit, _TABLE_BYTES))
     except TableTooLargeError:
         return _search(level, game, time_limit, memory_limit)
-    solution = table.solution(level.apply(game))
-    return Hint("unsolvable") if solution is None else Hint("solved", solution, True)
+    position = level.apply(game)
+    solution = table.solution(position)
+    if solution is None:
+        return Hint("unsolvable")
+    pushes = shortened(position.tiles.encode(), position.width, list_pushes(position, solution), 0)
+    return Hint("solved", full_walk(position, pushes), True)
 
 
 def _search(level: Level, game: str, time_limit: float, memory_limit: int) -> Hint:

@@ -10,7 +10,7 @@ from sokoban.level import Level
 from sokoban.result import Result
 
 try:
-    from sokoban._core import Search
+    from sokoban._core import Search, shortened
 except ModuleNotFoundError:
     raise ImportError("sokoban's core is not compiled here: run `pip install .`") from None
 
@@ -30,6 +30,8 @@ _STRATEGIES: dict[tuple[str, str | None], str] = {
     ("bfs", None): "bfs",
     **{("auto", objective): objective for objective in OBJECTIVES},
 }
+
+_FIRST_SLICE = 6000  # What the guided search has to itself.
 
 # Once glibc has freed a block this large it keeps that much for reuse, which spares each level of
 # a batch the page faults of a fresh heap. The pages are never touched.
@@ -71,19 +73,20 @@ def solve(
     # Most small levels end in the first slice, and never import the other searches.
     search: Search | Race | Proof
     search = Search(level.tiles.encode(), level.width, strategy)
-    status: Status | None = search.run(SLICE, memory_limit)
+    status: Status | None = search.run(SLICE if optimal else min(SLICE, _FIRST_SLICE), memory_limit)
     if status is None:
         search = search if method == "bfs" else _with_helpers(search, level, optimal, threads)
         status = finish(search, started, time_limit, memory_limit, progress)
 
     result = Result(status, None, search.nodes, 0.0)
     if status == "solved":
-        result.solution = full_walk(level, search.pushes())
+        pushes = _short(search, level) if optimal in (None, "pushes") else search.pushes()
+        result.solution = full_walk(level, pushes)
     if optimal and status != "unsolvable":
         result.lower_bound = search.lower_bound
         if status == "solved":
             result.optimal, result.best_solution = optimal, result.solution
-        elif pushes := search.pushes():
+        elif pushes := _short(search, level):
             result.best_solution = full_walk(level, pushes)
     result.seconds = perf_counter() - started
     return result
@@ -106,6 +109,13 @@ def finish(
             return status
 
 
+def _short(search: Search | Race | Proof, level: Level) -> list[tuple[int, int]]:
+    """Return the search's pushes, reordered for less walking and without the wasted ones."""
+    if isinstance(search, Search):
+        return search.pushes(True)
+    return shortened(level.tiles.encode(), level.width, search.pushes(), search.work)
+
+
 def _with_helpers(
     search: Search, level: Level, optimal: Objective | None, threads: int
 ) -> Race | Proof:
@@ -115,7 +125,7 @@ def _with_helpers(
         return Proof(level, search, optimal, threads)
     from sokoban._race import Race
 
-    return Race(level, search, threads)
+    return Race(level, search, search.live_cells, threads)
 
 
 def _bad_choice(method: str, optimal: str | None) -> ValueError:

@@ -7,7 +7,8 @@ from sokoban._core import Search
 from sokoban._path import full_walk
 from tests import reference
 
-STRATEGIES = ("guided", "bfs", *reference.MEASURES)
+SATISFICING = ("guided", "zoned")
+STRATEGIES = (*SATISFICING, "bfs", *reference.MEASURES)
 PLENTY = 1 << 30
 
 
@@ -17,9 +18,9 @@ class Outcome(NamedTuple):
     nodes: int
 
 
-def search(level, strategy="guided", *, wide=False, memory_limit=PLENTY, work=100_000):
+def search(level, strategy="guided", *, memory_limit=PLENTY, work=100_000, **options):
     """Run one search to its end, `work` at a time."""
-    core = Search(level.tiles.encode(), level.width, strategy, wide=wide)
+    core = Search(level.tiles.encode(), level.width, strategy, **options)
     while (status := core.run(work, memory_limit)) is None:
         pass
     assert core.memory_used <= memory_limit
@@ -28,7 +29,7 @@ def search(level, strategy="guided", *, wide=False, memory_limit=PLENTY, work=10
 
 
 def objective_of(strategy):
-    return "pushes" if strategy in ("guided", "bfs") else strategy
+    return "pushes" if strategy in (*SATISFICING, "bfs") else strategy
 
 
 def check(level, strategy, outcome, best):
@@ -37,7 +38,7 @@ def check(level, strategy, outcome, best):
     if best:
         counts = reference.replay(level, outcome.solution)
         measure = reference.MEASURES[objective_of(strategy)]
-        assert strategy == "guided" or measure(counts) == measure(best), f"{strategy}: {level!r}"
+        assert strategy in SATISFICING or measure(counts) == measure(best), f"{strategy}: {level!r}"
 
 
 def check_every_strategy(level):

@@ -6,13 +6,14 @@ from tests.random_levels import random_levels
 from tests.searching import STRATEGIES, search
 
 NODE_TOTALS = {
-    "guided": 731,
+    "guided": 843,
+    "zoned": 480,
     "bfs": 24482,
     "pushes": 772,
     "moves": 8252,
     "pushes-moves": 2472,
     "moves-pushes": 8904,
-    "bred": 6425,
+    "bred": 10703,
 }
 
 

@@ -3,9 +3,10 @@
 import pytest
 
 import sokoban
-from sokoban import _race, solver
+from sokoban import _strategies, solver
+from sokoban._core import Search
 from sokoban._path import full_walk
-from sokoban._strategies import mirrored_searches
+from sokoban._strategies import portfolio
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import OPEN_ROOM
@@ -27,22 +28,46 @@ def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objectiv
 
 def test_each_mirrored_search_solves_the_level_itself():
     for level in sokoban.generate(rows=9, cols=12, boxes=6, count=5):
-        searches = mirrored_searches(level, threads=2)
-        (_, on_a_spare_thread), (_, share), (_, last_share) = searches
-        assert on_a_spare_thread > share == last_share
-        for search, _ in searches:
+        *_, on_a_spare_thread, second, third = members = members_for(level, threads=2)
+        assert on_a_spare_thread.share > second.share == third.share
+        for member in members:
+            search = member.make()
             assert search.run(1 << 30, 1 << 30) == "solved"
             reference.replay(level, full_walk(level, search.pushes()))
 
 
-def test_mirrors_join_only_a_race_that_lasts(monkeypatch):
-    joined = []
-    monkeypatch.setattr(_race, "mirrored_searches", lambda level, _: joined.append(level) or [])
-    assert sokoban.solve(OPEN_ROOM)
-    assert not joined
+def members_for(level, threads=1):
+    guided = Search(level.tiles.encode(), level.width, "guided")
+    guided.run(0, 1 << 30)
+    return portfolio(level, guided, guided.live_cells, threads)
+
+
+def test_members_are_listed_as_they_join():
+    tight, many_boxes = random_levels(1, 6, 7, 3) + random_levels(1, 9, 9, 7)
+    for level in OPEN_ROOM, tight, many_boxes:
+        times = [member.after for member in members_for(level)]
+        assert times == sorted(times)
+        assert times[0] == 0 < times[-1]
+
+
+def test_a_late_member_joins_only_a_race_that_lasts(monkeypatch):
+    joined, make = [], _strategies._feature_search
+    monkeypatch.setattr(
+        _strategies, "_feature_search", lambda *board: joined.append(board) or make(*board)
+    )
     monkeypatch.setattr(solver, "SLICE", 1)
     assert sokoban.solve(OPEN_ROOM)
-    assert joined == [OPEN_ROOM]
+    assert not joined
+    monkeypatch.setattr(_strategies, "_WORK_BEFORE_HELP", 5)
+    assert sokoban.solve(OPEN_ROOM)
+    assert len(joined) == 1
+
+
+def test_a_late_member_joins_at_once_when_the_others_have_left(monkeypatch):
+    monkeypatch.setattr(solver, "SLICE", 1)
+    monkeypatch.setattr(_strategies, "_GUIDED_MEMORY", 0)
+    for level in random_levels(20, 6, 7, 3):
+        assert bool(sokoban.solve(level)) == reference.is_solvable(level)
 
 
 def test_a_limit_leaves_bounds_but_no_label():

@@ -28,6 +28,8 @@ ctypedef uint16_t Cell
 cdef enum:
     MAX_CELLS = 65536
     MAX_WORDS = 1024
+    NARROW_CELLS = 256  # The most that a fixed width holds.
+    NARROW_WORDS = 4
 
 
 cdef struct Bits64:

@@ -68,3 +68,7 @@ cdef inline NodeId dequeue(Frontier* frontier, const Store* store) noexcept nogi
     first[0] = node_at(store, node).next_in_queue
     frontier.in_buckets -= 1
     return node
+
+
+cdef inline void empty_frontier(Frontier* frontier) noexcept nogil:
+    frontier.buckets.count = frontier.lowest = frontier.in_buckets = frontier.heap.count = 0

@@ -79,6 +79,12 @@ cdef inline int tile_of(const Grid* grid, int cell) noexcept nogil:
     return grid.first_tile + point.row * grid.tile_width + point.column
 
 
+cdef inline Cell cell_of(const Grid* grid, int tile) noexcept nogil:
+    cdef int row = (tile - grid.first_tile) // grid.tile_width
+    cdef int column = (tile - grid.first_tile) % grid.tile_width
+    return column * grid.stride + row if grid.is_transposed else row * grid.stride + column
+
+
 cdef inline int tile_direction(const Grid* grid, int direction) noexcept nogil:
     return direction ^ grid.is_transposed
 

@@ -14,6 +14,13 @@ cdef inline void find_moves(
     const Terrain* terrain, int way, Bits* occupied, Bits* region, Bits* moves
 ) noexcept nogil:
     """Set the four `moves`. Those that strand a lone box are left out."""
+    find_moves_of(terrain, way, occupied, occupied, region, moves)
+
+
+cdef inline void find_moves_of(
+    const Terrain* terrain, int way, Bits* movers, Bits* occupied, Bits* region, Bits* moves
+) noexcept nogil:
+    """Do the same for a box on each of the `movers`, where only the `occupied` cells block."""
     cdef const Grid* grid = &terrain.grid
     cdef const Word* movable = terrain.distances[way].movable
     cdef Bits room
@@ -22,7 +29,7 @@ cdef inline void find_moves(
         for direction in range(4):
             for i in range(words):
                 moves[direction].word[i] = (
-                    occupied.word[i] & movable[4 * i + direction]
+                    movers.word[i] & movable[4 * i + direction]
                     & shifted(grid, region, i, direction)
                     & ~shifted(grid, occupied, i, opposite(direction))
                 )
@@ -32,7 +39,7 @@ cdef inline void find_moves(
             room.word[i] = region.word[i] & shifted(grid, region, i, opposite(direction))
         for i in range(words):
             moves[direction].word[i] = (
-                occupied.word[i] & movable[4 * i + direction]
+                movers.word[i] & movable[4 * i + direction]
                 & shifted(grid, &room, i, opposite(direction))
             )
 

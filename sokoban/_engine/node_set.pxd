@@ -3,6 +3,7 @@
 # Memory: 16 to 32 bytes a node.
 
 from libc.stdint cimport uint32_t
+from libc.string cimport memset
 
 from sokoban._engine.memory cimport Memory, allocate, release
 
@@ -90,3 +91,9 @@ cdef inline void grow_slots(NodeSet* nodes, Memory* memory) noexcept nogil:
         return
     nodes.outgrown, nodes.uncopied = nodes.slots, nodes.mask + 1 if nodes.slots else 0
     nodes.slots, nodes.mask, nodes.shift = slots, size - 1, shift
+
+
+cdef inline void discard_nodes(NodeSet* nodes, Memory* memory) noexcept nogil:
+    release(memory, nodes.slots)
+    release(memory, nodes.outgrown)
+    memset(nodes, 0, sizeof(NodeSet))

@@ -1,25 +1,30 @@
 # Which node the search over push states takes next, and when it may stop.
 
+from libc.math cimport log2
 from libc.stdint cimport INT64_MAX
 
 from sokoban._engine.bitboard cimport Bits, has
 from sokoban._engine.box cimport Box
 from sokoban._engine.drift cimport drift_after, steps_to_end, sum_of
 from sokoban._engine.freeze cimport is_frozen_off_goal
-from sokoban._engine.frontier cimport least_priority, waiting
+from sokoban._engine.frontier cimport Frontier, enqueue, least_priority, waiting
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Point, is_goal
 from sokoban._engine.matching cimport DEAD, cost_after, prepare_matching, rematch
 from sokoban._engine.moves cimport player_side
+from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.spots cimport Spot, spot_of
 from sokoban._engine.state cimport BREADTH_FIRST, CHEAPEST, GUIDED, State
 from sokoban._engine.store cimport Cost, Node, boxes_of, node_at
 from sokoban._engine.terrain cimport Terrain
+from sokoban._engine.zones cimport Entry, ZoneTable, entry_after
 
 
 cdef enum:
     # The guided order adds up these weights. Without the tolls, a box that is stuck would wait
     # while the others tried every way round an open room.
     ESTIMATE_WEIGHT = 2  # For each push that is estimated to remain.
+    LINE_TOLL = 1  # For a move that does not go straight on, and
+    SETBACK_TOLL = 1  # for one that raises the estimate. These two keep the answers short.
     DETOUR_TOLL = 2  # For turning to another box, with a move that raises the estimate.
     # For leaving a box, for a move that was open before that box moved. If it is on a goal:
     PARKED_DETOUR_TOLL = 4
@@ -31,16 +36,33 @@ cdef enum:
 
 
 cdef enum:
+    # Under a table of zones, the estimate counts once. Besides that:
+    DISTANCE_WEIGHT = 4  # For each move that the table says is left.
+    REPEAT_WEIGHT = 4  # For each doubling of the nodes expanded that it sees as the same.
+    TOLL_DIVISOR = 8
+
+
+cdef enum:
     FEW_BOXES = 5
+    LEAST_DEFERRED = 5  # With no more moves than this, a second expansion costs more than it saves.
 
 
 cdef inline bint has_few_boxes(const State* state) noexcept nogil:
     return state.terrain.grid.box_count <= FEW_BOXES
 
 
+cdef inline const ZoneTable* zone_table(const State* state) noexcept nogil:
+    """Return the table that guides this round, or NULL."""
+    if state.refinement and state.refinement.search.ready.entries.count:
+        return &state.refinement.search.ready
+    return NULL
+
+
 cdef inline int next_way(const State* state) noexcept nogil:
     if state.order == BREADTH_FIRST:
         return FORWARD
+    if zone_table(state):
+        return not zone_table(state).way
     # Mostly the way that branches less, but each has one turn in eight whatever happens.
     if state.expansions & 6:
         return waiting(&state.frontiers[BACKWARD]) < waiting(&state.frontiers[FORWARD])
@@ -62,7 +84,7 @@ cdef inline bint is_finished(State* state) noexcept nogil:
 cdef inline Cost root_priority(const State* state, int estimate) noexcept nogil:
     if state.order == BREADTH_FIRST:
         return 0
-    return estimate * (ESTIMATE_WEIGHT if state.order == GUIDED else state.push_cost)
+    return estimate * (state.push_cost if state.order == CHEAPEST else ESTIMATE_WEIGHT)
 
 
 cdef inline Cost assess(
@@ -87,9 +109,24 @@ cdef inline Cost assess(
         return cheapest_priority(state, &boxes[child.moved], child, pushes)
     if state.order == BREADTH_FIRST:
         return child.cost
-    if parent.parent:
+    if parent.parent and (state.order == GUIDED or state.entry):
         child.cost += toll(state, parent, child, pushes > state.matchings[way].cost)
+    if state.entry:
+        return zoned_priority(state, &boxes[child.moved], child, pushes, occupied)
     return child.cost + ESTIMATE_WEIGHT * pushes
+
+
+cdef inline Cost zoned_priority(
+    const State* state, const Box* moved, const Node* child, int pushes, Bits* width
+) noexcept nogil:
+    cdef const Entry* entry = entry_after(
+        zone_table(state), state.entry, state.terrain.grid.box_count, moved.cell, child.cell,
+        child.player, width,
+    )
+    if not entry:
+        return DEAD
+    cdef int repeats = <int>(REPEAT_WEIGHT * log2(1 + entry.expansions))
+    return DISTANCE_WEIGHT * entry.distance + pushes + repeats + child.cost // TOLL_DIVISOR
 
 
 cdef inline void prepare_estimates(State* state, const Node* node, Box* boxes) noexcept nogil:
@@ -138,7 +175,12 @@ cdef inline int toll(
     cdef int leaving = state.unfinished_toll
     if is_goal(&state.terrain.grid, child.way, parent.cell):
         leaving = PARKED_DETOUR_TOLL if is_detour else PARKED_PROGRESS_TOLL
-    return (DETOUR_TOLL * is_detour + leaving * was_open) * (parent.moved != child.moved)
+    cdef bint is_switch = parent.moved != child.moved
+    return (
+        (DETOUR_TOLL * is_detour + leaving * was_open) * is_switch
+        + LINE_TOLL * (is_switch | (parent.side != child.side))
+        + SETBACK_TOLL * is_detour
+    )
 
 
 cdef inline int unfinished_toll(const Node* node, Bits* moves) noexcept nogil:
@@ -147,3 +189,28 @@ cdef inline int unfinished_toll(const Node* node, Bits* moves) noexcept nogil:
     for direction in range(4):
         freedom += has(&moves[direction], node.cell)
     return UNFINISHED_TOLL + FREEDOM_TOLL * freedom + ONWARD_TOLL * has(&moves[ahead], node.cell)
+
+
+cdef inline int defer_moves(State* state, NodeId parent, int count) noexcept nogil:
+    """Partial expansion: put off the listed moves that pay a high toll, and return how many remain.
+
+    The node is queued again, about where those children would be. Most are never needed.
+    """
+    cdef Node* node = node_at(&state.store, parent)
+    if count <= LEAST_DEFERRED or state.unfinished_toll < FREEDOM_TOLL or (
+        node.has_deferred or not node.parent or is_goal(state.store.grid, node.way, node.cell)
+    ):
+        return count
+    cdef const Box* earlier = boxes_of(&state.store, node_at(&state.store, node.parent))
+    cdef Box* boxes = boxes_of(&state.store, node)
+    cdef Frontier* frontier = &state.frontiers[node.way]
+    cdef int i, box, side, kept = 0
+    for i in range(count):
+        box, side = state.box_at[state.moves[i] >> 2], player_side(node.way, state.moves[i] & 3)
+        boxes[box].moves |= 1 << side
+        state.moves[kept] = state.moves[i]
+        kept += (box == node.moved) | (~earlier[box].moves >> side & 1)
+    if kept < count:
+        node.has_deferred, node.is_closed = True, False
+        enqueue(frontier, &state.store, frontier.lowest + state.unfinished_toll - 1, parent)
+    return kept

@@ -6,17 +6,28 @@ from libc.string cimport memset
 from sokoban._engine.bitboard cimport Bits, Cell
 from sokoban._engine.box cimport Box, hash_of
 from sokoban._engine.freeze cimport is_frozen_off_goal
-from sokoban._engine.frontier cimport enqueue
+from sokoban._engine.frontier cimport empty_frontier, enqueue
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.matching cimport DEAD, match_all
-from sokoban._engine.node_set cimport NodeId, fill_slot, free_slot
+from sokoban._engine.node_set cimport NodeId, discard_nodes, fill_slot, free_slot
 from sokoban._engine.order cimport root_priority
 from sokoban._engine.placement cimport NO_CELL, cover_ending, new_ending, place_root
 from sokoban._engine.state cimport State
 from sokoban._engine.store cimport (
-    Node, Store, add_record, boxes_of, draft_node, keep_draft, survey, walks_of
+    Node, Store, add_record, boxes_of, draft_node, empty_store, keep_draft, survey, walks_of
 )
 from sokoban._engine.walks cimport Walks
+
+
+cdef inline void forget_nodes(State* state) noexcept nogil:
+    """Leave the search to set out again."""
+    cdef int way
+    empty_store(&state.store)
+    discard_nodes(&state.seen, &state.memory)
+    for way in range(2):
+        empty_frontier(&state.frontiers[way])
+    memset(state.root_sides, 0, state.terrain.grid.box_count)
+    state.next_root, state.first_checked = -1, 0
 
 
 cdef inline void add_next_root(State* state, Bits* occupied) noexcept nogil:
@@ -61,5 +72,7 @@ cdef inline void add_root(State* state, int way, Cell player, Bits* occupied) no
         return
     cdef uint32_t hash = hash_of(grid, boxes)
     cdef NodeId node = keep_draft(store)
+    if state.subsets.ready.size:
+        state.first_checked = node + 1
     fill_slot(&state.seen, free_slot(&state.seen, hash), hash, node)
     enqueue(&state.frontiers[way], store, root_priority(state, estimate), node)

@@ -1,7 +1,8 @@
 # Everything that one search over push states holds.
 
-from libc.stdint cimport int64_t, uint8_t, uint16_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
+from sokoban._engine.bitboard cimport NARROW_CELLS
 from sokoban._engine.drift cimport Drifts
 from sokoban._engine.frontier cimport Frontier
 from sokoban._engine.grid cimport Point
@@ -12,10 +13,13 @@ from sokoban._engine.node_set cimport NodeId, NodeSet
 from sokoban._engine.store cimport Cost, Store
 from sokoban._engine.subsets cimport Subsets
 from sokoban._engine.terrain cimport Terrain
+from sokoban._engine.zone_search cimport ZoneSearch
+from sokoban._engine.zones cimport Entry
 
 
 cdef enum Order:
     GUIDED  # By the estimate, with a toll for turning to another box. Any solution ends it.
+    ZONED  # By the estimate alone at first, and then by tables of zones. Any solution ends it.
     BREADTH_FIRST  # By pushes, forward only. The first solution has the fewest.
     CHEAPEST  # By cost and both estimates (BAE*), until no cheaper solution can remain.
 
@@ -27,12 +31,21 @@ cdef enum Status:
     OUT_OF_MEMORY
 
 
+cdef struct Refinement:
+    ZoneSearch search
+    uint32_t visits[NARROW_CELLS]
+    size_t allowance  # Of entries, for a table.
+    bint is_eager
+    bint is_exact
+
+
 cdef struct State:
     Memory memory
     Terrain terrain
     Store store
     NodeSet seen
     Subsets subsets
+    Refinement* refinement  # In the zoned order, on a small board.
     Drifts drifts  # Where walking has a cost.
     Frontier frontiers[2]  # By way, like `matchings` and `meeting`.
     Matching matchings[2]
@@ -47,7 +60,9 @@ cdef struct State:
     NodeId meeting[2]  # The two halves of the best solution found.
     int next_root  # The side of a target that is next to be tried as the player's last cell.
     int64_t expansions
+    int64_t abstract_expansions
     int64_t next_table_at  # In expansions.
+    int64_t next_refinement_at
     NodeId first_checked  # Older nodes have not been checked against the ready table.
     int64_t work  # In units of about 100 ns.
     int64_t work_a_node
@@ -58,6 +73,7 @@ cdef struct State:
     # Of the node that is being expanded.
     Move* moves
     uint16_t* box_at  # By cell.
+    Entry* entry  # In the table of zones, if there is one.
     bint has_estimates
     int unfinished_toll
     Point box_sum

@@ -8,15 +8,15 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
-from sokoban._engine.bitboard cimport Bits, Cell, WideBits, Word, has, word_count
+from sokoban._engine.bitboard cimport NARROW_CELLS, Bits, Cell, WideBits, Word, has, word_count
 from sokoban._engine.box cimport Box, find_sides, move_to_spot, occupy
 from sokoban._engine.flood cimport flood, reflood
 from sokoban._engine.grid cimport Grid
-from sokoban._engine.memory cimport Memory, Vector, allocate, reserve
+from sokoban._engine.memory cimport Memory, Vector, allocate, discard, reserve
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.placement cimport move_box
 from sokoban._engine.spots cimport Spots, spot_of
-from sokoban._engine.walks cimport NARROW_CELLS, Walks, flood_and_measure, measure_walks
+from sokoban._engine.walks cimport Walks, flood_and_measure, measure_walks
 
 ctypedef int64_t Cost
 
@@ -39,6 +39,7 @@ cdef struct Node:
     uint8_t side  # Of that box, where the player is.
     uint8_t way
     uint8_t is_closed  # Expanded, or beaten by a cheaper path.
+    uint8_t has_deferred  # It was expanded, but left some moves for a second time.
     uint8_t needs_rematch  # Bit `way`: the moved box should take another goal.
 
 
@@ -65,6 +66,12 @@ cdef inline void start_store(
         store.walk_scratch = <uint16_t*>allocate(
             memory, 2 * max(grid.cell_count + 1, NARROW_CELLS) * sizeof(uint16_t)
         )
+    empty_store(store)
+
+
+cdef inline void empty_store(Store* store) noexcept nogil:
+    discard(store.memory, &store.nodes)
+    discard(store.memory, &store.records)
     store.nodes.count = store.records.count = 1
 
 

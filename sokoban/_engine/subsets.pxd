@@ -42,21 +42,26 @@ cdef struct Subsets:
 cdef inline bint start_subsets(
     Subsets* subsets, const Terrain* terrain, Memory* memory
 ) noexcept nogil:
-    cdef int cell, side, is_live, cell_count = terrain.grid.cell_count
+    cdef int cell, side, has_route, cell_count = terrain.grid.cell_count
     subsets.terrain, subsets.memory = terrain, memory
     subsets.live_index = <uint16_t*>allocate(memory, 2 * cell_count * sizeof(uint16_t))
     if not subsets.live_index:
         return False
     subsets.live_cells = subsets.live_index + cell_count
     for cell in range(cell_count):
-        is_live = False
+        has_route = False
         for side in range(4):
-            is_live |= (terrain.distances[FORWARD].nearest[4 * cell + side] != 0) & (
+            has_route |= (terrain.distances[FORWARD].nearest[4 * cell + side] != 0) & (
                 terrain.distances[BACKWARD].nearest[4 * cell + side] != 0
             )
         subsets.live_index[cell], subsets.live_cells[subsets.live_count] = subsets.live_count, cell
-        subsets.live_count += is_live
+        subsets.live_count += has_route
     return True
+
+
+cdef inline bint is_live(const Subsets* subsets, size_t cell) noexcept nogil:
+    cdef int index = subsets.live_index[cell]
+    return index < subsets.live_count and subsets.live_cells[index] == cell
 
 
 cdef inline int64_t row_count(const Subsets* subsets, int size) noexcept nogil:
@@ -84,13 +89,13 @@ cdef inline int64_t next_table_placements(const Subsets* subsets) noexcept nogil
 
 
 cdef inline void keep_live_moves(
-    const Subsets* subsets, int way, const Box* boxes, Bits* moves
+    const Subsets* subsets, int way, const Box* boxes, int count, Bits* moves
 ) noexcept nogil:
     """Drop the moves that the ready table knows to be fatal."""
     cdef const uint16_t* index = subsets.live_index
     cdef size_t row
     cdef int first, second
-    for first in range(subsets.terrain.grid.box_count):
+    for first in range(count):
         row = index[boxes[first].cell]
         if subsets.ready.size == 2:
             keep_allowed(subsets, row, way, moves)
@@ -119,7 +124,7 @@ cdef inline bint has_dead_subset(
     cdef Cell beside
     for side in range(4):
         copy(&pushes[side], region, grid.words)
-    keep_live_moves(subsets, FORWARD, boxes, pushes)
+    keep_live_moves(subsets, FORWARD, boxes, grid.box_count, pushes)
     for i in range(grid.box_count):
         for side in range(4):
             beside = step(grid, boxes[i].cell, side)

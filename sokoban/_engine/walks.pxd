@@ -3,14 +3,15 @@
 from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
-from sokoban._engine.bitboard cimport Bits, Cell, Word, clear, lowest_bit, toggle, word_count
+from sokoban._engine.bitboard cimport (
+    NARROW_CELLS, Bits, Cell, Word, clear, lowest_bit, toggle, word_count
+)
 from sokoban._engine.box cimport Box
 from sokoban._engine.flood cimport neighbours
 from sokoban._engine.grid cimport Grid, step
 
 cdef enum:
     UNREACHED = 0xFFFF
-    NARROW_CELLS = 256  # The most that a fixed width holds.
 
 
 cdef struct Walks:

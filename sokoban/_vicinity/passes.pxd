@@ -1,15 +1,15 @@
 # One pass along the course: its start, its layers, and the better course that it leaves.
 
 from libc.stdint cimport int64_t
-from libc.string cimport memmove, memset
+from libc.string cimport memmove
 
 from sokoban._engine.bitboard cimport Cell
 from sokoban._engine.box cimport Box, occupy
 from sokoban._engine.flood cimport flood
 from sokoban._engine.grid cimport BACKWARD, Grid
 from sokoban._engine.matching cimport match_all
-from sokoban._engine.memory cimport Vector, discard, release, reserve
-from sokoban._engine.node_set cimport NodeId, NodeSet, has_room, make_room
+from sokoban._engine.memory cimport Vector, discard, reserve
+from sokoban._engine.node_set cimport NodeId, discard_nodes, has_room, make_room
 from sokoban._engine.placement cimport place_root
 from sokoban._vicinity.beam cimport Beam
 from sokoban._vicinity.course cimport Leg, leg_at, length_of, player_before, turn_round
@@ -76,9 +76,7 @@ cdef inline void start_layer(Beam* beam) noexcept nogil:
 cdef inline void end_pass(Beam* beam) noexcept nogil:
     """Make the lead's solution the course, and turn it forward."""
     beam.is_running = False
-    release(&beam.memory, beam.seen.slots)
-    release(&beam.memory, beam.seen.outgrown)
-    memset(&beam.seen, 0, sizeof(NodeSet))
+    discard_nodes(&beam.seen, &beam.memory)
     discard_layer(&beam.older, &beam.memory)
     discard_layer(&beam.newer, &beam.memory)
     if beam.trail.count:

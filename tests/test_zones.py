@@ -1,0 +1,44 @@
+"""The tables of zones, which must never rule out a position that is on a solution."""
+
+import pytest
+
+import sokoban
+from tests import reference
+from tests.process import ROOT
+from tests.random_levels import random_levels
+from tests.searching import check, search
+
+
+@pytest.mark.parametrize(
+    ("count", "height", "width", "boxes"), [(60, 7, 7, 2), (60, 6, 7, 3), (30, 6, 6, 5)]
+)
+def test_eager_tables_agree_with_the_reference(count, height, width, boxes):
+    for level in random_levels(count, height, width, boxes):
+        check(level, "zoned", search(level, "zoned", eager=True), reference.best(level, "pushes"))
+
+
+@pytest.mark.parametrize(("height", "width", "boxes"), [(10, 10, 4), (13, 12, 3), (16, 14, 2)])
+def test_eager_tables_agree_with_the_guided_search(height, width, boxes):
+    """These have zones of every size, and bitboards of every fixed width."""
+    levels = random_levels(25, height, width, boxes, walls=0.3)
+    outcomes = [search(level, "zoned", eager=True) for level in levels]
+    assert [outcome.status for outcome in outcomes] == [search(level).status for level in levels]
+    assert {outcome.status for outcome in outcomes} == {"solved", "unsolvable"}
+
+
+def test_the_course_does_not_depend_on_the_slices():
+    for level in random_levels(5, 10, 10, 4):
+        assert search(level, "zoned", eager=True, work=7) == search(level, "zoned", eager=True)
+
+
+def test_every_memory_limit_ends_cleanly():
+    (level,) = random_levels(1, 10, 10, 4, solvable=True)
+    limits = [int(1000 * 1.1**power) for power in range(100)]
+    statuses = {search(level, "zoned", eager=True, memory_limit=size).status for size in limits}
+    assert statuses == {"memory-limit", "solved"}
+
+
+@pytest.mark.parametrize(("name", "status"), [("slow", "solved"), ("unsolvable", "unsolvable")])
+def test_bred_levels_get_their_verdict_in_little_memory(name, status):
+    for level in sokoban.load(ROOT / "benchmarks" / "levels" / f"{name}.txt")[-3:]:
+        assert sokoban.solve(level, memory_limit=40 << 20).status == status
