@@ -5,14 +5,15 @@ from pathlib import Path
 
 import sokoban
 
-NAMES = ("open", "rubble", "narrow", "hard", "bred")
+NAMES = ("open", "rubble", "narrow", "hard", "bred", "slow")
+LEVELS = Path(__file__).parent / "levels"
 NARROW_SHAPES = [(4, 64), (5, 51), (6, 42), (8, 32), (12, 21)]
 
 
 @cache
 def level_set(name):
-    if name == "bred":
-        return list(sokoban.load(Path(__file__).parent / "levels" / "bred.txt"))
+    if name in ("bred", "slow"):
+        return list(sokoban.load(LEVELS / f"{name}.txt"))
     if name == "hard":  # Bred against today's solver, so a change to the search changes them.
         return generated(16, 16, 5, style="rubble", hard=100)
     if name == "narrow":

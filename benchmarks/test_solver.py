@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
-from benchmarks.level_sets import NAMES, generated, level_set
-from sokoban import solve
+from benchmarks.level_sets import LEVELS, NAMES, generated, level_set
+from sokoban import load, solve
 from sokoban._core import Search
 from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban._path import full_walk
+from sokoban._pushes import list_pushes
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.judge import read_cases
@@ -39,7 +40,7 @@ def output_of(command, text=""):
 def pushes_for(level):
     search = Search(level.tiles.encode(), level.width, "guided")
     assert search.run(1 << 60, DEFAULT_MEMORY_LIMIT) == "solved"
-    return search.pushes()
+    return search.pushes(shortened=True)
 
 
 def time_solving(benchmark, levels, **options):
@@ -47,6 +48,7 @@ def time_solving(benchmark, levels, **options):
     assert all(results)
     benchmark.extra_info["nodes"] = sum(result.nodes for result in results)
     benchmark.extra_info["moves"] = sum(result.moves for result in results)
+    benchmark.extra_info["slowest ms"] = round(1e3 * max(result.seconds for result in results), 1)
 
 
 @pytest.mark.benchmark(group="judge: parse")
@@ -57,8 +59,8 @@ def test_parse(benchmark, name):
     assert [level for _, level in cases] == level_set(name)
 
 
-@pytest.mark.benchmark(group="judge: search")
-@each_set
+@pytest.mark.benchmark(group="judge: guided search and shortening")
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "slow"])
 def test_search(benchmark, name):
     levels = level_set(name)
     assert all(benchmark(lambda: list(map(pushes_for, levels))))
@@ -68,7 +70,7 @@ def test_search(benchmark, name):
 @each_set
 def test_path(benchmark, name):
     levels = level_set(name)
-    pushes = list(map(pushes_for, levels))
+    pushes = [list_pushes(level, solve(level).solution) for level in levels]
     assert all(benchmark(lambda: list(map(full_walk, levels, pushes))))
 
 
@@ -76,6 +78,14 @@ def test_path(benchmark, name):
 @each_set
 def test_solve(benchmark, name):
     time_solving(benchmark, level_set(name))
+
+
+@pytest.mark.benchmark(group="judge: solve()")
+def test_unsolvable(benchmark):
+    levels = load(LEVELS / "unsolvable.txt")
+    results = benchmark(lambda: list(map(solve, levels)))
+    assert {result.status for result in results} == {"unsolvable"}
+    benchmark.extra_info["slowest ms"] = round(1e3 * max(result.seconds for result in results), 1)
 
 
 @pytest.mark.benchmark(group="judge: whole process")
