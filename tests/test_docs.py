@@ -1,6 +1,7 @@
-"""The examples of the README and of every page in docs/ are true.
+"""The README and every page in docs/ are true: their examples run, and what they point to exists.
 
-A page's blocks run in order, in a folder of their own that holds a copy of examples/.
+A page's blocks run in order, in a folder of their own. A guide's folder is empty, and any other
+holds a copy of examples/.
 
 - `pycon` blocks run under doctest, and share their names.
 - In `console` blocks, each `$ ` line runs in a shell, with any `> ` lines that continue it. What
@@ -23,11 +24,15 @@ from tests.process import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*\n(?:>(?: .*)?\n)*)((?:(?!\$ ).*\n)*)", re.MULTILINE)
+FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+RELATIVE_LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 EXTRAS = ("numpy", "PIL", "distributed")
+
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(page, tmp_path, monkeypatch):
     """Work in a scratch folder, where `python` and `sokoban` are the ones under test."""
     programs = tmp_path / "bin"
     programs.mkdir()
@@ -38,13 +43,15 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")  # keeps the two streams in order
-    shutil.copytree(ROOT / "examples", tmp_path / "page" / "examples")
+    (tmp_path / "page").mkdir()
+    if page.parent.name != "guides":
+        shutil.copytree(ROOT / "examples", tmp_path / "page" / "examples")
     monkeypatch.chdir(tmp_path / "page")
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
 @pytest.mark.usefixtures("folder")
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@every_page
 def test_examples(page):
     text = page.read_text(encoding="utf-8")
     names = {}
@@ -53,6 +60,29 @@ def test_examples(page):
             run_console(block[2])
         else:
             names = run_python(block[2], names, page, text.count("\n", 0, block.start(2)))
+
+
+@every_page
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in RELATIVE_LINK.findall(prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme, *manual = PAGES
+    assert set(manual) <= {ROOT / path for path, _ in RELATIVE_LINK.findall(prose(readme))}
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """Name a page's headings as GitHub does."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def run_python(source, names, page, line):
