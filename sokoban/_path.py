@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban import _bits
-from sokoban.level import find_player
+from sokoban.level import BOXES, TARGETS, TILES, find_player
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,9 +17,12 @@ _MAX_FLOODED_CELLS = 4096  # On a larger board, a flood costs more than going ce
 _ROUNDS = range(_MAX_FLOODED_CELLS)
 
 _FREE, _BOX = b" $"
-_AT_START = bytes.maketrans(b".@+*", b"   $")
-_AT_END = bytes.maketrans(b"$@.+*", b"  $$$")
 _IS_FREE = _bits.selector(" ")
+# A board of walls, free cells and boxes alone: as the level starts, and as it must end.
+_AT_START, _AT_END = (
+    bytes.maketrans(TILES[1:].encode(), bytes(_BOX if t in boxes else _FREE for t in TILES[1:]))
+    for boxes in (BOXES, TARGETS)
+)
 
 _hops_by_width: dict[int, dict[int, list[tuple[int, str]]]] = {}
 

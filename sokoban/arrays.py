@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 from sokoban.errors import FormatError, InvalidLevelError
 from sokoban.extras import require
 from sokoban.formats.legends import TOOLS
-from sokoban.level import TILES, Level, check_size, find_player
+from sokoban.level import TARGETS, TILES, Level, check_size, find_player
 from sokoban.moves import parse, steps
 from sokoban.replay import play
 
@@ -162,7 +162,7 @@ def _moves_to_win(level: Level, moves: str) -> int | None:
             return number
         player += step_of[move]
         if move.isupper():
-            off_target += (tiles[player] in ".*+") - (tiles[player + step_of[move]] in ".*+")
+            off_target += (tiles[player] in TARGETS) - (tiles[player + step_of[move]] in TARGETS)
     return None if off_target else len(moves)
 
 

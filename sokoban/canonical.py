@@ -6,14 +6,23 @@ Published splits are decided by this form, so its bytes must never change.
 from __future__ import annotations
 
 from sokoban import _bits
-from sokoban.level import Level, find_player, find_room, trusted_level
+from sokoban.level import (
+    GROUNDS,
+    PLAYERS,
+    TILES,
+    Level,
+    find_player,
+    find_room,
+    split_rows,
+    trusted_level,
+)
 
-_FREE = _bits.selector(" .@+")
+_FREE = _bits.selector(GROUNDS + PLAYERS)
 
 # A cell's code is its tile's place in `_ORDER`, plus 8 in the room, plus 8 more in the player's
 # region. Outside the room only a loose box or target is kept: it decides whether there is a
 # solution. In the region every cell shows the player, so that no orientation favours one.
-_ORDER = b"# .$*@+?"
+_ORDER = f"{TILES}?".encode()
 _TO_CODE = bytes.maketrans(_ORDER, bytes(range(8)))
 _FROM_CODE = (b"##.$###?" + _ORDER + b"?@+??@+?").ljust(256)
 _TO_EIGHT = bytes.maketrans(b"01", b"\x00\x08")
@@ -28,7 +37,7 @@ def canonical(level: Level) -> Level:
         forms += _mirror_images(_transposed(tiles, width), height)
     width = max(width, height)
     edge = "#" * (width + 3)
-    walled = edge + "##".join(_rows(_with_one_player(min(forms)), width)) + edge
+    walled = edge + "##".join(split_rows(_with_one_player(min(forms)), width)) + edge
     return trusted_level(walled, width + 2)
 
 
@@ -59,12 +68,8 @@ def _transposed(tiles: str, width: int) -> str:
     return "".join([tiles[column::width] for column in range(width)])
 
 
-def _rows(tiles: str, width: int) -> list[str]:
-    return [tiles[start : start + width] for start in range(0, len(tiles), width)]
-
-
 def _mirror_images(tiles: str, width: int) -> list[str]:
-    upside_down = "".join(_rows(tiles, width)[::-1])
+    upside_down = "".join(split_rows(tiles, width)[::-1])
     return [tiles, tiles[::-1], upside_down, upside_down[::-1]]
 
 

@@ -15,10 +15,13 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 65_536
 
-TILES = "# .$*@+"
-BOXES = "$*"
-TARGETS = ".*+"
-PLAYERS = "@+"
+# The tiles of XSB. Each pair is on plain floor, and then on a target.
+GROUNDS, BOXES, PLAYERS = " .", "$*", "@+"
+TILES = f"#{GROUNDS}{BOXES}{PLAYERS}"
+OFF_TARGET, TARGETS = TILES[1::2], TILES[2::2]
+WITH_BOX = dict(zip(GROUNDS, BOXES, strict=True))
+WITH_PLAYER = dict(zip(GROUNDS, PLAYERS, strict=True))
+TO_GROUND = bytes.maketrans((BOXES + PLAYERS).encode(), GROUNDS.encode() * 2)  # For `str` too.
 
 _TILE_BYTES = TILES.encode()
 _FLOOR = _bits.selector(TILES.replace("#", ""))
@@ -59,8 +62,7 @@ class Level:
     @property
     def rows(self) -> tuple[str, ...]:
         """The rows in XSB, each `width` long."""
-        tiles, width = self.tiles, self.width
-        return tuple([tiles[start : start + width] for start in range(0, len(tiles), width)])
+        return tuple(split_rows(self.tiles, self.width))
 
     @property
     def walls(self) -> frozenset[Cell]:
@@ -161,6 +163,10 @@ def trusted_level(tiles: str, width: int, title: str = "", author: str = "") -> 
     _set_title(level, title)
     _set_author(level, author)
     return level
+
+
+def split_rows(tiles: str, width: int) -> list[str]:
+    return [tiles[start : start + width] for start in range(0, len(tiles), width)]
 
 
 def find_player(tiles: str) -> int:

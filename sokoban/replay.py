@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from sokoban.errors import IllegalMoveError
-from sokoban.level import Level, find_player, trusted_level
+from sokoban.level import TILES, TO_GROUND, WITH_BOX, WITH_PLAYER, Level, find_player, trusted_level
 from sokoban.moves import DIRECTIONS, parse, steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sokoban.moves import Notation
 
-_EMPTIED = {"$": " ", "*": ".", "@": " ", "+": "."}
+_GROUND_OF = {tile: tile.translate(TO_GROUND) for tile in TILES}
 _AS_WALK = {move: move.lower() for move in "lurdLURD"}  # `lower` makes a new string a move.
-WITH_BOX = {" ": "$", ".": "*"}
-WITH_PLAYER = {" ": "@", ".": "+"}
 
 
 def replay(
@@ -29,7 +27,8 @@ def replay(
 def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
     """Do what `replay` does, with bare LURD letters of which only the capitals may push."""
     step_of = steps(level.width)
-    board, player = _lift_player(level)
+    board, player = list(level.tiles), find_player(level.tiles)
+    board[player] = _GROUND_OF[board[player]]
     made: list[str] = []
     for move in moves:
         # A valid level is walled in, so no step leaves the board.
@@ -39,7 +38,7 @@ def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
             player = ahead
             made.append(_AS_WALK[move])
         elif tile != "#" and move.isupper() and board[beyond := ahead + step_of[move]] in WITH_BOX:
-            board[ahead], board[beyond] = _EMPTIED[tile], WITH_BOX[board[beyond]]
+            board[ahead], board[beyond] = _GROUND_OF[tile], WITH_BOX[board[beyond]]
             player = ahead
             made.append(move)
         elif not lenient:
@@ -52,13 +51,6 @@ def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
 def legal_moves(level: Level) -> str:
     """Return each move that can be made now."""
     return "".join([play(level, move, lenient=True)[1] for move in "LURD"])
-
-
-def _lift_player(level: Level) -> tuple[list[str], int]:
-    """Return the tiles without the player, and the player's place among them."""
-    board, player = list(level.tiles), find_player(level.tiles)
-    board[player] = _EMPTIED[board[player]]
-    return board, player
 
 
 def _obstacle(board: list[str], ahead: int, step: int) -> str:

@@ -12,18 +12,27 @@ from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
 from sokoban._table import Room
 from sokoban.errors import InvalidLevelError, SokobanError
-from sokoban.level import Level, find_player, find_room, trusted_level
+from sokoban.level import (
+    OFF_TARGET,
+    TO_GROUND,
+    WITH_BOX,
+    WITH_PLAYER,
+    Level,
+    find_player,
+    find_room,
+    split_rows,
+    trusted_level,
+)
 from sokoban.moves import check_measure, steps
 
 if TYPE_CHECKING:
     from sokoban.level import Cell
     from sokoban.moves import Measure
 
-_EMPTIED = bytes.maketrans(b"$*@+", b" . .")
-_FILLED = bytes.maketrans(b".", b"*")
-_PLAIN_FLOOR = _bits.selector(" $@")
-_WITH_BOX = dict(zip(b" .", b"$*", strict=True))
-_WITH_PLAYER = dict(zip(b" .", b"@+", strict=True))
+_PLAIN_FLOOR = _bits.selector(OFF_TARGET)
+_WITH_BOX, _WITH_PLAYER = (
+    {ord(ground): ord(tile) for ground, tile in table.items()} for table in (WITH_BOX, WITH_PLAYER)
+)
 _MOVES = [
     "".join(move for move in "lLuUrRdD" if bits >> "uldrULDR".index(move) & 1)
     for bits in range(256)
@@ -62,7 +71,7 @@ class Table:
         self.level = level
         self.objective = objective
         self._memory_limit = check_request(level, None, memory_limit)
-        self._empty = level.tiles.encode().translate(_EMPTIED)
+        self._empty = level.tiles.encode().translate(TO_GROUND)
         self._box_count = self._empty.count(b".")
         self._rooms: list[Room] = []
         self._add_room(level)
@@ -120,7 +129,7 @@ class Table:
         width = self.level.width
         if isinstance(position, Level) and player is None:
             tiles = position.tiles.encode()
-            if position.width != width or tiles.translate(_EMPTIED) != self._empty:
+            if position.width != width or tiles.translate(TO_GROUND) != self._empty:
                 raise InvalidLevelError("the position has other walls or targets than the table")
         elif isinstance(position, Level) or player is None:
             raise TypeError("a position is either a Level, or the boxes' cells and the player's")
@@ -130,8 +139,7 @@ class Table:
         for room in self._rooms:
             if room.holds(tile):
                 return room, tiles
-        rows = [tiles[start : start + width].decode() for start in range(0, len(tiles), width)]
-        Level.from_rows(rows)  # Refuses a player outside the walls.
+        Level.from_rows(split_rows(tiles.decode(), width))  # Refuses a player outside the walls.
         return self._add_room(trusted_level(tiles.decode(), width)), tiles
 
     def _place(self, boxes: Iterable[Cell], player: Cell) -> bytes:
@@ -176,7 +184,7 @@ class Table:
 
 def _solved(position: Level) -> bytes:
     """Return the tiles with a box on every target, and the player in the same room."""
-    board = bytearray(position.tiles.encode().translate(_EMPTIED).translate(_FILLED))
+    board = bytearray(position.tiles.encode().translate(TO_GROUND).replace(b".", b"*"))
     if plain_floor := find_room(position) & _bits.cells(position.tiles, _PLAIN_FLOOR):
         board[plain_floor.bit_length() - 1] = ord("@")
     else:  # The player always keeps a box off one target.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban.errors import InputError, SokobanError
-from sokoban.level import Level
+from sokoban.level import Level, split_rows
 from sokoban.replay import replay
 
 TYPE_CHECKING = False
@@ -153,8 +153,7 @@ class Entry:
         """The board in XSB without trailing spaces or, if it is invalid, as it was read."""
         if self.level is None:
             return [row.rstrip() for row in (self._text or PLACEHOLDER).split("\n")]
-        tiles, width = self.level.tiles, self.level.width
-        return [tiles[start : start + width].rstrip() for start in range(0, len(tiles), width)]
+        return [*map(str.rstrip, split_rows(self.level.tiles, self.level.width))]
 
     def valid_level(self) -> Level:
         """Return the level, or raise the error of an invalid board."""

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 from random import Random
 
-from sokoban.level import BOXES, PLAYERS, TARGETS, Level, find_room, trusted_level
+from sokoban.level import (
+    BOXES,
+    GROUNDS,
+    OFF_TARGET,
+    PLAYERS,
+    TARGETS,
+    Level,
+    find_room,
+    trusted_level,
+)
 
 _MOST_CHANGES = 5
 
 # For a box, a target and the player: the tiles that hold one, and the same tiles without it.
-_PIECES = ((BOXES, " ."), (TARGETS, " $@"), (PLAYERS, " ."))
+_PIECES = ((BOXES, GROUNDS), (TARGETS, OFF_TARGET), (PLAYERS, GROUNDS))
 
 
 class Mutator:

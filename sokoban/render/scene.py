@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sokoban.level import Level, find_player, find_room
+from sokoban.level import TO_GROUND, WITH_BOX, WITH_PLAYER, Level, find_player, find_room
 from sokoban.moves import steps
-from sokoban.replay import WITH_BOX, WITH_PLAYER, replay
+from sokoban.replay import replay
 
 DEFAULT_SPEED = 6.0
 MIN_SPEED, MAX_SPEED = 0.1, 50.0  # Browsers slow down a GIF of more than 50 frames a second.
 SECONDS_AT_START, SECONDS_AT_END = 1, 2
 
 OUTSIDE = "~"
-TO_GROUND = str.maketrans("$*@+", " . .")
 
 
 def checked_speed(speed: float) -> float:

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable, Iterator
 from html import escape
 
-from sokoban.level import BOXES, PLAYERS, TARGETS, Level, find_player
+from sokoban.level import BOXES, PLAYERS, TARGETS, TO_GROUND, Level, find_player
 from sokoban.moves import steps
 from sokoban.render import scene
 from sokoban.render.sprites import SPRITES, UNIT, Block, Stroke, tile_pixels
@@ -67,7 +67,7 @@ def _corner(level: Level, cell: int) -> str:
 
 
 def _ground(level: Level) -> Iterator[str]:
-    ground = scene.visible_tiles(level).translate(scene.TO_GROUND)
+    ground = scene.visible_tiles(level).translate(TO_GROUND)
     for name, run in ("floor", re.compile("[ .]+")), ("wall", re.compile("#+")):
         yield f'<path fill="url(#sokoban-{name})" d="{"".join(_strips(level, ground, run))}"/>'
     for target in re.finditer(r"\.", ground):
