@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, overload
 
-from sokoban.errors import InputError
+from sokoban.errors import InputError, counted
 from sokoban.formats import reader
 from sokoban.formats.entry import Entry, Header
 from sokoban.level import Level
@@ -81,7 +81,7 @@ class Collection(Sequence[Level]):
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""
         invalid = f", {count} invalid" if (count := len(self.errors)) else ""
-        return f"<Collection{title}: {len(self)} level{'s' * (len(self) != 1)}{invalid}>"
+        return f"<Collection{title}: {counted(len(self), 'level')}{invalid}>"
 
 
 def load(

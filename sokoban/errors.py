@@ -1,6 +1,12 @@
-"""The exceptions that the package raises."""
+"""The exceptions that the package raises, and the plurals of its messages."""
 
 from __future__ import annotations
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 box", "2 boxes" or "1,000 moves"."""
+    ending = "" if count == 1 else "es" if noun.endswith(("x", "sh")) else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 class SokobanError(Exception):

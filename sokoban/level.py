@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban import _bits
-from sokoban.errors import InvalidLevelError
+from sokoban.errors import InvalidLevelError, counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -234,10 +234,7 @@ def _check_pieces(tiles: str) -> None:
         raise InvalidLevelError(f"{players or 'no'} players, where a level needs exactly one")
     if tiles.count("$") != tiles.count(".") + players_on_target:
         boxes, targets = (sum(map(tiles.count, kind)) for kind in (BOXES, TARGETS))
-        raise InvalidLevelError(
-            f"{boxes} {'box' if boxes == 1 else 'boxes'} "
-            f"but {targets} {'target' if targets == 1 else 'targets'}"
-        )
+        raise InvalidLevelError(f"{counted(boxes, 'box')} but {counted(targets, 'target')}")
 
 
 def _check_enclosed(tiles: str, width: int) -> None:

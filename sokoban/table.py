@@ -11,7 +11,7 @@ from sokoban import _bits
 from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
 from sokoban._table import Room
-from sokoban.errors import InvalidLevelError, SokobanError
+from sokoban.errors import InvalidLevelError, SokobanError, counted
 from sokoban.level import (
     OFF_TARGET,
     TO_GROUND,
@@ -146,7 +146,7 @@ class Table:
         board, width = bytearray(self._empty), self.level.width
         cells = [player, *boxes]
         if len(cells) - 1 != self._box_count:
-            expected = f"{self._box_count} box{'' if self._box_count == 1 else 'es'}"
+            expected = counted(self._box_count, "box")
             raise InvalidLevelError(f"expected {expected}, found {len(cells) - 1}")
         with_piece = _WITH_PLAYER
         for row, column in cells:

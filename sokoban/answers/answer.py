@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from sokoban.errors import FormatError, IllegalMoveError, SokobanError
+from sokoban.errors import FormatError, IllegalMoveError, SokobanError, counted
 from sokoban.formats.entry import Entry, Game
 from sokoban.level import Level
 from sokoban.moves import cost
@@ -60,7 +60,7 @@ class Answer(NamedTuple):
                 raise UnsolvedError(f"no answer in words, arrows or {self.notation.upper()}")
         final, moves = replay(level, game, notation=notation, lenient=lenient)
         if loose := final.tiles.count("$"):
-            raise UnsolvedError(f"ends with {loose} {'box' if loose == 1 else 'boxes'} off target")
+            raise UnsolvedError(f"ends with {counted(loose, 'box')} off target")
         return moves
 
 

@@ -7,7 +7,8 @@ import argparse
 from sokoban import exit_status
 from sokoban._pushes import numbered_pushes
 from sokoban.cli import options
-from sokoban.cli.wording import OUTCOMES, counted, spelt
+from sokoban.cli.wording import OUTCOMES, spelt
+from sokoban.errors import counted
 from sokoban.hints import Hint, hint
 from sokoban.level import Level
 from sokoban.moves import DIRECTIONS, count_pushes
@@ -48,6 +49,6 @@ def _advice(position: Level, found: Hint, notation: str) -> str:
     moves = found.solution[:length]
     row, column = divmod(tile, position.width)
     push = f"push the box at row {row + 1}, column {column + 1} {DIRECTIONS[moves[-1].lower()]}"
-    left = counted(count_pushes(found.solution), "push", "pushes")
+    left = counted(count_pushes(found.solution), "push")
     bound = "" if found.has_fewest_pushes else "at most "
     return f"{push} ({bound}{left} to go): {spelt(moves, notation)}"

@@ -12,7 +12,8 @@ from sokoban.cli import labels, options, output
 from sokoban.cli.messages import complain, printable
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.suffixes import output_format
-from sokoban.cli.wording import OUTCOMES, counted, length_of, name_of
+from sokoban.cli.wording import OUTCOMES, length_of, name_of
+from sokoban.errors import counted
 from sokoban.formats import sok
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.omissions import Omissions

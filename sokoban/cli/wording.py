@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from sokoban.cli.messages import printable
+from sokoban.errors import counted
 from sokoban.formats.entry import Entry
 from sokoban.moves import count_pushes, to_wasd
 
@@ -23,12 +24,8 @@ def say(line: str) -> None:
     print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
-
-
 def length(moves: int, pushes: int) -> str:
-    return f"{counted(moves, 'move')} and {counted(pushes, 'push', 'pushes')}"
+    return f"{counted(moves, 'move')} and {counted(pushes, 'push')}"
 
 
 def length_of(moves: str) -> str:

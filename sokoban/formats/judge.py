@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import chain, islice, repeat
 
-from sokoban.errors import FormatError, InvalidLevelError
+from sokoban.errors import FormatError, InvalidLevelError, counted
 from sokoban.level import MAX_CELLS, TILES, Level, check_size
 
 TYPE_CHECKING = False
@@ -80,7 +80,7 @@ def _boards(lines: Iterator[str], count_line: int, heading: str) -> Iterator[Boa
     line, heading = _next_filled(lines, count_line)
     for found in range(count):
         if not heading:
-            cause = f"gives {count} cases, but the file ends after {found}"
+            cause = f"gives {counted(count, 'case')}, but the file ends after {found}"
             raise FormatError(cause, line=count_line)
         height, width = _size(line, heading)
         rows, heading = _up_to_heading(lines)
