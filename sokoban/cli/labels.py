@@ -14,35 +14,23 @@ _NO_SEARCH = Result("unsolvable", None, 0, 0.0)  # the empty fields of an invali
 def record(
     file: str, entry: Entry, result: Result | None, objective: str | None, memory_limit: int
 ) -> str:
-    """Return a level's line. It is put together by hand, as `json.dumps` rivals a quick search."""
+    """Return a level's line. One that is invalid has no result."""
+    fields: dict[str, object] = {"file": file, "index": entry.index, "title": entry.title}
     if result is None:
-        status, result = f'"invalid", "error": {encode(str(entry.error))}', _NO_SEARCH
-    elif result.status == "memory-limit":
-        status = f'"memory-limit", "memory_limit": {memory_limit}'
+        fields.update(status="invalid", error=str(entry.error))
+        result = _NO_SEARCH
     else:
-        status = f'"{result.status}"'
-    moves = result.solution
-    solution = (
-        '"solution": null, "moves": null, "pushes": null'
-        if moves is None
-        else f'"solution": "{moves}", "moves": {len(moves)}, "pushes": {result.pushes}'
-    )
-    proof = f'"optimal": {_word(result.optimal)}'
+        fields["status"] = result.status
+    if result.status == "memory-limit":
+        fields["memory_limit"] = memory_limit
+    fields.update(solution=result.solution, moves=result.moves, pushes=result.pushes)
+    fields.update(nodes=result.nodes, seconds=round(result.seconds, 6), optimal=result.optimal)
     if objective:
-        bound = "null" if result.lower_bound is None else result.lower_bound
-        proof += (
-            f', "objective": "{objective}", '
-            f'"best_solution": {_word(result.best_solution)}, "lower_bound": {bound}'
+        fields.update(
+            objective=objective, best_solution=result.best_solution, lower_bound=result.lower_bound
         )
-    return (
-        f'{{"file": {encode(file)}, "index": {entry.index}, "title": {encode(entry.title)}, '
-        f'"status": {status}, {solution}, "nodes": {result.nodes}, '
-        f'"seconds": {result.seconds:.6f}, {proof}, "checksum": "{checksum(entry)}"}}\n'
-    )
-
-
-def _word(text: str | None) -> str:
-    return "null" if text is None else f'"{text}"'
+    fields["checksum"] = checksum(entry)
+    return f"{encode(fields)}\n"
 
 
 def checksum(entry: Entry) -> str:
