@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 class Collection(Sequence[Level]):
     """The levels of a file, in its order.
 
-    Positions always hold: an invalid board counts in `len`, and raises its `InputError` only when
+    Indices always hold: an invalid board counts in `len`, and raises its `InputError` only when
     it is asked for, by index or in a loop. `errors` lists those, and `valid()` leaves them out.
 
     Attributes:
-        entries: Each board with its position, line, notes and saved games.
+        entries: Each board with its number, line, notes and saved games.
     """
 
     def __init__(self, entries: Iterable[Entry], header: Header) -> None:

@@ -78,7 +78,7 @@ def test_destroys_nothing(tmp_path):
     ("words", "cause"),
     [
         ("--level 3", "no level 3: the last is 2"),
-        ("--level 1-2", "expected one position"),
+        ("--level 1-2", "expected one number"),
         ("--level 0", "from 1"),
         ("--speed nan", "speed must be from 0.1 to 50"),
         ("--output a.png", "name it .svg, .gif or .html"),

@@ -1,4 +1,4 @@
-"""Giving each level its answer: by order, by position or by board.
+"""Giving each level its answer: by order, by number or by board.
 
 The levels are streamed, and so are answers in order. The others are gathered first.
 """
@@ -56,14 +56,14 @@ def pair_by_index(
 
 
 def _games_for(levels_file: str, records: Iterable[Record]) -> dict[int, list[str]]:
-    """Return the games for each position of this file. One run may have solved several files."""
+    """Return the games for each level's number in this file. One run may have solved several files."""
     by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)
-    for file, position, games in records:
-        by_file[file].setdefault(position, []).extend(games)
+    for file, number, games in records:
+        by_file[file].setdefault(number, []).extend(games)
     ours, *aliases = (by_file[name] for name in _names_of(levels_file, by_file))
     for alias in aliases:
-        for position, more in alias.items():
-            ours.setdefault(position, []).extend(more)
+        for number, more in alias.items():
+            ours.setdefault(number, []).extend(more)
     return ours
 
 

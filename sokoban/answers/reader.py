@@ -82,7 +82,7 @@ def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
 
 
 def _records(lines: Iterator[str], format: str, keys: set[str]) -> Iterator[records.Record] | None:
-    """Return the answers if they name their levels' positions. `keys` are the first object's."""
+    """Return the answers if they name their levels' numbers. `keys` are the first object's."""
     if format == "report":
         return records.read_report(lines)
     if format == "replies" and keys >= {"index", "reply"}:

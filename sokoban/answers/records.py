@@ -16,12 +16,12 @@ _REPORT_LINE = re.compile(
     r"(?P<outcome>(?:solved|unsolvable|out of|invalid)[^:()]*)(?:: (?P<moves>[^:]+))?"
 )
 _REMARK = re.compile(r"Solved\s[\d,]+\sof\s|sokoban: ")  # the summary, or a message
-_POSITION = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
+_INDEX = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
 
 
 class Record(NamedTuple):
     file: str
-    position: int
+    number: int
     games: tuple[str, ...]
 
 
@@ -57,9 +57,9 @@ def first_keys(lines: Iterable[str]) -> set[str]:
 
 
 def read_json(lines: Iterable[str], key: str) -> Iterator[Record]:
-    """Yield records with a position, whose game is under `key`."""
+    """Yield records with a level's number, whose game is under `key`."""
     for line, fields in _objects(lines):
-        index = _POSITION.fullmatch(str(fields.get("index")))
+        index = _INDEX.fullmatch(str(fields.get("index")))
         if index is None:
             raise FormatError('expected a JSON object a line, with an "index" from 1', line=line)
         game = _game(fields, key, line)
@@ -67,7 +67,7 @@ def read_json(lines: Iterable[str], key: str) -> Iterator[Record]:
 
 
 def read_replies(lines: Iterable[str]) -> Iterator[str]:
-    """Yield the replies of records that have no position."""
+    """Yield the replies of records that have no level's number."""
     return (_game(fields, "reply", line) or "" for line, fields in _objects(lines))
 
 

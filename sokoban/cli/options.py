@@ -145,7 +145,7 @@ def add_format(parser: argparse.ArgumentParser, default: str = "by --output's su
 
 
 class Selection:
-    """Positions in a file, from 1, such as `1-10,15,20-`."""
+    """The numbers of levels in a file, from 1, such as `1-10,15,20-`."""
 
     def __init__(self, text: str = "1-") -> None:
         self._ranges = [_range(part) for part in text.split(",")]
@@ -172,7 +172,7 @@ def _range(text: str) -> range:
         span = range(int(first), _NO_END if dash and not last else int(last or first) + 1)
         if span and span.start:
             return span
-    raise argparse.ArgumentTypeError(f"expected positions from 1, such as 1-10,15, found {text!r}")
+    raise argparse.ArgumentTypeError(f"expected numbers from 1, such as 1-10,15, found {text!r}")
 
 
 EVERY_LEVEL = Selection()
@@ -186,7 +186,7 @@ def add_levels(parser: argparse.ArgumentParser) -> None:
         type=Selection,
         default=EVERY_LEVEL,
         metavar="LIST",
-        help="positions in the file, from 1, such as 1-10,15,20- (default: all)",
+        help="numbers in the file, from 1, such as 1-10,15,20- (default: all)",
     )
 
 
@@ -205,16 +205,16 @@ def add_one_level(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--level",
         "--levels",
-        type=_position,
+        type=_one_level,
         default="1",
         metavar="N",
-        help="its position in the file (default: 1)",
+        help="its number in the file (default: 1)",
     )
 
 
-def _position(text: str) -> Selection:
+def _one_level(text: str) -> Selection:
     if not text.strip().isdecimal():
-        raise argparse.ArgumentTypeError(f"expected one position, from 1, found {text!r}")
+        raise argparse.ArgumentTypeError(f"expected one number, from 1, found {text!r}")
     return Selection(text)
 
 

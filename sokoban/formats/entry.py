@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
 PLACEHOLDER = "###\n# #\n###"
-"""Holds the position of an invalid board that cannot be written as it was read."""
+"""Holds the place of an invalid board that cannot be written as it was read."""
 
 SOLUTION = "Solution"
 
@@ -85,7 +85,7 @@ class Entry:
     `Entry(level)` is enough for a writer. With an error, `text` is the board as it was read.
 
     Attributes:
-        index: Its position in the file, from 1. Invalid boards count.
+        index: Its number in the file, from 1. Invalid boards count.
         line: The line where it starts.
         games: All its saved games. `solutions=` gives it untitled ones.
         fields: The members of its JSON object that have no other attribute.

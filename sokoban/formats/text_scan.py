@@ -1,7 +1,7 @@
 """Telling the boards in a text file from the prose around them.
 
 Whatever looks like a board counts as one, valid or not, so that none is dropped in silence and
-positions hold. Patterns run over whole chunks of text, since a loop over lines is slow.
+the levels' numbers hold. Patterns run over whole chunks of text, since a loop over lines is slow.
 """
 
 from __future__ import annotations

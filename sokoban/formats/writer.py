@@ -22,6 +22,6 @@ UNICODE_FORMATS = ("slc", "json")
 
 
 def write(entries: Iterable[Entry], format: str, header: Header | None = None) -> Iterator[str]:
-    """Yield a file's text lazily, in whole records. An invalid board keeps its position."""
+    """Yield a file's text lazily, in whole records. An invalid board keeps its number."""
     module = import_module(f"sokoban.formats.{FORMATS[format]}")
     return filter(None, module.write(entries, header or Header()))

@@ -106,9 +106,9 @@ def generate(
 
     def levels() -> Generator[GeneratedLevel]:
         with closing(attempts):
-            for position in itertools.count(1) if count is None else range(1, count + 1):
+            for number in itertools.count(1) if count is None else range(1, count + 1):
                 tiles, proof = _next_new(attempts, seen, max_tries, is_cramped, progress)
-                yield generated_level(tiles, recipe.cols, str(position), *proof)
+                yield generated_level(tiles, recipe.cols, str(number), *proof)
 
     return levels()
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from sokoban.parallel.workers import Workers
 
     Report = tuple[int, bool, Outcome | BaseException]
-    """A chunk's position, whether it had all that a single job has, and what came of it."""
+    """A chunk's first index, whether it had all that a single job has, and what came of it."""
 
 MAX_CHUNK = 512
 WINDOW = 8 * MAX_CHUNK
@@ -57,9 +57,9 @@ class Dispatcher:
         self._workers = workers
         self._read = self._delivered = 0  # counts of levels
         self._fresh: list[Level] = []  # read, and never sent
-        self._returned: list[tuple[int, list[Level]]] = []  # a heap, by position
-        self._starved: deque[tuple[int, Level]] = deque()  # out of memory, so to run alone
-        self._alone = -1  # the position of the last one that did
+        self._returned: list[tuple[int, list[Level]]] = []  # a heap, by index
+        self._out_of_memory: deque[tuple[int, Level]] = deque()  # each is to run alone
+        self._alone = -1  # the index of the last one that did
         self._running: dict[int, Chunk] = {}
         self._reports: SimpleQueue[Report] = SimpleQueue()
         self._results: dict[int, Result] = {}
@@ -83,11 +83,11 @@ class Dispatcher:
 
     def _deliver(self) -> Iterator[Result]:
         """Yield the next results, but not so many that the workers run dry meanwhile."""
-        for position in range(self._delivered, self._delivered + MAX_CHUNK):
-            if position not in self._results:
+        for index in range(self._delivered, self._delivered + MAX_CHUNK):
+            if index not in self._results:
                 return
             self._delivered += 1
-            yield self._results.pop(position)
+            yield self._results.pop(index)
 
     def _wait(self, progress: Callable[[int], object] | None) -> None:
         with suppress(Empty):
@@ -99,10 +99,10 @@ class Dispatcher:
 
     def _send(self) -> None:
         """Give work to every worker that may have some."""
-        if self._starved and not self._running:
-            self._alone, level = self._starved.popleft()
+        if self._out_of_memory and not self._running:
+            self._alone, level = self._out_of_memory.popleft()
             self._submit(self._alone, [level], self._memory_limit, threads=1)
-        if self._starved or self._alone in self._running:
+        if self._out_of_memory or self._alone in self._running:
             return
         workers = self._workers
         # Where a spare task cannot run until a job is free, it hides the wait for the next one.
@@ -166,11 +166,11 @@ class Dispatcher:
         results, seconds, is_next_slow = outcome
         levels = self._running.pop(start).levels
         self._adapt(len(results) + is_next_slow, seconds)
-        for position, result in enumerate(results, start):
+        for index, result in enumerate(results, start):
             if result.status == "memory-limit" and not had_all:
-                self._starved.append((position, levels[position - start]))
+                self._out_of_memory.append((index, levels[index - start]))
             else:
-                self._results[position] = result
+                self._results[index] = result
         done = len(results)
         for first, end in (done, done + is_next_slow), (done + is_next_slow, len(levels)):
             if first < end:
@@ -182,7 +182,7 @@ class Dispatcher:
         if start == self._alone:
             self._results[start] = Result("memory-limit", None, 0, 0.0)
         else:
-            self._starved += enumerate(levels, start)
+            self._out_of_memory += enumerate(levels, start)
 
     def _adapt(self, count: int, seconds: float) -> None:
         """Size the next chunks by the last ones. One quick level may be luck, so grow by steps."""
