@@ -46,6 +46,21 @@ def test_a_run_that_fails_before_its_first_result_changes_nothing(tmp_path, word
     assert [path.read_text() for path in tmp_path.iterdir()] == ([before] if before else [])
 
 
+@pytest.mark.parametrize(
+    "words", [["solve"], ["solve", "--json"], ["convert", "--to", "sok"]], ids=" ".join
+)
+def test_invalid_levels_alone_replace_nothing(tmp_path, words):
+    invalid = "#####\n#@$$#\n#####\n\n\n"
+    old, new = tmp_path / "old", tmp_path / "new"
+    old.write_text("precious")
+    done = run(*words, "-o", old, "--force", stdin=invalid * 2)
+    assert (done.returncode, old.read_text()) == (2, "precious")
+    assert done.stderr.endswith("old: left as it was, since no level is valid\n")
+    for path, text, count in (new, invalid * 2, 2), (old, invalid * 2 + CORRIDOR, 3):
+        assert run(*words, "-o", path, "--force", stdin=text).returncode == 2
+        assert path.read_text().count('"index"' if "--json" in words else "#@$") == count
+
+
 def test_ctrl_c_during_the_first_search_changes_nothing(tmp_path, monkeypatch):
     def interrupted(*_, progress, **__):
         progress(1)

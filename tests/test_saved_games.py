@@ -203,8 +203,15 @@ def test_what_has_no_place_is_named(text, format, names):
     assert (done.returncode, done.stderr) == (0, message)
 
 
+@pytest.mark.parametrize("command", ["solve", "improve"])
+def test_results_in_json_say_that_they_leave_out_saved_games(command):
+    message = "sokoban: left out, as the results file has no place for them: saved games\n"
+    assert run(command, "--json", stdin=SAVED).stderr == message
+    assert run("solve", "--json", stdin=f"{ROOM}ID: 7\n").stderr == ""
+
+
 def test_solve_names_what_its_sok_has_no_place_for(tmp_path):
     (tmp_path / "a").write_text(json.dumps(RECORD))
     (tmp_path / "b").write_text(SAVED)
-    done = run("solve", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "out.sok")
+    done = run("solve", tmp_path / "a", tmp_path / "b", "--jobs", "1", "-o", tmp_path / "out.sok")
     assert done.stderr.endswith(""": "fewest_moves", "optimal", "mine", the collection's title\n""")

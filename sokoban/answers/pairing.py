@@ -56,7 +56,7 @@ def pair_by_index(
 
 
 def _games_for(levels_file: str, records: Iterable[Record]) -> dict[int, list[str]]:
-    """Return the games for each level's number in this file. One run may have solved several files."""
+    """Return the games of this file by level number. One run may have solved several files."""
     by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)
     for file, number, games in records:
         by_file[file].setdefault(number, []).extend(games)

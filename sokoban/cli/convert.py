@@ -39,6 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
         if format in writer.UNICODE_FORMATS:
             records = map(output.StrayBytes().replace, records)
         stream.writelines(map(output.spell_out_controls, records) if stream.isatty() else records)
+        if "valid" not in statuses and output.would_replace(arguments.output):
+            raise InputError(output.LEFT_ALONE, file=arguments.output)
     if omissions:
         complain(omissions)
     return exit_status.of_run(statuses)
@@ -49,7 +51,9 @@ def _tidied(entries: Iterable[Entry], statuses: set[str], omissions: Omissions) 
         if entry.level is None:
             complain(entry.error)
             statuses.add("invalid")
-        elif entry.games:
-            entry.games = [game.spelt_out(entry.level) for game in entry.games]
+        else:
+            statuses.add("valid")
+            if entry.games:
+                entry.games = [game.spelt_out(entry.level) for game in entry.games]
         omissions.add(entry)
         yield entry

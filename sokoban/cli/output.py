@@ -21,6 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
+LEFT_ALONE = "left as it was, since no level is valid"
+
 _STDOUT = 1
 _STRAY_BYTES = re.compile("[\ud800-\udfff]")
 
@@ -166,6 +168,10 @@ def check_destination(path: str | None, force: bool, inputs: Iterable[str]) -> N
                 raise InputError("is also an input: write to another file", file=name)
     if not force and not is_stdout(path):
         raise InputError("exists: use --force to replace it", file=name)
+
+
+def would_replace(path: str | None) -> bool:
+    return path is not None and is_file(path) and os.path.exists(path)
 
 
 def is_stdout(path: str | None) -> bool:

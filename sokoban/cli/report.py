@@ -43,6 +43,7 @@ class Report:
         objective: What the run is to prove, for JSON.
         memory_limit: What the levels may use, for JSON.
         names_files: Whether a line starts with its level's file.
+        old_output: The file that the first valid level's result will replace, if any.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Report:
         self.objective: str | None = None
         self.memory_limit = 0
         self.names_files = False
+        self.old_output: str | None = None
         self._format = format
         self._append = append
         self._tell = tell
@@ -63,7 +65,7 @@ class Report:
         self._records: list[str] = []
         self._lines: list[str] = []
         self._stray_bytes = output.StrayBytes()
-        self._omissions = Omissions("sok")
+        self._omissions = Omissions("results" if format == "json" else "sok")
         self._file = ""
         self._began = self._due = perf_counter()
 
@@ -74,14 +76,15 @@ class Report:
         if self._format == "json":
             record = labels.record(file, entry, result, self.objective, self.memory_limit)
             self._records.append(record)
-        elif self._format == "sok":
-            if result is not None:
-                _save(result, entry)
-            self.keep(entry)
+        elif self._format == "sok" and result is not None:
+            _save(result, entry)
+        self.keep(entry)
         if self._tell and self._format != "json":
             self._lines.append(_line(self._file, entry, result, remark, bool(self._format)))
         if result is None:
             self.complain(entry.error)
+        else:
+            self.old_output = None
         self.tick(0)
 
     def add_header(self, header: Header) -> None:
@@ -92,8 +95,9 @@ class Report:
 
     def keep(self, entry: Entry) -> None:
         """Add a level with its saved games to the .sok, if that is what is being written."""
-        if self._format == "sok":
+        if self._format:
             self._omissions.add(entry)
+        if self._format == "sok":
             self._records.append(sok.record(entry))
 
     def complain(self, problem: object) -> None:
@@ -111,7 +115,7 @@ class Report:
     def flush(self) -> None:
         self._bar.hide()
         # A header waits for the first result, so a run that has none changes no file.
-        if self.statuses and (records := "".join(self._records)):
+        if self.statuses and not self.old_output and (records := "".join(self._records)):
             if self._format == "json":
                 records = self._stray_bytes.replace(records)
             self._records = []
@@ -127,7 +131,9 @@ class Report:
         rest = [f"; {counts[key]:,} {name}" for key, name in OUTCOMES.items() if counts[key]]
         summary = f"Solved {counts['solved']:,} of {total} in {time}"
         self._lines.append("".join([summary, *rest, remark, "\n"]))
-        if self._omissions:
+        if self.old_output and self.statuses:
+            self.complain(f"{self.old_output}: {output.LEFT_ALONE}")
+        elif self._omissions:
             self.complain(self._omissions)
 
 
@@ -143,6 +149,8 @@ def reporting(
     `count` is for the progress bar.
     """
     format = "json" if resumed else record_format(arguments)
+    replaces = not resumed and output.would_replace(arguments.output)
+    old_output = arguments.output if replaces else None
     with ExitStack() as stack:
         append = resumed or stack.enter_context(
             output.appender(arguments.output, arguments.force, inputs)
@@ -151,7 +159,7 @@ def reporting(
         if format is None or not output.is_stdout(arguments.output):
             tell = stack.enter_context(output.appender(None, False, inputs))
         report = Report(format, append, tell, stack.enter_context(closing(ProgressBar(count))))
-        report.memory_limit = arguments.memory_limit
+        report.memory_limit, report.old_output = arguments.memory_limit, old_output
         stack.callback(report.flush)  # an interruption keeps what was finished
         yield report
 

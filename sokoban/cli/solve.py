@@ -65,15 +65,15 @@ def _check(arguments: argparse.Namespace) -> None:
     """Refuse at once what would otherwise fail hours into a run."""
     check_search_options(arguments)
     path = arguments.output
-    is_file = path and output.is_file(path)
+    exists = output.would_replace(path)
     # What an earlier run wrote is known by its content, whatever its name.
-    is_begun = arguments.resume and arguments.json and is_file and os.path.exists(path)
-    can_resume = is_begun or (record_format(arguments) == "json" and is_file)
+    is_begun = arguments.resume and arguments.json and exists
+    can_resume = is_begun or (record_format(arguments) == "json" and path and output.is_file(path))
     if arguments.resume and not can_resume:
         raise InputError("--resume needs --json and an --output file")
     if arguments.resume and arguments.force:
         raise InputError("--resume keeps the output and --force replaces it: give only one")
-    if can_resume and os.path.exists(path) and not (arguments.resume or arguments.force):
+    if can_resume and exists and not (arguments.resume or arguments.force):
         raise InputError("exists: use --resume to go on from it, or --force", file=path)
     for file in arguments.files:
         if file != STDIN:

@@ -8,7 +8,7 @@ _MAX_NAMES = 12
 
 
 class Omissions:
-    """Gathers what writing some entries in `format` leaves out."""
+    """Gathers what writing some entries leaves out, in a format or as `solve`'s "results"."""
 
     def __init__(self, format: str) -> None:
         self._format = format
@@ -22,6 +22,9 @@ class Omissions:
             self._add_fields(header)
 
     def add(self, entry: Entry) -> None:
+        if self._format == "results":  # Nobody takes them for a copy of the levels.
+            self._add("saved games", entry.games)
+            return
         if self._format == "judge":
             self._add("titles", entry.title and entry.title != str(entry.index))
             self._add("authors", entry.author)
