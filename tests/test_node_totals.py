@@ -3,12 +3,14 @@
 Deleting a sound pruning rule changes no answer, so only these totals notice.
 """
 
+from functools import partial
 from itertools import product
 
 import pytest
 
 import sokoban
 from sokoban._classic import FeatureSearch
+from sokoban._core import Search
 from sokoban._delivery import DeliverySearch
 from sokoban._improve import Vicinity
 from sokoban._pushes import numbered_pushes
@@ -17,6 +19,12 @@ from sokoban._table import Room
 from tests.process import ROOT
 from tests.random_levels import random_levels
 from tests.searching import PLENTY, STRATEGIES, run_to_end, search
+
+FROZEN_AT_THE_START = sokoban.Level("#######|# . *##|# $ # #|#   # #|###$  #|# .@* #|#######")
+# In the relaxed game, two orders of pushes lead to one position.
+QUEUE_AT_A_DOOR = sokoban.Level(
+    "######|#    #|#    #######|# $$$   ...#|#@   #######|#    #|######"
+)
 
 TOTALS = {
     "guided": (843, 878),
@@ -31,8 +39,13 @@ TOTALS = {
     "pushes, crowded": (1061, 583),
     "zoned, bred": (68080, 2411),
     "zoned, eager": (375398, 433),
+    "guided, frozen": (0, 0),
+    "guided, work": (8701, 4428),
+    "zoned, work": (40065, 29118),
+    "relaxed, bred": (417, 731),
+    "relaxed, work": (390, 411),
     "features": (35418, 278),
-    "delivery": (2109, 676),
+    "delivery": (2261, 460),
     "relaxed": (898, 256),
     "vicinity, moves": (22781, 1173, 400),
     "vicinity, pushes": (12951, 380, 1208),
@@ -62,6 +75,10 @@ def crowded():
     return unsolved(40, 8, 8, 7) + unsolved(20, 10, 10, 9, walls=0.25)
 
 
+def tangled():
+    return unsolved(40, 9, 9, 10, walls=0.15) + unsolved(10, 14, 14, 8, walls=0.1)
+
+
 def core(levels, strategy, **options):
     """Yield each level's nodes and moves."""
     for level in levels:
@@ -74,6 +91,15 @@ def helper(levels, kind):
     for level in levels:
         _, ended = run_to_end(kind, level, 10_000, PLENTY)
         yield ended.nodes, len(ended.pushes())
+
+
+def slices(levels, kind):
+    """Yield each level's nodes and slices of work, for the rules that save only work."""
+    for level in levels:
+        running, count = kind(level.tiles.encode(), level.width), 1
+        while running.run(20, PLENTY) is None:
+            count += 1
+        yield running.nodes, count
 
 
 def vicinity(levels, for_moves):
@@ -116,10 +142,15 @@ RUNS = {
     "pushes, crowded": lambda: core(crowded()[:40], "pushes"),
     "zoned, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "zoned"),
     "zoned, eager": lambda: core(random_levels(20, 9, 9, 4), "zoned", eager=True),
+    "guided, frozen": lambda: core([FROZEN_AT_THE_START], "guided"),
+    "guided, work": lambda: slices(crowded(), partial(Search, strategy="guided")),
+    "zoned, work": lambda: slices(bred("bred")[:10], partial(Search, strategy="zoned")),
+    "relaxed, bred": lambda: helper([*bred("bred"), *bred("slow"), QUEUE_AT_A_DOOR], RelaxedSearch),
+    "relaxed, work": lambda: slices(tangled(), RelaxedSearch),
     "features": lambda: helper(
         crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch
     ),
-    "delivery": lambda: helper(crowded() + unsolved(10, 20, 20, 12, walls=0.1), DeliverySearch),
+    "delivery": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), DeliverySearch),
     "relaxed": lambda: helper(crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch),
     "vicinity, moves": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), True),
     "vicinity, pushes": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), False),

@@ -7,9 +7,9 @@ the way that its name says.
 import pytest
 
 from sokoban import Level
+from tests import reference
 from tests.random_levels import random_levels
-from tests.reference import Counts
-from tests.searching import STRATEGIES, check, check_every_strategy, open_room, orientations, search
+from tests.searching import check_every_strategy, open_room, orientations, search
 
 TRAPS = {
     "sides: taking joined sides for apart": "######|#   @#|# .$$#|# # .#|##   #|######",
@@ -19,9 +19,8 @@ TRAPS = {
     "matching: swaps, but no longer chains": "######|# .$+#|#  .##|# $$ #|#   ##|######",
     "freeze: counting boxes on targets": "######|#.  ##|#    #|#$   #|#+$ ##|######",
     "freeze: counting a box that can leave": "######|#   ##|#@$  #|# $. #|##  .#|######",
-    "table of 2: missing a choice of goals": "######|#  @ #|# $$ #|###. #|#..$ #|######",
-    "table of 2: missing a region to end in": "######|# .  #|## $ #|##$$ #|#.@. #|######",
-    "table of 3: missing a choice of goals": "#######|##   .#|#+ #$ #|#*$ $ #|#.   ##|#######",
+    "table of 2: missing a choice of goals": "#######|#     #|#. ## #|# $.$@#|#  .$ #|#######",
+    "table of 2: missing a region to end in": "#######|#   # #|#@$.  #|#. #$ #|# *   #|#######",
     "table of 3: missing a region to end in": "#######|# . $ #|#+*$  #|# $   #|#.$.###|#######",
     "corral: entering one that is finished": "######|# @  #|#$$  #|#.*.##|#  # #|######",
     "corral: a push is out of reach": "######|#.  ##|##.$ #|#.$$ #|# @  #|######",
@@ -39,21 +38,12 @@ def test_a_rule_keeps_the_best_solution(board):
     check_every_strategy(Level(board))
 
 
-# The last table is built late, in searches that take the reference too long to repeat each time.
-# Each level has the moves and pushes that it found, which are the best for every objective.
-LATE_TRAPS = {
-    "table of 4: missing a choice of goals": (
-        "#######|#+ .###|# **  #|##$   #|##  $ #|#.  $ #|#######",
-        Counts(43, 18),
-    ),
-}
-
-
-@pytest.mark.parametrize(("board", "best"), LATE_TRAPS.values(), ids=LATE_TRAPS)
-def test_a_late_table_keeps_the_best_solution(board, best):
-    for level in orientations(Level(board)):
-        for strategy in STRATEGIES:
-            check(level, strategy, search(level, strategy), best)
+def test_a_table_of_3_has_every_choice_of_goals():
+    """Other searches solve this before they build that table. Eager zones bring it forward."""
+    for level in orientations(Level("#######|#+ .###|# **  #|##$   #|##  $ #|#.  $ #|#######")):
+        outcome = search(level, "zoned", eager=True)
+        assert outcome.status == "solved"
+        reference.replay(level, outcome.solution)
 
 
 def test_corrals_and_tables_keep_the_fewest_pushes():

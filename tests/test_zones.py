@@ -26,6 +26,17 @@ def test_eager_tables_agree_with_the_guided_search(height, width, boxes):
     assert {outcome.status for outcome in outcomes} == {"solved", "unsolvable"}
 
 
+@pytest.mark.parametrize(
+    ("height", "width", "boxes"),
+    [(6, 7, 8), (6, 7, 9), (18, 18, 2), (3, 258, 1)],
+    ids=["most boxes", "too many boxes", "most cells", "one row of most cells"],
+)
+def test_the_limits_of_a_table(height, width, boxes):
+    walls = 0 if height == 3 else 0.15
+    for level in random_levels(6, height, width, boxes, walls=walls):
+        assert search(level, "zoned", eager=True).status == search(level).status, level
+
+
 def test_the_course_does_not_depend_on_the_slices():
     for level in random_levels(5, 10, 10, 4):
         assert search(level, "zoned", eager=True, work=7) == search(level, "zoned", eager=True)
