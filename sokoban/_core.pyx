@@ -7,7 +7,9 @@ meet. The order of its frontier makes it a plain BFS, a guided search or an opti
 from libc.stdint cimport INT64_MAX, SIZE_MAX, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
-from sokoban._engine.bitboard cimport Bits, Bits64, Bits128, Bits256, Cell, WideBits, word_count
+from sokoban._engine.bitboard cimport (
+    Bits, Bits64, Bits128, Bits256, Cell, WideBits, has, word_count
+)
 from sokoban._engine.box cimport Box
 from sokoban._engine.corrals cimport keep_corral_pushes
 from sokoban._engine.drift cimport start_drifts
@@ -15,6 +17,7 @@ from sokoban._engine.frontier cimport dequeue, enqueue
 from sokoban._engine.grid cimport (
     BACKWARD, FORWARD, Grid, build_grid, cell_of, opposite, step, tile_direction
 )
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.matching cimport DEAD, start_matching
 from sokoban._engine.memory cimport Memory, allocate, release_all
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
@@ -94,6 +97,8 @@ cdef inline void expand(State* state, NodeId parent, Bits* occupied) noexcept no
         return
     if state.refinement and not find_in_zones(state, boxes, node.player, occupied):
         return
+    invariant(not has(occupied, node.player))
+    invariant(has(&region, node.player))
     state.expansions += 1
 
     # 2. Find the moves that are worth trying.

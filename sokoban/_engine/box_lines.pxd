@@ -9,6 +9,7 @@ from sokoban._engine.bitboard cimport (
 )
 from sokoban._engine.flood cimport neighbours
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal, opposite, step
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.move_sets cimport Move
 
@@ -112,6 +113,7 @@ cdef inline Cell play(Solution* solution, const Line* line, Bits* occupied) noex
     toggle(occupied, cell[0])
     cell[0] = end_of(solution.grid, line, cell[0])
     toggle(occupied, cell[0])
+    invariant(has(occupied, cell[0]))
     return behind(solution.grid, line, cell[0])
 
 
@@ -171,6 +173,7 @@ cdef inline bint measure_lines(Solution* solution, int64_t most, Bits* occupied)
         line = &solution.lines[i]
         stand = behind(solution.grid, line, solution.cells[line.box])
         line.walk = walk_length(solution, occupied, player, stand, BLOCKED)
+        invariant(line.walk != BLOCKED)
         player = play(solution, line, occupied)
         if solution.flooded > most:
             return False

@@ -6,6 +6,7 @@
 from libc.string cimport memset
 
 from sokoban._engine.heap cimport heap_pop, heap_push, heap_top
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Vector, reserve
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.store cimport Cost, Store, node_at
@@ -28,6 +29,7 @@ cdef inline size_t waiting(const Frontier* frontier) noexcept nogil:
 cdef inline void enqueue(
     Frontier* frontier, Store* store, Cost priority, NodeId node
 ) noexcept nogil:
+    invariant(priority >= 0)
     if priority >= MAX_BUCKETS:
         heap_push(&frontier.heap, store.memory, priority, node)
         return
@@ -66,6 +68,7 @@ cdef inline NodeId dequeue(Frontier* frontier, const Store* store) noexcept nogi
     cdef NodeId* first = <NodeId*>frontier.buckets.items + least_priority(frontier)
     cdef NodeId node = first[0]
     first[0] = node_at(store, node).next_in_queue
+    invariant(node != 0)
     frontier.in_buckets -= 1
     return node
 

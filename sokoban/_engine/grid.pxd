@@ -6,6 +6,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from sokoban._engine.bitboard cimport Cell, Word, bit_of
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, allocate, release
 
 cdef enum:
@@ -57,6 +58,8 @@ cdef inline unsigned opposites(unsigned directions) noexcept nogil:
 
 
 cdef inline Cell step(const Grid* grid, size_t cell, size_t direction) noexcept nogil:
+    invariant(cell < <size_t>grid.cell_count)
+    invariant(direction < 4)
     return grid.steps[4 * cell + direction]
 
 

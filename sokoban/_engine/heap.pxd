@@ -4,6 +4,7 @@
 
 from libc.stdint cimport int64_t
 
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, Vector, reserve
 from sokoban._engine.node_set cimport NodeId
 
@@ -19,6 +20,7 @@ cdef inline bint comes_before(HeapEntry first, HeapEntry second) noexcept nogil:
 
 
 cdef inline HeapEntry heap_top(const Vector* heap) noexcept nogil:
+    invariant(heap.count > 0)
     return (<HeapEntry*>heap.items)[0]
 
 
@@ -37,6 +39,7 @@ cdef inline void heap_push(Vector* heap, Memory* memory, int64_t key, NodeId nod
 
 
 cdef inline NodeId heap_pop(Vector* heap) noexcept nogil:
+    invariant(heap.count > 0)
     cdef HeapEntry* entries = <HeapEntry*>heap.items
     cdef NodeId first = entries[0].node
     cdef size_t hole = 0, child = 1

@@ -12,6 +12,7 @@ from sokoban._engine.box_lines cimport (
     BLOCKED, Line, Solution, behind, join_lines, play, set_out, start_walk, walk_on
 )
 from sokoban._engine.grid cimport Grid, Point, point_at
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, allocate, release
 from sokoban._engine.placement cimport move_box
 
@@ -137,6 +138,7 @@ cdef inline void search_orders(
                 move_box(occupied, beam.tasks[order.last].start, beam.tasks[order.last].end)
                 player = beam.tasks[order.last].finish
             extend_order(beam, order, place, WINDOW if can_spend else 1, player, occupied)
+        invariant(beam.layer[0].rank != BLOCKED)
         older, newer = newer, older
 
 

@@ -8,6 +8,7 @@ from libc.stdint cimport int16_t, uint8_t
 
 from sokoban._engine.box cimport Box, box_spot
 from sokoban._engine.distances cimport FAR, MAX_TABLE_GOALS, Distances, distance_row
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.lanes cimport LANES, Lanes, lesser, plus
 from sokoban._engine.memory cimport Memory, allocate
 from sokoban._engine.spots cimport Spot
@@ -59,6 +60,7 @@ cdef inline int nearest_cost(const Matching* matching, const Box* boxes) noexcep
 
 cdef inline void rematch(const Matching* matching, Box* boxes, int count, int moved) noexcept nogil:
     """Find box `moved` a goal along the cheapest chain, given the best matching of the others."""
+    invariant(matching.count <= MAX_TABLE_GOALS)
     cdef int[MAX_TABLE_GOALS] costs
     cdef uint8_t[MAX_TABLE_GOALS] holders, takers
     cdef const int16_t* row = distance_row(matching.distances, box_spot(&boxes[moved]))
@@ -68,6 +70,7 @@ cdef inline void rematch(const Matching* matching, Box* boxes, int count, int mo
         costs[goal], takers[goal], holders[goal] = row[goal], moved, NOBODY
     for i in range(count):
         if i != moved:
+            invariant(holders[boxes[i].goal[way]] == NOBODY)
             holders[boxes[i].goal[way]] = i
     while improved:
         improved = False

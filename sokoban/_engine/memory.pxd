@@ -5,6 +5,8 @@
 
 from libc.stdlib cimport calloc, free, realloc
 
+from sokoban._engine.invariants cimport invariant
+
 
 cdef extern from *:
     """
@@ -65,6 +67,7 @@ cdef inline Block* disown(Memory* memory, void* data) noexcept nogil:
         memory.blocks = block.next
     if block.next:
         block.next.previous = block.previous
+    invariant(block.size <= memory.used)
     memory.used -= block.size
     return block
 

@@ -5,6 +5,7 @@
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, allocate, release
 
 
@@ -43,6 +44,7 @@ cdef struct NodeSet:
 
 
 cdef inline size_t first_slot(const NodeSet* nodes, uint32_t hash) noexcept nogil:
+    invariant(nodes.slots != NULL)
     return hash >> nodes.shift
 
 
@@ -51,6 +53,9 @@ cdef inline size_t next_slot(const NodeSet* nodes, size_t slot) noexcept nogil:
 
 
 cdef inline void fill_slot(NodeSet* nodes, size_t slot, uint32_t hash, NodeId node) noexcept nogil:
+    invariant(node != 0)
+    invariant(not nodes.slots[slot].node)
+    invariant(has_room(nodes, 1))
     nodes.slots[slot].hash, nodes.slots[slot].node = hash, node
     nodes.count += 1
 

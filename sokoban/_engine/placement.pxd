@@ -2,9 +2,10 @@
 
 from libc.stdint cimport uint8_t
 
-from sokoban._engine.bitboard cimport Bits, Cell, Word, lowest_bit, toggle
+from sokoban._engine.bitboard cimport Bits, Cell, Word, has, lowest_bit, toggle
 from sokoban._engine.box cimport Box, move_to_spot
 from sokoban._engine.grid cimport FORWARD, Grid, is_goal, step, tile_direction, tile_of
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.move_sets cimport Move
 from sokoban._engine.spots cimport spot_facing
 from sokoban._engine.terrain cimport Terrain
@@ -28,7 +29,9 @@ cdef inline int next_cell(const Grid* grid, const Word* cells, int after) noexce
 
 
 cdef inline void move_box(Bits* occupied, Cell left, Cell entered) noexcept nogil:
+    invariant(has(occupied, left))
     toggle(occupied, left)
+    invariant(not has(occupied, entered))
     toggle(occupied, entered)
 
 

@@ -12,6 +12,7 @@ from sokoban._engine.bitboard cimport NARROW_CELLS, Bits, Cell, WideBits, Word, 
 from sokoban._engine.box cimport Box, find_sides, move_to_spot, occupy
 from sokoban._engine.flood cimport flood, reflood
 from sokoban._engine.grid cimport Grid
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, Vector, allocate, discard, reserve
 from sokoban._engine.node_set cimport NodeId
 from sokoban._engine.placement cimport move_box
@@ -85,6 +86,7 @@ cdef inline Node* node_at(const Store* store, size_t node) noexcept nogil:
 
 cdef inline Node* draft_node(const Store* store) noexcept nogil:
     """Return the reserved room for the next node, which `keep_draft` makes one."""
+    invariant(store.nodes.count < store.nodes.capacity)
     return node_at(store, store.nodes.count)
 
 
@@ -95,6 +97,8 @@ cdef inline NodeId keep_draft(Store* store) noexcept nogil:
 
 cdef inline char* record_of(const Store* store, const Node* node) noexcept nogil:
     """Opening another node may move the records."""
+    invariant(node.record != 0)
+    invariant(node.record < store.records.count)
     return store.records.items + node.record * store.record_bytes
 
 

@@ -6,10 +6,11 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
-from sokoban._engine.bitboard cimport NARROW_CELLS, Bits, Cell, clear, toggle, word_count
+from sokoban._engine.bitboard cimport NARROW_CELLS, Bits, Cell, clear, has, toggle, word_count
 from sokoban._engine.box cimport Box
 from sokoban._engine.flood cimport flood
 from sokoban._engine.grid cimport FORWARD, Grid, is_goal, step
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, reserve
 from sokoban._engine.move_sets cimport Move, find_moves_of, list_moves
 from sokoban._engine.moves cimport player_side
@@ -125,6 +126,7 @@ cdef inline int lay_out_tracked(
     for box in range(grid.box_count):
         if is_tracked(&search.next, zone_at(placement, box)):
             boxes[count].cell = zone_at(placement, box)
+            invariant(not has(occupied, boxes[count].cell))
             toggle(occupied, boxes[count].cell)
             count += 1
     return count
@@ -141,6 +143,7 @@ cdef inline void visit(
         return
     if is_ruled_out(search, placement, player, width):
         return
+    invariant(table.entries.count < table.entries.capacity)
     cdef Entry* entry = entry_at(table, table.entries.count, width)
     cdef uint32_t hash = placement_hash(placement)
     fill_slot(&table.index, free_slot(&table.index, hash), hash, table.entries.count)

@@ -11,6 +11,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from sokoban._engine.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits, Cell, Word, has
 from sokoban._engine.box cimport Box
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, Vector, discard
 from sokoban._engine.node_set cimport NodeSet, discard_nodes, first_slot, next_slot
 
@@ -61,6 +62,8 @@ cdef inline Placement boxes_before(Placement placement, int count, Cell zone) no
 
 cdef inline Placement with_box(Placement placement, int count, Cell zone) noexcept nogil:
     """Add a box to `count` others."""
+    invariant(count < MAX_ZONED_BOXES)
+    invariant(zone < NARROW_CELLS)
     cdef Placement low = boxes_before(placement, count, zone)
     return placement & low | zone * (low + 1) | (placement & ~low) << 8
 
@@ -69,6 +72,7 @@ cdef inline Placement after_move(
     Placement placement, int count, Cell left, Cell entered
 ) noexcept nogil:
     cdef Placement low = boxes_before(placement, count - 1, left)
+    invariant(placement // (low + 1) & 0xFF == left)
     return with_box(placement & low | placement >> 8 & ~low, count - 1, entered)
 
 

@@ -5,6 +5,7 @@ from sokoban._engine.flood cimport flood, sides_in
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.grid cimport FORWARD, Grid, is_goal, point_at, step
 from sokoban._engine.heap cimport heap_pop, heap_push
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.islands cimport lift_box, lower_box, place_boxes
 from sokoban._engine.memory cimport reserve
 from sokoban._engine.move_sets cimport Move
@@ -107,6 +108,7 @@ cdef inline void move_porter(Porter* porter, Errand* origin, const Stop* last) n
         porter.work += 100 * grid.words
     place_boxes(&porter.routes.islands, porter.boxes, grid.box_count)
 
+    invariant(porter.errand_at[last.cell].is_target)
     porter.errand_at[last.cell].box, origin.box = origin.box, NO_BOX
     porter.strays -= not origin.is_target
     for errand in porter.errands[:porter.errand_count]:

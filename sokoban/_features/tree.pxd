@@ -8,6 +8,7 @@ from libc.string cimport memcpy
 from sokoban._engine.bitboard cimport Cell, has
 from sokoban._engine.box cimport Box, move_to_spot
 from sokoban._engine.grid cimport Grid, step
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport Memory, Vector, reserve
 from sokoban._engine.node_set cimport NodeId, NodeSet, fill_slot, free_slot
 from sokoban._engine.spots cimport spot_of
@@ -59,6 +60,8 @@ cdef inline bint reserve_nodes(
 
 cdef inline NodeId add_node(Tree* tree, const Node* node, const Position* position) noexcept nogil:
     """Copy a node and its position into reserved room."""
+    invariant(tree.nodes.count < tree.nodes.capacity)
+    invariant(tree.boxes.count + position.count <= tree.boxes.capacity)
     tree.nodes.count += 1
     cdef Node* added = node_at(tree, tree.nodes.count)
     added[0] = node[0]

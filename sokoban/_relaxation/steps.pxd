@@ -9,6 +9,7 @@ from sokoban._engine.flood cimport flood, sides_in
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, is_goal, step
 from sokoban._engine.heap cimport heap_pop, heap_push, heap_top
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport reserve
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
 from sokoban._engine.node_set cimport NodeId, has_room, make_room
@@ -27,6 +28,8 @@ cdef enum:
 
 cdef inline void queue_step(Game* game, Step queued, int waste, int box_count) noexcept nogil:
     """`waste` is the step's own."""
+    invariant(waste >= 0)
+    invariant(box_count < 1 << BOX_BITS)
     cdef int64_t key = <int64_t>(game.waste + waste) << BOX_BITS | box_count
     if reserve(&game.memory, &game.steps, 1, sizeof(Step)):
         (<Step*>game.steps.items)[game.steps.count] = queued
@@ -48,6 +51,7 @@ cdef inline int64_t take_next_step(Game* game, Bits* occupied) noexcept nogil:
     cdef int box_count = key & ((1 << BOX_BITS) - 1)
     cdef NodeId node = game.positions.count
     cdef Position* position = position_at(game, node)
+    invariant(key >> BOX_BITS >= game.waste)
     game.waste = key >> BOX_BITS
     position.step = (<Step*>game.steps.items)[heap_pop(&game.queue)]
     if not make_position(game, position, occupied, &region) or not keep_position(game):

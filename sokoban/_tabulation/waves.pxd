@@ -8,6 +8,7 @@ from libc.string cimport memcpy
 from sokoban._engine.bitboard cimport Bits, Cell, Word, clear, has, lowest_bit, toggle, word_count
 from sokoban._engine.flood cimport flood, neighbours, sides_in
 from sokoban._engine.grid cimport BACKWARD, FORWARD, Grid, step
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.memory cimport allocate, discard, release, reserve
 from sokoban._engine.moves cimport far_cell
 from sokoban._engine.placement cimport move_box
@@ -36,6 +37,7 @@ cdef inline Bits* reached_at(const Table* table, size_t rank, Bits* like) noexce
 
 
 cdef inline void add_wave(Table* table, size_t rank, Bits* occupied, Bits* cells) noexcept nogil:
+    invariant(rank < table.placements)
     cdef int i, words = word_count(cells, table.words)
     if not reserve(&table.memory, &table.next_waves, 2 * words, sizeof(Word)):
         return

@@ -8,6 +8,7 @@ from sokoban._engine.box cimport Box, hash_of, move_to_spot, occupy
 from sokoban._engine.flood cimport flood
 from sokoban._engine.freeze cimport is_frozen_off_goal
 from sokoban._engine.grid cimport BACKWARD, Grid, step
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.matching cimport DEAD, cost_after, prepare_matching, rematch
 from sokoban._engine.memory cimport reserve
 from sokoban._engine.move_sets cimport Move, find_moves, list_moves
@@ -44,7 +45,8 @@ cdef inline bint admit(Beam* beam, Offer offer, bint is_lead) noexcept nogil:
     move_to_spot(&boxes[offer.moved], spot_of(&terrain.spots, entered, side))
     occupy(grid, boxes, count, &beam.occupied)
     if is_frozen_off_goal(grid, &terrain.distances[way], way, &beam.occupied, entered):
-        return False  # Never the lead, which is on a solution.
+        invariant(not is_lead)  # The lead is on a solution.
+        return False
     flood(grid, &beam.occupied, player, &beam.region)
     cdef uint32_t hash = hash_of(grid, boxes)
     if not is_lead and is_known(beam, hash, &leg):

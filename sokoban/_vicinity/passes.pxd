@@ -7,6 +7,7 @@ from sokoban._engine.bitboard cimport Cell
 from sokoban._engine.box cimport Box, occupy
 from sokoban._engine.flood cimport flood
 from sokoban._engine.grid cimport BACKWARD, Grid
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.matching cimport match_all
 from sokoban._engine.memory cimport Vector, discard, reserve
 from sokoban._engine.node_set cimport NodeId, discard_nodes, has_room, make_room
@@ -96,6 +97,7 @@ cdef inline void splice(Beam* beam) noexcept nogil:
         head += 1
     if not reserve(&beam.memory, legs, head - min(head, beam.lead.time), sizeof(Leg)):
         return
+    invariant(beam.lead.saving >= 0)
     memmove(leg_at(legs, head), leg_at(legs, beam.lead.time), tail * sizeof(Leg))
     legs.count = head + tail
     for i in range(head, legs.count):

@@ -1,0 +1,137 @@
+"""The engine's hash set, heap and matching, each against a plain model."""
+
+import heapq
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from random import Random
+
+import pytest
+from Cython.Build import cythonize
+from setuptools import Distribution, Extension
+
+from tests.process import ROOT
+
+
+@pytest.fixture(scope="session")
+def structures(tmp_path_factory):
+    """Compile structures.pyx, with its invariants on."""
+    folder = str(tmp_path_factory.mktemp("structures"))
+    flags = os.environ.get("SOKOBAN_CFLAGS", "").split()
+    extension = Extension(
+        "structures",
+        [str(Path(__file__).with_name("structures.pyx"))],
+        undef_macros=["NDEBUG"],
+        extra_compile_args=flags,
+        extra_link_args=flags,
+    )
+    modules = cythonize(
+        extension,
+        build_dir=folder,
+        include_path=[str(ROOT)],
+        compiler_directives={"cdivision": True, "auto_pickle": False},
+    )
+    build = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
+    build.build_lib = build.build_temp = folder
+    build.ensure_finalized()
+    build.run()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        return import_module("structures")
+
+
+def test_a_broken_invariant_stops_the_process(structures):
+    child = subprocess.run(
+        [sys.executable, "-c", "import structures; structures.Heap().pop()"],
+        cwd=Path(structures.__file__).parent,
+        env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},  # This abort is not one to report.
+        capture_output=True,
+        text=True,
+    )
+    assert child.returncode
+    assert "count > 0" in child.stderr
+
+
+@pytest.mark.parametrize(
+    ("count", "least_hash"),
+    [(100_000, 0), (3_000, 2**32 - 500)],
+    ids=["growing in several steps", "colliding, and wrapping round the end"],
+)
+def test_the_hash_set_finds_what_was_added_and_nothing_else(structures, count, least_hash):
+    random, nodes, model = Random(0), structures.HashSet(), defaultdict(list)
+    for node in range(1, count):
+        key = random.randrange(least_hash, 2**32)
+        nodes.add(key, node)
+        model[key].append(node)
+    for key in [*model, *(key ^ 1 for key in model), 0]:
+        assert nodes.find(key) == model.get(key, [])
+    assert nodes.memory_used <= 64 * count
+    nodes.clear()
+    assert nodes.memory_used == 0
+
+
+def test_a_hash_set_that_cannot_grow_keeps_its_nodes(structures):
+    nodes = structures.HashSet(memory_limit=50_000)
+    for node in range(1, 2048):
+        nodes.add(node << 21, node)
+    with pytest.raises(MemoryError):
+        nodes.add(0, 2048)
+    assert all(nodes.find(node << 21) == [node] for node in range(1, 2048))
+
+
+@pytest.mark.parametrize("spread", [3, 2**62])
+def test_the_heap_gives_the_least_key_and_then_the_newest_node(structures, spread):
+    random, heap, model = Random(0), structures.Heap(), []
+    for node in range(1, 20_000):
+        if model and random.random() < (0.3 if node < 8_000 else 0.7):
+            key, negated = heapq.heappop(model)
+            assert heap.pop() == (key, -negated)
+        else:
+            key = random.randrange(-spread, spread)
+            heap.push(key, node)
+            heapq.heappush(model, (key, -node))
+        assert len(heap) == len(model)
+
+
+def cheapest(rows):
+    """Return the least cost of any way to give each row a goal of its own, or None."""
+
+    @cache
+    def rest(free):
+        if not free:
+            return 0
+        row = rows[len(free) - 1]
+        choices = [(row[goal], rest(free - {goal})) for goal in free]
+        return min((sum(costs) for costs in choices if None not in costs), default=None)
+
+    return rest(frozenset(range(len(rows))))
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5, 8, 9])
+def test_the_matching_is_the_cheapest_after_every_move(structures, count):
+    random, is_dead = Random(count), set()
+    for _ in range(20):
+        blocked, longest = random.choice([0, 0.4, 0.7]), random.choice([3, 100])
+        table = [
+            [None if random.random() < blocked else random.randrange(longest) for _ in range(count)]
+            for _ in range(count + 10)
+        ]
+        matcher, rows = structures.Matcher(table), table[:count]
+        assert matcher.match() == cheapest(rows)
+        if cheapest(rows) is None:
+            continue
+        for spot in range(count, len(table)):
+            box = random.randrange(count)
+            after = [*rows[:box], table[spot], *rows[box + 1 :]]
+            cost = matcher.move(box, spot)
+            assert cost == cheapest(after)
+            is_dead.add(cost is None)
+            if cost is not None:
+                rows, goals = after, matcher.goals()
+                assert sorted(goals) == list(range(count))
+                assert sum(row[goal] for row, goal in zip(rows, goals, strict=True)) == cost
+    assert is_dead == {False, True}
