@@ -40,8 +40,8 @@ TOTALS = {
     "zoned, bred": (68080, 2411),
     "zoned, eager": (375398, 433),
     "guided, frozen": (0, 0),
-    "guided, work": (8701, 4428),
-    "zoned, work": (40065, 29118),
+    "guided, work": (8701, 105520),
+    "zoned, work": (40065, 622131),
     "relaxed, bred": (417, 731),
     "relaxed, work": (390, 411),
     "features": (35418, 278),
@@ -93,13 +93,20 @@ def helper(levels, kind):
         yield ended.nodes, len(ended.pushes())
 
 
-def slices(levels, kind):
-    """Yield each level's nodes and slices of work, for the rules that save only work."""
+def core_work(levels, strategy):
+    """Yield each level's nodes and work, since some rules save only work."""
     for level in levels:
-        running, count = kind(level.tiles.encode(), level.width), 1
-        while running.run(20, PLENTY) is None:
-            count += 1
-        yield running.nodes, count
+        _, ended = run_to_end(partial(Search, strategy=strategy), level, 10_000, PLENTY)
+        yield ended.nodes, ended.work
+
+
+def relaxed_work(levels):
+    """Yield each level's nodes and slices of work."""
+    for level in levels:
+        relaxed, slices = RelaxedSearch(level.tiles.encode(), level.width), 1
+        while relaxed.run(20, PLENTY) is None:
+            slices += 1
+        yield relaxed.nodes, slices
 
 
 def vicinity(levels, for_moves):
@@ -143,10 +150,10 @@ RUNS = {
     "zoned, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "zoned"),
     "zoned, eager": lambda: core(random_levels(20, 9, 9, 4), "zoned", eager=True),
     "guided, frozen": lambda: core([FROZEN_AT_THE_START], "guided"),
-    "guided, work": lambda: slices(crowded(), partial(Search, strategy="guided")),
-    "zoned, work": lambda: slices(bred("bred")[:10], partial(Search, strategy="zoned")),
+    "guided, work": lambda: core_work(crowded(), "guided"),
+    "zoned, work": lambda: core_work(bred("bred")[:10], "zoned"),
     "relaxed, bred": lambda: helper([*bred("bred"), *bred("slow"), QUEUE_AT_A_DOOR], RelaxedSearch),
-    "relaxed, work": lambda: slices(tangled(), RelaxedSearch),
+    "relaxed, work": lambda: relaxed_work(tangled()),
     "features": lambda: helper(
         crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch
     ),
