@@ -41,6 +41,6 @@ class BuildExtensions(build_ext):
 
 
 setup(
-    ext_modules=cythonize("sokoban/*.pyx", build_dir="build", compiler_directives=DIRECTIVES),
+    ext_modules=cythonize("sokoban/**/*.pyx", build_dir="build", compiler_directives=DIRECTIVES),
     cmdclass={"build_ext": BuildExtensions},
 )

@@ -3,7 +3,7 @@
 import pytest
 
 import sokoban
-from tests.test_delivery import scattered
+from tests.search.test_greedy import scattered
 
 
 @pytest.mark.benchmark(group="large, easy levels")

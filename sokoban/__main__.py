@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from sokoban import exit_status
-from sokoban.cli import COMMANDS
+from sokoban.cli import COMMANDS, exit_status
 from sokoban.cli.messages import complain, discard_unwritable
 from sokoban.errors import InputError, SokobanError
 

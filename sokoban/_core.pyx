@@ -4,47 +4,48 @@ One loop expands positions from the start by pushes and from the end by pulls, u
 meet. The order of its frontier makes it a plain BFS, a guided search or an optimal one.
 """
 
-from libc.stdint cimport INT64_MAX, SIZE_MAX, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport INT64_MAX, SIZE_MAX, int64_t, uint16_t, uint32_t, uint8_t
 from libc.string cimport memset
 
-from sokoban._engine.bitboard cimport (
-    Bits, Bits64, Bits128, Bits256, Cell, WideBits, has, word_count
+from sokoban._engine.board.bitboard cimport (
+    Bits, Bits128, Bits256, Bits64, Cell, WideBits, has, word_count
 )
-from sokoban._engine.box cimport Box
-from sokoban._engine.corrals cimport keep_corral_pushes
-from sokoban._engine.drift cimport start_drifts
-from sokoban._engine.frontier cimport dequeue, enqueue
-from sokoban._engine.grid cimport (
+from sokoban._engine.board.box cimport Box
+from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
+from sokoban._engine.board.grid cimport (
     BACKWARD, FORWARD, Grid, build_grid, cell_of, opposite, step, tile_direction
 )
+from sokoban._engine.board.placement cimport move_box, tile_pushes
+from sokoban._engine.board.problem cimport Terrain, build_terrain, check_tiles
+from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
+from sokoban._engine.heuristics.matching cimport DEAD, start_matching
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.matching cimport DEAD, start_matching
-from sokoban._engine.memory cimport Memory, allocate, release_all
-from sokoban._engine.move_sets cimport Move, find_moves, list_moves
-from sokoban._engine.moves cimport player_side
-from sokoban._engine.node_set cimport (
+from sokoban._engine.storage.hash_set cimport (
     CACHED_SLOTS, NodeId, NodeSet, fill_slot, first_slot, has_room, make_room, next_slot, prefetch
 )
-from sokoban._engine.order cimport (
+from sokoban._engine.storage.memory cimport Memory, allocate, release_all
+from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.rules cimport player_side
+from sokoban._search.push.abstraction.refinement cimport is_round_over, refine, start_refinement
+from sokoban._search.push.abstraction.zones cimport ZoneTable, find_entry, placement_of
+from sokoban._search.push.node_store cimport (
+    APART, Node, Store, boxes_of, draft_node, keep_draft, lay_out, node_at, reserve_nodes,
+    start_store, walk_between, walks_of,
+)
+from sokoban._search.push.open_list cimport dequeue, enqueue
+from sokoban._search.push.ordering cimport (
     assess, defer_moves, has_few_boxes, is_finished, next_way, unfinished_toll, zone_table
 )
-from sokoban._engine.placement cimport move_box, tile_pushes
-from sokoban._engine.refinement cimport is_round_over, refine, start_refinement
-from sokoban._engine.roots cimport add_next_root
-from sokoban._engine.shortening cimport shorten
-from sokoban._engine.state cimport (
-    BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, ZONED, State
-)
-from sokoban._engine.store cimport (
-    APART, FIRST_MEASURE, Cost, Node, Store, boxes_of, draft_node, keep_draft, lay_out, node_at,
-    reserve_nodes, start_store, walk_between, walks_of,
-)
-from sokoban._engine.subset_search cimport extend_table
-from sokoban._engine.subsets cimport (
+from sokoban._search.push.pattern_database cimport (
     has_dead_subset, keep_live_moves, next_table_placements, start_subsets
 )
-from sokoban._engine.terrain cimport Terrain, build_terrain, check_tiles
-from sokoban._engine.zones cimport ZoneTable, find_entry, placement_of
+from sokoban._search.push.pattern_search cimport extend_table
+from sokoban._search.push.roots cimport add_next_root
+from sokoban._search.push.searcher cimport (
+    BREADTH_FIRST, CHEAPEST, GUIDED, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE, ZONED, State
+)
+from sokoban._search.push.walking_bound cimport start_drifts
+from sokoban._search.shortening.rounds cimport shorten
 
 
 cdef enum:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from sokoban._core import Search
 from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
-from sokoban._proof import Proof
 from sokoban._pushes import list_pushes
+from sokoban._search.portfolio.optimal import Proof
 from sokoban.answers import Answer
 from sokoban.formats.entry import Entry
 from sokoban.level import Level

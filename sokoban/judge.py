@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 
-from sokoban import exit_status
 from sokoban._limits import DEFAULT_MEMORY_LIMIT
 from sokoban._system import watching_memory
+from sokoban.cli import exit_status
 from sokoban.cli.messages import complain
 from sokoban.errors import InputError
 from sokoban.formats import source

@@ -18,8 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from sokoban._proof import Proof
-    from sokoban._race import Race
+    from sokoban._search.portfolio.optimal import Proof
+    from sokoban._search.portfolio.satisficing import Race
     from sokoban.result import Objective, Status
 
 METHODS = ("auto", "bfs")
@@ -120,10 +120,10 @@ def _with_helpers(
     search: Search, level: Level, optimal: Objective | None, threads: int
 ) -> Race | Proof:
     if optimal:
-        from sokoban._proof import Proof
+        from sokoban._search.portfolio.optimal import Proof
 
         return Proof(level, search, optimal, threads)
-    from sokoban._race import Race
+    from sokoban._search.portfolio.satisficing import Race
 
     return Race(level, search, search.live_cells, threads)
 

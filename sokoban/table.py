@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sokoban import _bits
 from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
-from sokoban._table import Room
+from sokoban._search.retrograde.search import Room
 from sokoban.errors import InvalidLevelError, SokobanError, counted
 from sokoban.level import (
     OFF_TARGET,

@@ -15,7 +15,7 @@ CIMPORT = re.compile(r"^from (sokoban[\w.]*) cimport", re.MULTILINE)
 
 
 def pytest_sessionstart():
-    for module in sorted(ROOT.glob("sokoban/*.pyx")):
+    for module in sorted(ROOT.glob("sokoban/**/*.pyx")):
         binary = module.with_suffix(EXTENSION_SUFFIXES[0])
         if not binary.exists():
             stop(module, "is not compiled for this Python")

@@ -10,13 +10,13 @@ from tests.process import ROOT
 
 # A module may import from its own layer and those above it. A package's name covers its modules.
 LAYERS = [
-    "__init__ _bits _system errors exit_status extras",
+    "__init__ _bits _system errors cli.exit_status extras",
     "_limits level moves result",
     "canonical replay",
     "formats",
     "answers arrays collection render",
-    "_classic _core _delivery _improve _path _pushes _relaxed _scramble _table",
-    "_proof _race _shortener _strategies _turns",
+    "_core _path _pushes",
+    "_search",
     "solver",
     "batch generator hints improver parallel table",
     "cli.__init__ cli.messages",
@@ -27,7 +27,7 @@ LAYERS = [
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer.split()}
 
 JUDGE_MODULES = """
-    _bits _core _limits _path _system cli cli.messages errors exit_status formats formats.judge
+    _bits _core _limits _path _system cli cli.exit_status cli.messages errors formats formats.judge
     formats.source judge level moves result solver
 """
 CHEAP_MODULES = "__future__ encodings.utf_8_sig itertools"
@@ -83,11 +83,11 @@ def test_imports_make_no_cycle():
 
 def test_each_compiled_module_builds_on_the_engine_and_parts_of_its_own():
     users = {}
-    for module in PACKAGE.glob("*.pyx"):
+    for module in PACKAGE.rglob("*.pyx"):
         for part in sources_of(module)[1:]:
-            users.setdefault(part.parent.name, set()).add(module.name)
-    assert len(users.pop("_engine")) > 1
-    assert {len(modules) for modules in users.values()} == {1}
+            users.setdefault(part, set()).add(module)
+    for part, modules in users.items():
+        assert (len(modules) > 1) == ("_engine" in part.parts), part
 
 
 def test_judge_mode_imports_only_what_it_needs():

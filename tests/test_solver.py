@@ -3,10 +3,11 @@
 import pytest
 
 import sokoban
-from sokoban import _strategies, solver
+from sokoban import solver
 from sokoban._core import Search
 from sokoban._path import full_walk
-from sokoban._strategies import portfolio
+from sokoban._search.portfolio import members
+from sokoban._search.portfolio.members import portfolio
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import OPEN_ROOM
@@ -28,9 +29,9 @@ def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objectiv
 
 def test_each_mirrored_search_solves_the_level_itself():
     for level in sokoban.generate(rows=9, cols=12, boxes=6, count=5):
-        *_, on_a_spare_thread, second, third = members = members_for(level, threads=2)
+        *_, on_a_spare_thread, second, third = listed = members_for(level, threads=2)
         assert on_a_spare_thread.share > second.share == third.share
-        for member in members:
+        for member in listed:
             search = member.make()
             assert search.run(1 << 30, 1 << 30) == "solved"
             reference.replay(level, full_walk(level, search.pushes()))
@@ -51,21 +52,21 @@ def test_members_are_listed_as_they_join():
 
 
 def test_a_late_member_joins_only_a_race_that_lasts(monkeypatch):
-    joined, make = [], _strategies._feature_search
+    joined, make = [], members._feature_search
     monkeypatch.setattr(
-        _strategies, "_feature_search", lambda *board: joined.append(board) or make(*board)
+        members, "_feature_search", lambda *board: joined.append(board) or make(*board)
     )
     monkeypatch.setattr(solver, "SLICE", 1)
     assert sokoban.solve(OPEN_ROOM)
     assert not joined
-    monkeypatch.setattr(_strategies, "_WORK_BEFORE_HELP", 5)
+    monkeypatch.setattr(members, "_WORK_BEFORE_HELP", 5)
     assert sokoban.solve(OPEN_ROOM)
     assert len(joined) == 1
 
 
 def test_a_late_member_joins_at_once_when_the_others_have_left(monkeypatch):
     monkeypatch.setattr(solver, "SLICE", 1)
-    monkeypatch.setattr(_strategies, "_GUIDED_MEMORY", 0)
+    monkeypatch.setattr(members, "_GUIDED_MEMORY", 0)
     for level in random_levels(20, 6, 7, 3):
         assert bool(sokoban.solve(level)) == reference.is_solvable(level)
 

@@ -1,1 +1,1 @@
-# The parts that searches are built from, as inline functions. None holds global state.
+# What several searches share. Every file holds inline functions, which each module compiles in.

@@ -6,9 +6,8 @@ import argparse
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from sokoban import exit_status
 from sokoban.answers import FORMATS, Answer, read_answers, saved_answer
-from sokoban.cli import options
+from sokoban.cli import exit_status, options
 from sokoban.cli.wording import name_of
 from sokoban.errors import FormatError, InputError, SokobanError
 from sokoban.formats.entry import Entry, Header

@@ -6,9 +6,8 @@ import argparse
 import json
 from collections.abc import Iterable
 
-from sokoban import exit_status
 from sokoban.answers import Answer
-from sokoban.cli import checkers, judge_limits, options, output
+from sokoban.cli import checkers, exit_status, judge_limits, options, output
 from sokoban.cli.answer_options import (
     ANSWERS_HELP,
     add_answer_options,

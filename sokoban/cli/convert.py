@@ -5,8 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterable, Iterator
 
-from sokoban import exit_status
-from sokoban.cli import options, output
+from sokoban.cli import exit_status, options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.suffixes import output_format
 from sokoban.errors import InputError

@@ -8,8 +8,7 @@ from contextlib import closing, nullcontext
 from itertools import chain
 from time import perf_counter
 
-from sokoban import exit_status
-from sokoban.cli import options, output, signals
+from sokoban.cli import exit_status, options, output, signals
 from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.search_options import add_optimal

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from sokoban import exit_status
 from sokoban._pushes import numbered_pushes
-from sokoban.cli import options
+from sokoban.cli import exit_status, options
 from sokoban.cli.wording import OUTCOMES, spelt
 from sokoban.errors import counted
 from sokoban.hints import Hint, hint

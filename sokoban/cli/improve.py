@@ -8,10 +8,9 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from sokoban import exit_status
 from sokoban.answers import Answer
 from sokoban.batch import map_in_order
-from sokoban.cli import answer_options, options
+from sokoban.cli import answer_options, exit_status, options
 from sokoban.cli.report import Report, add_report_options, reporting
 from sokoban.cli.wording import length
 from sokoban.errors import SokobanError

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from sokoban import exit_status
+from sokoban.cli import exit_status
 from sokoban.cli.wording import say
 from sokoban.errors import InvalidLevelError
 from sokoban.formats.judge import level_of, read_boards

@@ -7,9 +7,9 @@ import os
 import shutil
 import sys
 
-from sokoban import exit_status, render
+from sokoban import render
 from sokoban.answers import saved_answer
-from sokoban.cli import options, output
+from sokoban.cli import exit_status, options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt

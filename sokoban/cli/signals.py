@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sokoban import exit_status
+from sokoban.cli import exit_status
 
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 

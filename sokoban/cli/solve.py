@@ -10,9 +10,8 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
 
-from sokoban import exit_status
 from sokoban.batch import solve_many
-from sokoban.cli import options, output
+from sokoban.cli import exit_status, options, output
 from sokoban.cli.report import Report, add_report_options, record_format, reporting
 from sokoban.cli.search_options import add_search_options, check_search_options
 from sokoban.errors import InputError

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban._limits import SLICE
 from sokoban._path import full_walk
-from sokoban._scramble import scramble
 from sokoban.generator.mutation import Mutator
 from sokoban.generator.product import fingerprint, split_of
+from sokoban.generator.reverse_play.levels import scramble
 from sokoban.level import Level, trusted_level
 from sokoban.solver import solve
 

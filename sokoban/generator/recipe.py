@@ -5,9 +5,9 @@ from __future__ import annotations
 from operator import index
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sokoban import _scramble
 from sokoban.errors import InputError
 from sokoban.generator.product import SPLITS, Split
+from sokoban.generator.reverse_play import levels
 from sokoban.level import check_size
 from sokoban.solver import OBJECTIVES
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sokoban.result import Objective
 
 Style = Literal["open", "rubble", "rooms", "narrow"]
-STYLES = tuple(_scramble.STYLES)
+STYLES = tuple(levels.STYLES)
 
 _ENDLESS = 1 << 30
 

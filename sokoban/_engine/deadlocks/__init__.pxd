@@ -1,0 +1,1 @@
+# Rules that prune positions or moves without losing a solution.

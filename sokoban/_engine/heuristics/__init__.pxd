@@ -1,0 +1,1 @@
+# Admissible lower bounds on the pushes that remain.

@@ -1,0 +1,1 @@
+# Counted memory, and the containers that are built on it.

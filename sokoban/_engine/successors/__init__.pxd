@@ -1,0 +1,1 @@
+# Move generation: the player's reach, single pushes and pulls, and macro moves.

@@ -1,0 +1,60 @@
+# All of a position's moves at once: for each direction, a bitboard of the boxes that can go.
+
+from libc.stdint cimport uint32_t
+
+from sokoban._engine.board.bitboard cimport Bits, Word, lowest_bit, word_count
+from sokoban._engine.board.grid cimport FORWARD, Grid, opposite
+from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.successors.flood cimport shifted
+
+ctypedef uint32_t Move  # 4 * the box's cell + the direction
+
+
+cdef inline void find_moves(
+    const Terrain* terrain, int way, Bits* occupied, Bits* region, Bits* moves
+) noexcept nogil:
+    """Set the four `moves`. Those that strand a lone box are left out."""
+    find_moves_of(terrain, way, occupied, occupied, region, moves)
+
+
+cdef inline void find_moves_of(
+    const Terrain* terrain, int way, Bits* movers, Bits* occupied, Bits* region, Bits* moves
+) noexcept nogil:
+    """Do the same for a box on each of the `movers`, where only the `occupied` cells block."""
+    cdef const Grid* grid = &terrain.grid
+    cdef const Word* movable = terrain.distances[way].movable
+    cdef Bits room
+    cdef int direction, i, words = word_count(region, grid.words)
+    if way == FORWARD:
+        for direction in range(4):
+            for i in range(words):
+                moves[direction].word[i] = (
+                    movers.word[i] & movable[4 * i + direction]
+                    & shifted(grid, region, i, direction)
+                    & ~shifted(grid, occupied, i, opposite(direction))
+                )
+        return
+    for direction in range(4):
+        for i in range(words):
+            room.word[i] = region.word[i] & shifted(grid, region, i, opposite(direction))
+        for i in range(words):
+            moves[direction].word[i] = (
+                movers.word[i] & movable[4 * i + direction]
+                & shifted(grid, &room, i, opposite(direction))
+            )
+
+
+cdef inline int list_moves(const Grid* grid, Bits* moves, Move* listed) noexcept nogil:
+    """Return how many moves there are. `listed` needs room for one more."""
+    cdef Word boxes, top_bit = <Word>1 << 63
+    cdef int direction, i, count = 0
+    for direction in range(4):
+        for i in range(word_count(moves, grid.words)):
+            boxes = moves[direction].word[i]
+            while True:  # Most words hold one move or none, and take the same branch for both.
+                listed[count] = 4 * (64 * i + lowest_bit(boxes | top_bit)) + direction
+                count += boxes != 0
+                boxes &= boxes - 1
+                if not boxes:
+                    break
+    return count

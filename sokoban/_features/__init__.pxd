@@ -1,1 +1,0 @@
-# The parts of the feature-space search. docs/classic.md explains how they fit together.

@@ -1,1 +1,0 @@
-# The parts of `_scramble.pyx`, which makes solvable levels.

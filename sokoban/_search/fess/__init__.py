@@ -1,0 +1,1 @@
+"""Feature-space search (FESS), for levels with many boxes."""

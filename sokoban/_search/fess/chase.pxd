@@ -1,0 +1,99 @@
+# How far a position is from one that a search of the other way has reached: the cheapest
+# matching of the boxes of one to those of the other.
+
+from libc.stdint cimport int16_t
+from libc.string cimport memset
+
+from sokoban._engine.board.bitboard cimport Cell, toggle
+from sokoban._engine.board.box cimport Box, box_spot
+from sokoban._engine.board.grid cimport Grid
+from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.spots cimport Spot
+from sokoban._engine.heuristics.distances cimport (
+    FAR, MAX_TABLE_GOALS, Distances, build_distances, distance_row
+)
+from sokoban._engine.heuristics.matching cimport Matching, cost_after, rematch, start_matching
+from sokoban._engine.storage.memory cimport Memory, release
+from sokoban._search.fess.position cimport MAX_BOXES, Board, Position
+
+
+cdef struct Chase:
+    Board cells  # Of the boxes that are chased.
+    Distances distances
+    Matching matching
+    # By goal: what the other boxes' matching costs if the box that is singled out takes it.
+    int16_t others[MAX_TABLE_GOALS]
+
+
+cdef inline bint start_chase(
+    Chase* chase, const Terrain* terrain, int way, const Position* quarry, Memory* memory
+) noexcept nogil:
+    """Without a quarry, chase the goals."""
+    cdef Cell[MAX_BOXES] cells
+    cdef Grid grid = terrain.grid
+    cdef int i
+    end_chase(chase, memory)
+    for i in range(grid.box_count):
+        cells[i] = quarry.boxes[i].cell if quarry else grid.goals[way][i]
+        toggle(&chase.cells, cells[i])
+    grid.goals[way], grid.player = cells, quarry.player if quarry else grid.player
+    if not build_distances(&chase.distances, &grid, &terrain.spots, way, True, memory):
+        return False
+    cap_distances(&chase.distances, &grid)
+    return start_matching(&chase.matching, &chase.distances, way, grid.box_count, memory)
+
+
+cdef inline void end_chase(Chase* chase, Memory* memory) noexcept nogil:
+    release(memory, chase.distances.nearest)
+    release(memory, chase.distances.directions)
+    release(memory, chase.distances.movable)
+    release(memory, chase.distances.table)
+    release(memory, chase.matching.chains)
+    memset(chase, 0, sizeof(Chase))
+
+
+cdef inline void cap_distances(Distances* distances, const Grid* grid) noexcept nogil:
+    """The quarry may be out of reach of a position that is alive, so no distance is infinite."""
+    cdef int16_t cap = min((FAR - 1) // grid.box_count, grid.floor_count)
+    cdef int i
+    for i in range(4 * grid.cell_count):
+        distances.nearest[i] = min(distances.nearest[i] or cap, cap)
+    for i in range(4 * grid.cell_count * distances.row_length):
+        distances.table[i] = min(distances.table[i], cap)
+
+
+cdef inline void match_root(const Chase* chase, Position* position) noexcept nogil:
+    cdef int i
+    for i in range(position.count if chase.distances.table else 0):
+        rematch(&chase.matching, position.boxes, i + 1, i)
+
+
+cdef inline void match_moved(const Chase* chase, Position* position, int moved) noexcept nogil:
+    if chase.distances.table:
+        rematch(&chase.matching, position.boxes, position.count, moved)
+
+
+cdef inline void single_out(Chase* chase, const Box* box) noexcept nogil:
+    """Lay out one box's column of the prepared matching, so that pricing its moves vectorises."""
+    cdef const Matching* matching = &chase.matching
+    cdef int goal, rest, own = box.goal[matching.way], length = chase.distances.row_length
+    if not chase.distances.table:
+        return
+    rest = matching.cost - distance_row(&chase.distances, box_spot(box))[own]
+    for goal in range(length):
+        chase.others[goal] = (
+            rest + matching.chains[goal * length + own] if goal < matching.count else FAR
+        )
+
+
+cdef inline int distance_after(const Chase* chase, const Box* box, Spot spot) noexcept nogil:
+    """Return the distance once the box that is singled out has moved to `spot`."""
+    cdef bint needs_rematch
+    if not chase.distances.table:
+        return cost_after(&chase.matching, box, spot, &needs_rematch)
+    cdef const int16_t* row = distance_row(&chase.distances, spot)
+    cdef int16_t least = FAR
+    cdef int goal
+    for goal in range(chase.distances.row_length):
+        least = min(least, <int16_t>(row[goal] + chase.others[goal]))
+    return least

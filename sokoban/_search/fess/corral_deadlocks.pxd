@@ -1,0 +1,195 @@
+# Corral deadlocks, proved by a small search and kept as patterns.
+#
+# The search keeps only the boxes round a corral, and drops each that leaves the corral's zone.
+# Fewer boxes never bar a move, so if the player still can neither reach all the floor nor bring
+# the boxes to goals, the position is dead. That holds both ways. A search that is cut short
+# proves nothing.
+
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
+
+from sokoban._engine.board.bitboard cimport MAX_CELLS, Cell, Word, has, toggle
+from sokoban._engine.board.grid cimport Grid, step
+from sokoban._engine.board.placement cimport NO_CELL, move_box, next_cell
+from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
+from sokoban._engine.storage.memory cimport Memory, Vector, reserve
+from sokoban._engine.successors.flood cimport flood, neighbours
+from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.rules cimport player_side
+from sokoban._search.fess.deadlock_patterns cimport Patterns, add_pattern, has_pattern
+from sokoban._search.fess.position cimport (
+    MAX_BOXES, Board, Position, fingerprint, is_within, slot_of, widen
+)
+
+cdef enum:
+    MAX_TRIALS = 12  # Positions in one proof. Patterns build on one another, so few will do.
+    VISIT_SLOTS = 1 << 8
+    MEMO_SLOTS = 1 << 16
+
+
+cdef struct Prover:
+    const Terrain* terrain
+    Memory* memory
+    int way
+    int64_t* work  # In ns.
+    Board goals
+    Board zone
+    Patterns patterns
+    Vector trials  # Each is a board of boxes, and a word for the player's cell.
+    uint64_t proof_count
+    uint64_t visits[VISIT_SLOTS]  # Fingerprints, salted with the proof's number.
+    uint64_t unproved[MEMO_SLOTS]  # Fingerprints of the corrals that were tried in vain.
+
+
+cdef inline void start_prover(
+    Prover* prover, const Terrain* terrain, int way, Memory* memory, int64_t* work
+) noexcept nogil:
+    cdef int i
+    prover.terrain, prover.way, prover.memory, prover.work = terrain, way, memory, work
+    for i in range(terrain.grid.box_count):
+        toggle(&prover.goals, terrain.grid.goals[way][i])
+
+
+cdef inline bint is_plainly_dead(
+    Prover* prover, Board* boxes, Cell moved, Cell player
+) noexcept nogil:
+    """Return whether the last move froze a box or completed a pattern."""
+    cdef const Terrain* terrain = prover.terrain
+    return is_frozen_off_goal(
+        &terrain.grid, &terrain.distances[prover.way], prover.way, boxes, moved
+    ) or has_pattern(&prover.patterns, &terrain.grid, boxes, moved, player, prover.work)
+
+
+cdef inline bint has_dead_corral(Prover* prover, Position* position, Cell moved) noexcept nogil:
+    """Try each corral beside the moved box, with its fence and the boxes that touch it."""
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef Board seen, corral, fenced
+    cdef int i, side
+    cdef Cell beside
+    for i in range(grid.words):
+        seen.word[i] = position.occupied.word[i] | position.region.word[i]
+    for side in range(4):
+        beside = step(grid, moved, side)
+        if not has(&seen, beside):
+            flood(grid, &seen, beside, &corral)
+            widen(grid, &corral, &fenced)
+            for i in range(grid.words):
+                seen.word[i] |= corral.word[i]
+            for i in range(grid.words):
+                prover.zone.word[i] = fenced.word[i] | (
+                    neighbours(grid, &fenced, i) & position.occupied.word[i]
+                )
+            if is_dead_zone(prover, position):
+                return True
+    return False
+
+
+cdef inline bint is_dead_zone(Prover* prover, Position* position) noexcept nogil:
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef Board boxes, region
+    cdef int i
+    for i in range(grid.words):
+        boxes.word[i] = position.occupied.word[i] & prover.zone.word[i]
+    flood(grid, &boxes, position.player, &region)
+    prover.work[0] += 100 * grid.words
+    cdef uint64_t mark = fingerprint(grid, boxes.word, next_cell(grid, region.word, NO_CELL))
+    cdef uint64_t* memo = &prover.unproved[slot_of(mark, MEMO_SLOTS)]
+    if memo[0] == mark:
+        return False
+    if not is_proved_dead(prover, &boxes, position.player):
+        memo[0] = mark
+        return False
+    learn(prover, &boxes, position.player)
+    return True
+
+
+cdef inline void learn(Prover* prover, Board* boxes, Cell player) noexcept nogil:
+    """Keep a dead set of boxes as a pattern, without those that it does not need."""
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef Board region
+    cdef int cell = next_cell(grid, boxes.word, NO_CELL)
+    while cell != NO_CELL:
+        toggle(boxes, cell)
+        if not is_proved_dead(prover, boxes, player):
+            toggle(boxes, cell)
+        cell = next_cell(grid, boxes.word, cell)
+    flood(grid, boxes, player, &region)
+    add_pattern(&prover.patterns, grid, prover.memory, boxes, &region)
+
+
+cdef inline bint is_proved_dead(Prover* prover, Board* start, Cell player) noexcept nogil:
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef Board boxes, region
+    cdef const Word* trial
+    cdef size_t head = 0
+    cdef int tried = 0
+    prover.proof_count += 1
+    prover.trials.count = 0
+    add_trial(prover, start, player)
+    while head < prover.trials.count:
+        trial = <Word*>prover.trials.items + head * (grid.words + 1)
+        head += 1
+        memcpy(&boxes, trial, grid.words * sizeof(Word))
+        flood(grid, &boxes, trial[grid.words], &region)
+        prover.work[0] += 60 * grid.words
+        if is_first_visit(prover, &boxes, &region):
+            tried += 1
+            if tried == MAX_TRIALS or is_resolved(prover, &boxes, &region):
+                return False
+            add_successors(prover, &boxes, &region)
+    return not prover.memory.exhausted
+
+
+cdef inline bint is_resolved(const Prover* prover, Board* boxes, Board* region) noexcept nogil:
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef Word shut = 0
+    cdef int i
+    for i in range(grid.words):
+        shut |= grid.floor[i] & ~(region.word[i] | boxes.word[i])
+    return not shut or is_within(grid, boxes.word, prover.goals.word)
+
+
+cdef inline bint is_first_visit(Prover* prover, Board* boxes, Board* region) noexcept nogil:
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef uint64_t salt = prover.proof_count * MAX_CELLS + next_cell(grid, region.word, NO_CELL)
+    cdef uint64_t mark = fingerprint(grid, boxes.word, salt)
+    cdef uint64_t* visit = &prover.visits[slot_of(mark, VISIT_SLOTS)]
+    if visit[0] == mark:
+        return False
+    visit[0] = mark
+    return True
+
+
+cdef inline void add_successors(Prover* prover, Board* boxes, Board* region) noexcept nogil:
+    cdef const Grid* grid = &prover.terrain.grid
+    cdef Board[4] moves
+    cdef Move[4 * MAX_BOXES] listed
+    cdef size_t first = prover.trials.count
+    cdef int i, direction
+    cdef Cell cell, entered, player
+    find_moves(prover.terrain, prover.way, boxes, region, &moves[0])
+    for i in range(list_moves(grid, &moves[0], listed)):
+        cell, direction = listed[i] >> 2, listed[i] & 3
+        entered = step(grid, cell, direction)
+        player = step(grid, entered, player_side(prover.way, direction))
+        move_box(boxes, cell, entered)
+        prover.work[0] += 80
+        if not is_plainly_dead(prover, boxes, entered, player):
+            if not has(&prover.zone, entered):  # No other move can beat being rid of a box.
+                prover.trials.count = first
+                toggle(boxes, entered)
+                add_trial(prover, boxes, player)
+                return
+            add_trial(prover, boxes, player)
+        move_box(boxes, entered, cell)
+
+
+cdef inline void add_trial(Prover* prover, Board* boxes, Cell player) noexcept nogil:
+    cdef int words = prover.terrain.grid.words
+    if not reserve(prover.memory, &prover.trials, 1, (words + 1) * sizeof(Word)):
+        return
+    cdef Word* trial = <Word*>prover.trials.items + prover.trials.count * (words + 1)
+    memcpy(trial, boxes, words * sizeof(Word))
+    trial[words] = player
+    prover.trials.count += 1

@@ -1,0 +1,67 @@
+# Deadlocks that have been proved, each a few boxes and the region that the player is in.
+#
+# More boxes never help, so a pattern kills every position that includes it.
+#
+# Memory: two boards a pattern, and 8 bytes for each of its boxes.
+
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
+
+from sokoban._engine.board.bitboard cimport Cell, Word
+from sokoban._engine.board.grid cimport Grid
+from sokoban._engine.board.placement cimport NO_CELL, next_cell
+from sokoban._engine.storage.memory cimport Memory, Vector, reserve
+from sokoban._search.fess.position cimport MAX_BOARD_CELLS, Board, holds, is_within
+
+
+cdef struct Mention:
+    uint32_t pattern
+    Cell others[2]  # Two more of its boxes, which rule out most positions at a glance.
+
+
+cdef struct Patterns:
+    Vector boards
+    Vector mentions[MAX_BOARD_CELLS]  # By cell: the patterns with a box there.
+
+
+cdef inline void add_pattern(
+    Patterns* patterns, const Grid* grid, Memory* memory, Board* boxes, Board* region
+) noexcept nogil:
+    cdef size_t size = grid.words * sizeof(Word)
+    cdef Mention* mention
+    if not reserve(memory, &patterns.boards, 1, 2 * size):
+        return
+    memcpy(patterns.boards.items + 2 * size * patterns.boards.count, boxes, size)
+    memcpy(patterns.boards.items + 2 * size * patterns.boards.count + size, region, size)
+    cdef int cell = next_cell(grid, boxes.word, NO_CELL)
+    while cell != NO_CELL and reserve(memory, &patterns.mentions[cell], 1, sizeof(Mention)):
+        mention = <Mention*>patterns.mentions[cell].items + patterns.mentions[cell].count
+        mention.pattern = patterns.boards.count
+        mention.others[0] = box_after(grid, boxes, cell)
+        mention.others[1] = box_after(grid, boxes, mention.others[0])
+        patterns.mentions[cell].count += 1
+        cell = next_cell(grid, boxes.word, cell)
+    patterns.boards.count += 1
+
+
+cdef inline Cell box_after(const Grid* grid, Board* boxes, int cell) noexcept nogil:
+    cell = next_cell(grid, boxes.word, cell)
+    return cell if cell != NO_CELL else next_cell(grid, boxes.word, NO_CELL)
+
+
+cdef inline bint has_pattern(
+    Patterns* patterns, const Grid* grid, Board* boxes, Cell moved, Cell player, int64_t* work
+) noexcept nogil:
+    """Return whether the box that just moved completes a pattern."""
+    cdef Mention* mentions = <Mention*>patterns.mentions[moved].items
+    cdef const Word* pattern
+    cdef size_t i
+    for i in range(patterns.mentions[moved].count):
+        if holds(boxes.word, mentions[i].others[0]) & holds(boxes.word, mentions[i].others[1]):
+            pattern = <Word*>patterns.boards.items + 2 * grid.words * <size_t>mentions[i].pattern
+            if is_within(grid, pattern, boxes.word) and holds(pattern + grid.words, player):
+                mentions[i // 2], mentions[i] = mentions[i], mentions[i // 2]  # Useful ones rise.
+                work[0] += 2 * i
+                return True
+    work[0] += 2 * patterns.mentions[moved].count
+    return False

@@ -1,0 +1,128 @@
+# The porter's position, and its errands: to fill each target, and to clear each other cell that a
+# box starts on. A box that is off the targets is a stray.
+#
+# Memory: about 100 bytes a cell, 170 a box, and 4 a push.
+
+from libc.stdint cimport INT32_MAX, int64_t
+from libc.stdlib cimport abs
+
+from sokoban._engine.board.bitboard cimport Cell, WideBits
+from sokoban._engine.board.box cimport Box
+from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, FORWARD, Grid, Point, is_goal, point_at
+from sokoban._engine.board.problem cimport Terrain, build_terrain
+from sokoban._engine.storage.memory cimport Memory, Vector, allocate
+from sokoban._engine.successors.islands cimport place_boxes
+from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_routes, start_routes
+
+cdef enum:
+    NO_BOX = -1
+
+
+cdef struct Errand:
+    Cell cell
+    Point point
+    bint is_target
+    Errand* partner  # Of a target that starts empty: the stray that it asks first.
+    int box  # The one that stands there, or `NO_BOX`.
+    int depth  # Of a target: the pushes that it lies from the nearest stray.
+    int urgency  # How many passes have left it undone.
+    bint is_put_off  # Until the next round, or until a box near it leaves.
+    bint was_cleared  # In this pass, its box has made way for a stray.
+    bint is_asked  # Its box has been tried for the target that is being filled.
+
+
+cdef struct Porter:
+    Memory memory
+    Terrain terrain
+    Routes routes
+    Vector queue  # A heap of stops.
+    int64_t work  # In ns.
+    int64_t deliveries
+
+    Errand* errands
+    int errand_count
+    Errand** errand_at  # By cell, and last of all the shore.
+
+    # The pairing.
+    int next_to_pair
+    int unsettled  # How many errands are yet to be looked at since the last swap.
+
+    # The pass.
+    Box* boxes
+    Cell player
+    WideBits occupied
+    WideBits region
+    Vector pushes
+    int strays
+    bint is_bold  # It may part the floor, and take a box off one target for another.
+    bint has_delivered  # In this round.
+
+    int fewest_strays  # That a pass has left.
+    int fruitless_passes  # Since that one.
+
+
+cdef inline bint is_undone(const Errand* errand) noexcept nogil:
+    return errand.is_target == (errand.box == NO_BOX)
+
+
+cdef inline bint goes_before(const Errand* target, const Errand* other) noexcept nogil:
+    if target.urgency != other.urgency:
+        return target.urgency > other.urgency
+    return target.depth > other.depth
+
+
+cdef inline int gap(Point point, Point other) noexcept nogil:
+    return abs(point.row - other.row) + abs(point.column - other.column)
+
+
+cdef inline bint start_porter(
+    Porter* porter, const char* tiles, int height, int width
+) noexcept nogil:
+    """Return False if memory runs out."""
+    cdef Memory* memory = &porter.memory
+    cdef const Grid* grid = &porter.terrain.grid
+    if not build_terrain(&porter.terrain, memory, tiles, height, width, with_tables=False):
+        return False
+    start_routes(&porter.routes, grid, memory)
+    porter.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
+    porter.errands = <Errand*>allocate(memory, 2 * grid.box_count * sizeof(Errand))
+    porter.errand_at = <Errand**>allocate(memory, (grid.cell_count + 1) * sizeof(Errand*))
+    if memory.exhausted:
+        return False
+    porter.fewest_strays = INT32_MAX
+    list_errands(porter)
+    measure_depths(porter)
+    return True
+
+
+cdef inline void list_errands(Porter* porter) noexcept nogil:
+    cdef const Grid* grid = &porter.terrain.grid
+    cdef Errand* errand
+    cdef int cell
+    for cell in range(grid.cell_count):
+        if grid.goal_ways[cell]:
+            errand = porter.errand_at[cell] = &porter.errands[porter.errand_count]
+            errand.cell, errand.is_target = cell, is_goal(grid, FORWARD, cell)
+            errand.point, errand.depth = point_at(grid, cell), INT32_MAX
+            porter.errand_count += 1
+
+
+cdef inline void measure_depths(Porter* porter) noexcept nogil:
+    """Follow the routes of all the strays at once, round the boxes that start on targets."""
+    cdef const Grid* grid = &porter.terrain.grid
+    cdef const Cell* starts = grid.goals[BACKWARD]
+    cdef Routes* routes = &porter.routes
+    cdef Errand* errand
+    cdef int i, count = 0
+    for i in range(grid.box_count):
+        porter.boxes[count].cell = starts[i]
+        count += is_goal(grid, FORWARD, starts[i])
+    place_boxes(&routes.islands, porter.boxes, count)
+    for i in range(grid.box_count):
+        if not is_goal(grid, FORWARD, starts[i]):
+            add_source(routes, starts[i], ALL_SIDES)
+    follow_routes(routes, &porter.terrain, FORWARD)
+    for i in range(routes.count):
+        errand = porter.errand_at[routes.stops[i].cell]
+        if errand:
+            errand.depth = min(errand.depth, routes.stops[i].pushes)

@@ -1,0 +1,1 @@
+# Abstraction refinement for small levels: a heuristic, and proofs of unsolvability.

@@ -1,0 +1,92 @@
+# Abstraction refinement: rounds of search, each under a finer table of `zones` than the last.
+#
+# A round that fails shows where the boxes get stuck, and the next table tracks those cells. Which
+# cells come first is partly luck. So once a table outgrows its allowance, the choice starts afresh,
+# with a larger one. In the end every cell is tracked, and the table is exact.
+
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t
+from libc.string cimport memset
+
+from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits
+from sokoban._engine.board.grid cimport Grid
+from sokoban._engine.storage.memory cimport allocate
+from sokoban._search.push.abstraction.zone_search cimport (
+    ZoneSearch, begin_zone_table, extend_zone_table, forget_zones
+)
+from sokoban._search.push.abstraction.zones cimport MAX_ZONED_BOXES
+from sokoban._search.push.abstraction.zoning cimport track_busiest, track_small_zones
+from sokoban._search.push.node_store cimport Node, boxes_of, node_at
+from sokoban._search.push.roots cimport forget_nodes
+from sokoban._search.push.searcher cimport ZONED, Refinement, State
+
+cdef enum:
+    FIRST_ROUND = 2400  # In expansions. It has no table.
+    FIRST_ALLOWANCE = 16_000
+    FIRST_CELLS = 8  # The busiest cells that a first table tracks,
+    FIRST_SPARE_CELLS = 12  # and the most that it tracks for lying in small zones.
+    MORE_CELLS = 2  # The same for each further table.
+    MORE_SPARE_CELLS = 5
+    ENTRIES_AN_EXPANSION = 4  # A round is given about as long as its table took,
+    LEAST_ROUND = 300  # within these bounds. A node takes ten times the memory of an entry.
+    MOST_ROUND = 10_000
+
+
+cdef inline void start_refinement(State* state, bint is_eager) noexcept nogil:
+    """Tests make it eager, so that even a tiny level goes through many tables."""
+    cdef const Grid* grid = &state.terrain.grid
+    if state.order != ZONED or grid.words > NARROW_WORDS or grid.box_count > MAX_ZONED_BOXES:
+        return
+    cdef Refinement* refinement = <Refinement*>allocate(&state.memory, sizeof(Refinement))
+    if refinement:
+        refinement.search.subsets, refinement.is_eager = &state.subsets, is_eager
+        refinement.allowance = 10 if is_eager else FIRST_ALLOWANCE
+        state.refinement, state.next_refinement_at = refinement, 1 if is_eager else FIRST_ROUND
+
+
+cdef inline bint is_round_over(const State* state) noexcept nogil:
+    return state.expansions >= state.next_refinement_at and state.best_cost == INT64_MAX
+
+
+cdef inline void refine(State* state, int64_t end, Bits* scratch) noexcept nogil:
+    """Work on the next table until `end`. Once it is ready, the next round can start."""
+    cdef Refinement* refinement = state.refinement
+    cdef ZoneSearch* search = &refinement.search
+    if not search.next.entries.count:
+        count_visits(state, refinement.visits)
+        forget_nodes(state)
+        choose_zones(refinement)
+    while extend_zone_table(search, scratch):
+        state.work += 3 + sizeof(scratch[0]) // 16
+        state.abstract_expansions += 1
+        if search.next.entries.count > refinement.allowance:
+            refinement.allowance += refinement.allowance // 3 + 1
+            forget_zones(search)
+            choose_zones(refinement)
+        if state.work >= end or state.memory.exhausted:
+            return
+    cdef int64_t length = search.ready.entries.count // ENTRIES_AN_EXPANSION
+    length = 1 if refinement.is_eager else min(max(length, LEAST_ROUND), MOST_ROUND)
+    state.next_refinement_at = INT64_MAX if refinement.is_exact else state.expansions + length
+
+
+cdef inline void count_visits(const State* state, uint32_t* visits) noexcept nogil:
+    """Count by cell the expanded nodes that have a box there."""
+    cdef const Node* node
+    cdef size_t number
+    cdef int box
+    memset(visits, 0, NARROW_CELLS * sizeof(uint32_t))
+    for number in range(1, state.store.nodes.count):
+        node = node_at(&state.store, number)
+        for box in range(state.terrain.grid.box_count if node.is_closed else 0):
+            visits[boxes_of(&state.store, node)[box].cell] += 1
+
+
+cdef inline void choose_zones(Refinement* refinement) noexcept nogil:
+    cdef ZoneSearch* search = &refinement.search
+    cdef bint is_first = not search.ready.entries.count
+    for _ in range(FIRST_CELLS if is_first else MORE_CELLS):
+        refinement.is_exact = not track_busiest(&search.next, search.subsets, refinement.visits)
+    track_small_zones(
+        &search.next, search.subsets, FIRST_SPARE_CELLS if is_first else MORE_SPARE_CELLS
+    )
+    begin_zone_table(search)

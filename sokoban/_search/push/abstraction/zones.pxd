@@ -1,0 +1,122 @@
+# An abstraction of a small level: some cells are tracked, and the rest are merged into zones.
+#
+# A box in a zone blocks nothing, and may come out wherever the zone borders a tracked cell. Every
+# real move is then an abstract move or changes nothing, so a solution maps to an abstract one. A
+# table holds the abstract positions that one way reaches, with their distances. A position that
+# maps to none of them is on no solution.
+#
+# Memory: 16 bytes and a bitboard for each abstract position, and its place in the hash set.
+
+from libc.stdint cimport uint32_t, uint64_t, uint8_t
+
+from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits, Cell, Word, has
+from sokoban._engine.board.box cimport Box
+from sokoban._engine.invariants cimport invariant
+from sokoban._engine.storage.hash_set cimport NodeSet, discard_nodes, first_slot, next_slot
+from sokoban._engine.storage.memory cimport Memory, Vector, discard
+
+cdef enum:
+    MAX_ZONED_BOXES = 8
+
+ctypedef uint64_t Placement  # A byte for each box, least first: the zone that it is in.
+
+
+cdef struct Entry:
+    # An abstract position. The player's region follows it, as a bitboard.
+    Placement placement
+    uint32_t distance
+    uint32_t expansions  # Of the real positions that map to it.
+
+
+cdef struct ZoneTable:
+    uint8_t zone_of[NARROW_CELLS]  # A zone is named by one of its cells.
+    Word tracked[NARROW_WORDS]  # Each of these cells is a zone of its own.
+    int way
+    Vector entries  # Counted from 1, nearest first. There are none until the table is begun.
+    NodeSet index
+
+
+cdef inline size_t entry_bytes(Bits* width) noexcept nogil:
+    return sizeof(Entry) + sizeof(width[0])
+
+
+cdef inline Entry* entry_at(const ZoneTable* table, size_t entry, Bits* width) noexcept nogil:
+    return <Entry*>(table.entries.items + entry * entry_bytes(width))
+
+
+cdef inline Bits* region_of(const Entry* entry, Bits* width) noexcept nogil:
+    return <Bits*>(entry + 1)
+
+
+cdef inline Cell zone_at(Placement placement, int box) noexcept nogil:
+    return placement >> 8 * box & 0xFF
+
+
+cdef inline Placement boxes_before(Placement placement, int count, Cell zone) noexcept nogil:
+    """Return a mask of the bytes that hold lesser zones."""
+    cdef int box, lesser = 0
+    for box in range(count):
+        lesser += zone_at(placement, box) < zone
+    return (<Placement>1 << 8 * lesser) - 1
+
+
+cdef inline Placement with_box(Placement placement, int count, Cell zone) noexcept nogil:
+    """Add a box to `count` others."""
+    invariant(count < MAX_ZONED_BOXES)
+    invariant(zone < NARROW_CELLS)
+    cdef Placement low = boxes_before(placement, count, zone)
+    return placement & low | zone * (low + 1) | (placement & ~low) << 8
+
+
+cdef inline Placement after_move(
+    Placement placement, int count, Cell left, Cell entered
+) noexcept nogil:
+    cdef Placement low = boxes_before(placement, count - 1, left)
+    invariant(placement // (low + 1) & 0xFF == left)
+    return with_box(placement & low | placement >> 8 & ~low, count - 1, entered)
+
+
+cdef inline Placement placement_of(
+    const ZoneTable* table, const Box* boxes, int count
+) noexcept nogil:
+    cdef Placement placement = 0
+    cdef int box
+    for box in range(count):
+        placement = with_box(placement, box, table.zone_of[boxes[box].cell])
+    return placement
+
+
+cdef inline uint32_t placement_hash(Placement placement) noexcept nogil:
+    return placement * 0x9E3779B97F4A7C15ULL >> 32
+
+
+cdef inline Entry* find_entry(
+    const ZoneTable* table, Placement placement, Cell player, Bits* width
+) noexcept nogil:
+    """Return NULL for a position that is not in the table."""
+    cdef uint32_t hash = placement_hash(placement)
+    cdef size_t slot = first_slot(&table.index, hash)
+    cdef Entry* entry
+    while table.index.slots[slot].node:
+        if table.index.slots[slot].hash == hash:
+            entry = entry_at(table, table.index.slots[slot].node, width)
+            if entry.placement == placement and has(region_of(entry, width), player):
+                return entry
+        slot = next_slot(&table.index, slot)
+    return NULL
+
+
+cdef inline Entry* entry_after(
+    const ZoneTable* table, Entry* entry, int count, Cell left, Cell entered, Cell player,
+    Bits* width,
+) noexcept nogil:
+    """Return the entry that a real move leads to, or NULL."""
+    left, entered = table.zone_of[left], table.zone_of[entered]
+    if left == entered:
+        return entry
+    return find_entry(table, after_move(entry.placement, count, left, entered), player, width)
+
+
+cdef inline void discard_table(ZoneTable* table, Memory* memory) noexcept nogil:
+    discard(memory, &table.entries)
+    discard_nodes(&table.index, memory)

@@ -1,0 +1,81 @@
+# Everything that one search over push states holds.
+
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
+
+from sokoban._engine.board.bitboard cimport NARROW_CELLS
+from sokoban._engine.board.cost cimport Cost
+from sokoban._engine.board.grid cimport Point
+from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.heuristics.matching cimport Matching
+from sokoban._engine.storage.hash_set cimport NodeId, NodeSet
+from sokoban._engine.storage.memory cimport Memory
+from sokoban._engine.successors.move_sets cimport Move
+from sokoban._search.push.abstraction.zone_search cimport ZoneSearch
+from sokoban._search.push.abstraction.zones cimport Entry
+from sokoban._search.push.node_store cimport Store
+from sokoban._search.push.open_list cimport Frontier
+from sokoban._search.push.pattern_database cimport Subsets
+from sokoban._search.push.walking_bound cimport Drifts
+
+
+cdef enum Order:
+    GUIDED  # By the estimate, with a toll for turning to another box. Any solution ends it.
+    ZONED  # By the estimate alone at first, and then by tables of zones. Any solution ends it.
+    BREADTH_FIRST  # By pushes, forward only. The first solution has the fewest.
+    CHEAPEST  # By cost and both estimates (BAE*), until no cheaper solution can remain.
+
+
+cdef enum Status:
+    RUNNING
+    SOLVED
+    UNSOLVABLE
+    OUT_OF_MEMORY
+
+
+cdef struct Refinement:
+    ZoneSearch search
+    uint32_t visits[NARROW_CELLS]
+    size_t allowance  # Of entries, for a table.
+    bint is_eager
+    bint is_exact
+
+
+cdef struct State:
+    Memory memory
+    Terrain terrain
+    Store store
+    NodeSet seen
+    Subsets subsets
+    Refinement* refinement  # In the zoned order, on a small board.
+    Drifts drifts  # Where walking has a cost.
+    Frontier frontiers[2]  # By way, like `matchings` and `meeting`.
+    Matching matchings[2]
+
+    Order order
+    Cost push_cost  # A push is a step too.
+    Cost step_cost
+
+    Status status
+    Cost best_cost  # Of the best solution known.
+    Cost proved_cost  # In the cheapest order, no solution not yet found costs less.
+    NodeId meeting[2]  # The two halves of the best solution found.
+    int next_root  # The side of a target that is next to be tried as the player's last cell.
+    int64_t expansions
+    int64_t abstract_expansions
+    int64_t next_table_at  # In expansions.
+    int64_t next_refinement_at
+    NodeId first_checked  # Older nodes have not been checked against the ready table.
+    int64_t work  # In units of about 100 ns.
+    int64_t work_a_node
+    int64_t work_an_opening
+
+    uint8_t* root_sides  # By target: the sides that the roots so far have covered.
+
+    # Of the node that is being expanded.
+    Move* moves
+    uint16_t* box_at  # By cell.
+    Entry* entry  # In the table of zones, if there is one.
+    bint has_estimates
+    int unfinished_toll
+    Point box_sum
+    int64_t expansion_end  # In work.

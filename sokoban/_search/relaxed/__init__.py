@@ -1,0 +1,1 @@
+"""A lower bound on pushes, from a relaxed game in which a box on a target may leave."""

@@ -1,0 +1,80 @@
+# The relaxed game's positions, and the steps between them.
+#
+# Memory: 16 bytes and a bitboard for each position, and 28 bytes for each step that waits.
+
+from libc.stdint cimport uint32_t
+from libc.string cimport memcmp
+
+from sokoban._engine.board.bitboard cimport Cell, Word
+from sokoban._engine.board.grid cimport scrambled
+from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.storage.hash_set cimport NodeId, NodeSet, fill_slot, first_slot, next_slot
+from sokoban._engine.storage.memory cimport Memory, Vector
+from sokoban._engine.successors.move_sets cimport Move
+from sokoban._search.relaxed.exits cimport Exits
+from sokoban._search.relaxed.potentials cimport Prices
+
+
+cdef enum Kind:
+    START
+    PUSH
+    EXIT
+
+
+cdef struct Step:
+    NodeId parent
+    Move move  # A push, or the spot of a box that leaves.
+    Kind kind
+
+
+cdef struct Position:
+    # The occupied cells follow it in memory.
+    Step step
+    Cell player
+    Cell first_cell  # Of the player's region, which it names.
+
+
+cdef struct Game:
+    Memory memory
+    Terrain terrain
+    Prices prices
+    Exits exits
+    NodeSet seen
+    Vector positions
+    size_t position_bytes
+    Vector steps
+    Vector queue  # A heap of steps: least waste first, then fewest boxes.
+    Move* pushes
+    int waste  # No solution wastes less.
+    NodeId end  # The position with no boxes, once it is reached.
+
+
+cdef inline Position* position_at(const Game* game, size_t node) noexcept nogil:
+    return <Position*>(game.positions.items + node * game.position_bytes)
+
+
+cdef inline Word* cells_of(const Position* position) noexcept nogil:
+    return <Word*>(position + 1)
+
+
+cdef inline bint keep_position(Game* game) noexcept nogil:
+    """Keep the position that was drafted after the last one, and return whether it is new."""
+    cdef const Position* position = position_at(game, game.positions.count)
+    cdef const Position* known
+    cdef int words = game.terrain.grid.words, i
+    cdef uint32_t hash = position.first_cell
+    for i in range(words):
+        hash = scrambled(cells_of(position)[i] + scrambled(hash))
+    cdef size_t slot = first_slot(&game.seen, hash)
+    while game.seen.slots[slot].node:
+        known = position_at(game, game.seen.slots[slot].node)
+        if (
+            game.seen.slots[slot].hash == hash
+            and known.first_cell == position.first_cell
+            and not memcmp(cells_of(known), cells_of(position), words * sizeof(Word))
+        ):
+            return False
+        slot = next_slot(&game.seen, slot)
+    fill_slot(&game.seen, slot, hash, game.positions.count)
+    game.positions.count += 1
+    return True

@@ -1,0 +1,1 @@
+"""Retrograde analysis: the exact distance of every position of a small level."""

@@ -1,0 +1,1 @@
+# Post-processing of a solution for fewer moves. It is compiled into `_core.pyx`.

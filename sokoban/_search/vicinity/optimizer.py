@@ -1,0 +1,79 @@
+"""The passes of the search near a solution, as one search that can take turns."""
+
+from __future__ import annotations
+
+from itertools import cycle
+
+from sokoban._pushes import numbered_pushes
+from sokoban._search.vicinity.search import Vicinity
+from sokoban.moves import count_pushes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sokoban._search.portfolio.members import Outcome
+    from sokoban.level import Level
+
+# Each pass in turn: how many boxes may stray from the solution, and whether it runs backward.
+_PASSES = [(strays, backward) for strays in (1, 2, 1, 2, 3, 2, 4) for backward in (False, True)]
+_FIRST_PASS_NODES = 60_000  # A long solution starts narrow, so that a pass gets to its end.
+_SPARE_LAYERS = 100  # Keeps a short solution from starting very wide.
+_LEAST_FIRST_WIDTH = 4
+_GOOD_GAIN = 0.003  # A pass that saves less than this share was too narrow.
+
+
+class Shortener:
+    """It gives up when a whole round of passes, as wide as they can be, has gained nothing."""
+
+    def __init__(self, level: Level, solution: str, for_moves: bool) -> None:
+        self._level = level
+        self._given = solution
+        self._for_moves = for_moves
+        self._vicinity: Vicinity | None = None
+        self._passes = cycle(_PASSES)
+        layers = count_pushes(solution) + _SPARE_LAYERS
+        self._width = _FIRST_PASS_NODES // layers + _LEAST_FIRST_WIDTH
+        self._can_widen = True
+        self._fruitless = 0
+        self._cost = (0, 0)
+        self.is_between_passes = True
+
+    def run(self, work: int, memory_limit: int) -> Outcome | None:
+        if self._vicinity is None:
+            tiles, width = self._level.tiles.encode(), self._level.width
+            pushes = [*numbered_pushes(self._level, self._given)]
+            try:
+                self._vicinity = Vicinity(tiles, width, pushes, self._for_moves, memory_limit)
+            except MemoryError:
+                return "memory-limit"
+            self._cost = self._vicinity.end_pass()
+        vicinity = self._vicinity
+        vicinity.limit_memory(memory_limit)
+        if self.is_between_passes:
+            vicinity.start_pass(self._width, *next(self._passes))
+        ending = vicinity.run(work)
+        self.is_between_passes = ending is not None
+        if ending:
+            self._adapt(ending, vicinity.end_pass())
+        return None if self._width and self._fruitless < len(_PASSES) else "gave-up"
+
+    def _adapt(self, ending: str, cost: tuple[int, int]) -> None:
+        self._fruitless = self._fruitless + 1 if cost == self._cost else 0
+        gained_little = cost[0] > self._cost[0] * (1 - _GOOD_GAIN)
+        if ending == "memory-limit":
+            self._width, self._fruitless, self._can_widen = self._width // 2, 0, False
+        elif ending == "crowded" and self._can_widen and gained_little:
+            self._width, self._fruitless = self._width * 2, 0
+        self._cost = cost
+
+    @property
+    def nodes(self) -> int:
+        return self._vicinity.nodes if self._vicinity else 0
+
+    @property
+    def memory_used(self) -> int:
+        return self._vicinity.memory_used if self._vicinity else 0
+
+    def pushes(self) -> list[tuple[int, int]]:
+        """Return the best solution so far. This cuts a pass short."""
+        self.is_between_passes = True
+        return self._vicinity.pushes() if self._vicinity else []

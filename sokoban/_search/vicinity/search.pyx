@@ -1,0 +1,111 @@
+"""The search for a better solution among the positions near a known one, the course.
+
+A pass is a beam search along the course, from either end. Each layer keeps the positions that
+look best, by cost and the matching bound, among those with only a few boxes astray. One of them,
+the lead, is always on the course. A position that rejoins the course at less cost takes over the
+lead, so a pass can be ended at any time, and never makes the course worse.
+
+Nothing here is a proof, so positions are told apart by their hashes alone.
+"""
+
+from libc.stdint cimport int64_t
+
+from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
+from sokoban._engine.board.grid cimport Grid, cell_of, tile_direction
+from sokoban._engine.board.placement cimport tile_push
+from sokoban._engine.board.problem cimport check_tiles
+from sokoban._engine.storage.memory cimport release_all, reserve
+from sokoban._search.vicinity.beam cimport Beam, start_beam
+from sokoban._search.vicinity.incumbent cimport Course, Leg, cost_of, leg_at, length_of, turn_round
+from sokoban._search.vicinity.layer cimport MAX_STRAYS
+from sokoban._search.vicinity.passes cimport advance, end_pass, start_pass
+
+cdef enum:
+    STEPS_A_PUSH = 3  # In a good solution, the push included.
+
+
+cdef class Vicinity:
+    """A solution, and the passes that improve it. One thread at a time may use it.
+
+    `pushes` are what `numbered_pushes` yields for a legal solution of an unsolved level.
+    """
+
+    cdef Beam beam
+
+    def __cinit__(
+        self, bytes tiles not None, int width, list pushes not None, bint for_moves,
+        size_t memory_limit,
+    ):
+        cdef Beam* beam = &self.beam
+        check_tiles(tiles, width)
+        if not pushes:
+            raise ValueError("a course needs at least one push")
+        beam.memory.limit = memory_limit
+        beam.course.move_cost = FIRST_MEASURE + 1
+        beam.step_cost = FIRST_MEASURE if for_moves else 1
+        beam.guess = STEPS_A_PUSH * FIRST_MEASURE if for_moves else FIRST_MEASURE
+        start_beam(beam, tiles, len(tiles) // width, width)
+        reserve(&beam.memory, &beam.course.legs, len(pushes) + 1, sizeof(Leg))
+        if beam.memory.exhausted:
+            raise MemoryError
+        self.load(pushes)
+
+    cdef load(self, list pushes):
+        cdef const Grid* grid = &self.beam.terrain.grid
+        cdef Course* course = &self.beam.course
+        cdef Leg* legs = leg_at(&course.legs, 0)
+        cdef Cost i, number
+        for i, (number, (tile, direction)) in enumerate(pushes):
+            legs[i].cell, legs[i].direction = cell_of(grid, tile), tile_direction(grid, direction)
+            legs[i].spent = i * course.move_cost + (number - 1 - i) * self.beam.step_cost
+            legs[i + 1].spent = legs[i].spent + course.move_cost
+        course.legs.count = len(pushes) + 1
+
+    def __dealloc__(self):
+        with nogil:
+            release_all(&self.beam.memory)
+
+    def start_pass(self, size_t width, int most_strays, bint backward):
+        """Start a pass that keeps `width` positions a layer."""
+        cdef Beam* beam = &self.beam
+        end_pass(beam)
+        beam.memory.exhausted = False  # The last pass has given back all that it held.
+        beam.width, beam.most_strays = width, min(most_strays, MAX_STRAYS)
+        if backward:
+            turn_round(&beam.course, &beam.terrain.grid)
+        start_pass(beam)
+
+    def run(self, int64_t work):
+        """Do about `work` times 100 ns of the pass. Return how it ended, or None to go on."""
+        cdef Beam* beam = &self.beam
+        with nogil:
+            advance(beam, work)
+        if beam.memory.exhausted:
+            return "memory-limit"
+        return None if beam.is_running else "crowded" if beam.was_crowded else "complete"
+
+    @property
+    def nodes(self):
+        return self.beam.expansions
+
+    @property
+    def memory_used(self):
+        return self.beam.memory.used
+
+    def limit_memory(self, size_t memory_limit):
+        self.beam.memory.limit = memory_limit
+
+    def end_pass(self):
+        """Return the best solution's two measures, the objective first."""
+        end_pass(&self.beam)
+        return divmod(cost_of(&self.beam.course), FIRST_MEASURE)
+
+    def pushes(self):
+        """End the pass, and return each push of the best solution: the box's tile and direction."""
+        cdef const Grid* grid = &self.beam.terrain.grid
+        end_pass(&self.beam)
+        cdef const Leg* legs = leg_at(&self.beam.course.legs, 0)
+        return [
+            tile_push(grid, 4 * legs[i].cell + legs[i].direction)
+            for i in range(length_of(&self.beam.course))
+        ]

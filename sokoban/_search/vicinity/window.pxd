@@ -1,0 +1,88 @@
+# A stretch of the course's positions, laid out so that another is compared with all at once.
+#
+# A position's strays from one of them are its boxes that stand elsewhere. Any boxes may take each
+# other's places, so this sees a solution that is re-ordered or gives them other targets as near.
+#
+# Memory: 128 bytes a cell.
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from sokoban._engine.board.bitboard cimport Cell
+from sokoban._engine.board.box cimport Box
+from sokoban._engine.board.grid cimport Grid, step
+from sokoban._search.vicinity.incumbent cimport Course, Leg, leg_at, length_of
+
+cdef enum:
+    SPAN = 128
+    AHEAD = 80  # Of the position that the search has come to.
+
+
+cdef struct Window:
+    uint8_t* has_box  # By cell, and by the number of moves modulo `SPAN`.
+    size_t newest
+
+
+cdef struct Strays:
+    # Counts wrap round at 256. That is safe for a position that is near one of the window's.
+    uint8_t by_slot[SPAN]
+
+
+cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes) noexcept nogil:
+    """Fill every slot with the course's first position."""
+    cdef int i
+    window.newest = 0
+    memset(window.has_box, 0, grid.cell_count * SPAN)
+    for i in range(grid.box_count):
+        memset(window.has_box + boxes[i].cell * SPAN, 1, SPAN)
+
+
+cdef inline void slide(
+    Window* window, const Grid* grid, const Course* course, size_t time
+) noexcept nogil:
+    """Make each new position by playing the moves since the oldest one, in that one's slot."""
+    cdef uint8_t* slot
+    cdef const Leg* leg
+    cdef size_t played
+    while window.newest < min(time + AHEAD, length_of(course)):
+        window.newest += 1
+        slot = window.has_box + window.newest % SPAN
+        for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
+            leg = leg_at(&course.legs, played)
+            slot[leg.cell * SPAN] = 0
+            slot[step(grid, leg.cell, leg.direction) * SPAN] = 1
+
+
+cdef inline size_t time_of(const Window* window, size_t slot) noexcept nogil:
+    """Return how many moves lead to a slot's position."""
+    cdef size_t age = (window.newest - slot) % SPAN
+    return window.newest - min(age, window.newest)
+
+
+cdef inline int count_strays(
+    const Window* window, const Box* boxes, int count, Strays* strays
+) noexcept nogil:
+    """Count a position's strays from each slot, and return the fewest."""
+    cdef Strays counts  # A local, which the compiler knows is not part of the window.
+    cdef const uint8_t* has_box
+    cdef int i, slot
+    memset(&counts, count, SPAN)
+    for i in range(count):
+        has_box = window.has_box + boxes[i].cell * SPAN
+        for slot in range(SPAN):
+            counts.by_slot[slot] -= has_box[slot]
+    strays[0] = counts
+    return fewest_after(window, strays, 0, 0)
+
+
+cdef inline int fewest_after(
+    const Window* window, const Strays* strays, Cell cell, Cell entered
+) noexcept nogil:
+    """Return the fewest strays once the box on `cell` has moved."""
+    cdef const uint8_t* left = window.has_box + cell * SPAN
+    cdef const uint8_t* gained = window.has_box + entered * SPAN
+    cdef uint8_t fewest = 255
+    cdef int slot
+    for slot in range(SPAN):
+        fewest = min(fewest, <uint8_t>(strays.by_slot[slot] + left[slot] - gained[slot]))
+    return fewest

@@ -1,1 +1,0 @@
-# The parts of `_table.pyx`, the exact distance of every position in a room.

@@ -1,0 +1,1 @@
+"""Solvable levels by reverse play: boxes are pulled away from their targets."""

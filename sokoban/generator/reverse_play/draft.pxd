@@ -1,0 +1,74 @@
+# A level in the making, on plain tiles, and where the player can walk in it.
+
+from libc.stdint cimport int32_t
+
+from sokoban.generator.reverse_play.rng cimport Chance
+
+cdef enum:
+    MAX_TURNS = 8  # How many lines one box may be pulled along.
+
+
+cdef struct Tile:
+    int32_t depth  # 1 + the pulls that a lone box needs from the nearest target; 0 if none do.
+    int32_t visit  # The last walk that came here.
+    int32_t steps  # How far that walk had come.
+    int32_t home  # Of the box that stands here: its target.
+    int32_t turns  # Of that box: how many more lines it may be pulled along.
+
+
+cdef struct Line:
+    # One box, pulled straight.
+    int box
+    int direction
+    int length
+    int walk  # The player's steps before it.
+    int origin  # Where they began.
+
+
+cdef struct Draft:
+    Chance chance
+    char* tiles  # Walls, floor and boxes. The targets are marked last.
+    Tile* notes
+    int size
+    int width
+    int offsets[4]  # By direction.
+
+    int32_t* queue  # The tiles that the last walk reached.
+    int reached
+    int visit
+
+    int floor_count
+    int player
+    Line* lines
+    int line_count
+    int moves
+    int pushes
+
+
+cdef inline void start_walk(Draft* draft, int tile) noexcept nogil:
+    draft.visit += 1
+    draft.queue[0], draft.reached = tile, 1
+    draft.notes[tile].visit, draft.notes[tile].steps = draft.visit, 0
+
+
+cdef inline void walk_on(Draft* draft, int tile) noexcept nogil:
+    cdef int direction, beside
+    for direction in range(4):
+        beside = tile + draft.offsets[direction]
+        if draft.tiles[beside] == b" " and draft.notes[beside].visit != draft.visit:
+            draft.notes[beside].visit = draft.visit
+            draft.notes[beside].steps = draft.notes[tile].steps + 1
+            draft.queue[draft.reached] = beside
+            draft.reached += 1
+
+
+cdef inline void walk_out(Draft* draft, int start, int most_steps) noexcept nogil:
+    cdef int head = 0
+    start_walk(draft, start)
+    while head < draft.reached and draft.notes[draft.queue[head]].steps < most_steps:
+        walk_on(draft, draft.queue[head])
+        head += 1
+
+
+cdef inline bint can_pull(const Draft* draft, int box, int offset) noexcept nogil:
+    return draft.tiles[box + offset] == b" " and draft.tiles[box + 2 * offset] == b" "

@@ -1,0 +1,126 @@
+"""Solvable levels: build a room, put the boxes on their targets, and pull them away.
+
+Published sets depend on every draw made here, so this works on plain tiles, and on nothing that
+tuning the search could change.
+"""
+
+from libc.stdint cimport SIZE_MAX, int32_t, uint64_t
+from libc.string cimport memset
+
+from sokoban._engine.board.bitboard cimport MAX_CELLS
+from sokoban._engine.board.grid cimport opposite
+from sokoban._engine.storage.memory cimport Memory, allocate, release_all
+from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, Line, Tile
+from sokoban.generator.reverse_play.ending cimport keep_largest_piece, measure_depths, place_pieces
+from sokoban.generator.reverse_play.pulls cimport pull_boxes
+from sokoban.generator.reverse_play.rng cimport Chance, between, draw
+from sokoban.generator.reverse_play.rooms cimport (
+    NARROW, OPEN, ROOMS, RUBBLE, Site, Style, build_room
+)
+
+STYLES = {"open": OPEN, "rubble": RUBBLE, "rooms": ROOMS, "narrow": NARROW}
+
+cdef enum:
+    MAX_DRAFTS = 16
+    SETTLED_ONE_IN = 8  # A draft will do if at most one box in so many starts on a target.
+    # A room has at least this much floor for each box, and some to spare.
+    FLOOR_A_BOX = 3
+    MIN_SPARE_FLOOR = 2
+    MAX_SPARE_FLOOR = 11
+
+
+cdef int mark_tiles(Draft* draft) noexcept nogil:
+    """Make the tiles XSB. Return how many boxes are off the targets."""
+    cdef int tile, strays = 0
+    for tile in range(draft.size):
+        if draft.notes[tile].depth == 1:
+            draft.tiles[tile] = c"*" if draft.tiles[tile] == b"$" else c"."
+        strays += draft.tiles[tile] == b"$"
+    draft.tiles[draft.player] = c"+" if draft.tiles[draft.player] == b"." else c"@"
+    return strays
+
+
+cdef int draft_level(Draft* draft, Style style, int boxes, int moves, int pushes) noexcept nogil:
+    """Return how many boxes are off the targets."""
+    cdef Site site
+    site.tiles, site.chance, site.steps = draft.tiles, &draft.chance, [draft.width, 1]
+    site.floor, site.dug = draft.queue, 0
+    site.inside.corner = draft.width + 1
+    site.inside.size = [draft.size // draft.width - 2, draft.width - 2]
+    memset(draft.tiles, b"#", draft.size)
+    memset(draft.notes, 0, draft.size * sizeof(Tile))
+    draft.visit = draft.floor_count = draft.line_count = draft.moves = draft.pushes = 0
+    cdef int spare_floor = between(&draft.chance, MIN_SPARE_FLOOR, MAX_SPARE_FLOOR)
+    build_room(&site, style, FLOOR_A_BOX * boxes + spare_floor)
+    keep_largest_piece(draft)
+    if draft.floor_count < boxes + 2:
+        return 0
+    place_pieces(draft, boxes)
+    measure_depths(draft)
+    pull_boxes(draft, boxes, moves, pushes)
+    return mark_tiles(draft)
+
+
+cdef bint make_level(Draft* draft, Style style, int boxes, int moves, int pushes) noexcept nogil:
+    """Take the first draft where few boxes start on targets, or else the one where fewest do."""
+    cdef Chance before, best = 0
+    cdef int strays, most_strays = 0
+    for _ in range(min(<int>MAX_DRAFTS, 2 * MAX_CELLS // draft.size)):
+        before = draft.chance
+        strays = draft_level(draft, style, boxes, moves, pushes)
+        if strays >= boxes - boxes // SETTLED_ONE_IN:
+            return True
+        if strays > most_strays:
+            best, most_strays = before, strays
+    draft.chance = best
+    return most_strays and draft_level(draft, style, boxes, moves, pushes)
+
+
+cdef list pushes_back(const Draft* draft):
+    cdef int i, pulled
+    cdef Line line
+    pushes = []
+    for i in reversed(range(draft.line_count)):
+        line = draft.lines[i]
+        for pulled in range(line.length, 0, -1):
+            pushes.append(
+                (line.box + pulled * draft.offsets[line.direction], opposite(line.direction))
+            )
+    return pushes
+
+
+def scramble(
+    int rows, int cols, int boxes, str style, uint64_t seed, uint64_t number, moves, pushes
+):
+    """Return candidate `number` of a seed: its tiles, and a solution's pushes and length.
+
+    `moves` and `pushes` are each a least and a most. Pulling stops at a random count between
+    them. The result is None if no box left the targets.
+    """
+    if min(rows, cols) < 3 or <uint64_t>rows * cols > MAX_CELLS or not 0 < boxes < MAX_CELLS:
+        raise ValueError("no board has this size")
+    cdef Draft draft
+    cdef Memory memory
+    cdef Style room_style = STYLES[style]
+    cdef bint is_made
+    memset(&draft, 0, sizeof(draft))
+    memset(&memory, 0, sizeof(memory))
+    memory.limit = SIZE_MAX
+    draft.chance = seed ^ draw(&number)
+    draft.size, draft.width, draft.offsets = rows * cols, cols, [-cols, -1, cols, 1]
+    cdef int move_aim = between(&draft.chance, moves[0], moves[1])
+    cdef int push_aim = between(&draft.chance, pushes[0], pushes[1])
+    try:
+        draft.tiles = <char*>allocate(&memory, draft.size)
+        draft.notes = <Tile*>allocate(&memory, draft.size * sizeof(Tile))
+        draft.queue = <int32_t*>allocate(&memory, draft.size * sizeof(int32_t))
+        draft.lines = <Line*>allocate(&memory, boxes * MAX_TURNS * sizeof(Line))
+        if memory.exhausted:
+            raise MemoryError
+        with nogil:
+            is_made = make_level(&draft, room_style, boxes, move_aim, push_aim)
+        if not is_made:
+            return None
+        return draft.tiles[:draft.size].decode("ascii"), pushes_back(&draft), draft.moves
+    finally:
+        release_all(&memory)

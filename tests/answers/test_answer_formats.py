@@ -1,0 +1,179 @@
+"""`--answers-format`, and the guess that stands in for it."""
+
+import json
+
+import pytest
+
+from sokoban import FormatError, Level
+from sokoban.answers import read_answers
+from sokoban.formats.entry import Entry
+from tests.answers.test_replies import BOARD
+from tests.cli.test_check import ALL_RIGHT, BOARDS, JUDGE, JUNK, XSB, record
+from tests.process import run
+from tests.samples import corridor
+
+REPLIES = ["--answers-format", "replies"]
+RIGHT = "1 of 1 right: 7 moves and 3 pushes\n"
+PRINTED = [
+    f"urrUdRR\nMoves: 7\n\n{BOARD}",
+    f"urrUdRR\n{BOARD}",
+    f"{BOARD}\nAnswer: up, right, right, up, down, right, right\n",
+    "BFS\nSteps: 7, Nodes: 120\nurrUdRR\n",
+    "['Up', 'Right', 'Right', 'Up', 'Down', 'Right', 'Right']\n",
+    "1 U 2 R 3 R 4 U 5 D 6 R 7 R\n",
+    "urrU\ndRR\n",
+]
+
+
+def jsonl(*objects):
+    return "".join(f"{json.dumps(fields)}\n" for fields in objects)
+
+
+@pytest.mark.parametrize("reply", PRINTED)
+def test_the_whole_file_is_the_reply_to_one_level(check, reply):
+    assert check(BOARD, reply, *REPLIES) == (0, RIGHT)
+    assert check(f"{XSB}{BOARD}", reply, "--levels", "4", *REPLIES) == (0, RIGHT)
+
+
+@pytest.mark.parametrize("reply", PRINTED)
+def test_a_reply_that_is_not_announced_gets_the_option_named(check, reply):
+    status, text = check(BOARD, reply)
+    assert (status, "--answers-format" in text) == (2, True)
+
+
+def test_a_reply_a_line(check):
+    assert check(XSB, "Answer: Right\nIt is solved.\n1 D 2 D\n", *REPLIES) == (0, ALL_RIGHT)
+    assert check(JUDGE, "Answer: D\n\nS, S\n", *REPLIES) == (0, ALL_RIGHT)
+    assert check(JUDGE, "R\n\ndown x2\n", "--notation", "lurd", *REPLIES) == (0, ALL_RIGHT)
+    assert check(XSB, "D\n\ndown x2\n", "--notation", "wasd", *REPLIES) == (0, ALL_RIGHT)
+
+
+def test_a_reply_without_moves_is_wrong_but_not_bad_input(check):
+    status, text = check(XSB, "I give up\n\nDD\n", *REPLIES)
+    assert status == 1
+    assert text.startswith("level 1 (T1): no answer in words, arrows or LURD\n2 of 3 right")
+
+
+@pytest.mark.parametrize("words", [[], REPLIES])
+def test_records_of_replies_go_by_index_or_else_by_order(check, words):
+    replies = [{"reply": "<think>\nL\n</think>R"}, {"reply": None}, {"reply": "Down\nDown"}]
+    assert check(XSB, jsonl(*replies), *words) == (0, ALL_RIGHT)
+    placed = [{"index": 3, **replies[2]}, {"index": 2, "reply": ""}, {"index": 1, **replies[0]}]
+    assert check(XSB, jsonl(*placed), *words) == (0, ALL_RIGHT)
+    assert check(BOARDS[0], jsonl(replies[0]), *words)[0] == 0
+    status, text = check(XSB, jsonl(replies[0], {"text": "R"}, replies[2]), *words)
+    assert (status, 'line 2: expected a JSON object a line, whose "reply"' in text) == (2, True)
+
+
+@pytest.mark.parametrize("heading", ["", "Solution\n"])
+@pytest.mark.parametrize("words", [[], REPLIES])
+def test_a_solution_pasted_from_a_sok(check, heading, words):
+    level = str(corridor(150))
+    moves = run("solve", "--output", "-", stdin=level).stdout.partition("Solution\n")[2]
+    assert len(moves.split()) == 3
+    assert check(level, heading + moves, *words) == (0, "1 of 1 right: 150 moves and 150 pushes\n")
+
+
+def test_answers_to_more_levels_are_not_taken_for_a_wrapped_one(check):
+    status, text = check(XSB, "R\nl\nDD\n", "--levels", "1")
+    assert (status, "1 in all, but found more" in text) == (2, True)
+
+
+MORE_JUNK = [record(1, "R").strip(), '{"reply": "R"}', "level 1: unsolvable", "#####", "#@$.#"]
+
+
+@pytest.mark.parametrize("junk", JUNK + MORE_JUNK)
+@pytest.mark.parametrize("place", [0, 5, 9])
+def test_no_share_of_junk_spoils_an_answer(check, junk, place):
+    lines = [junk] * 9
+    lines.insert(place, "R")
+    _, text = check(f"{BOARDS[0]}\n\n" * 10, "\n".join(lines))
+    assert text.endswith("1 of 10 right: 1 move and 1 push\n")
+
+
+def test_a_board_below_an_answer_is_junk(check):
+    _, text = check(f"{BOARDS[0]}\n\n" * 6, f"R\nR\n{BOARDS[0]}\nR\n")
+    assert text.endswith("3 of 6 right: 3 moves and 3 pushes\n")
+
+
+@pytest.mark.parametrize("title", ["A", "L1", "Dull"])
+def test_a_title_may_spell_moves(check, title):
+    assert check(BOARDS[0], f"{title}\n{BOARDS[0]}\n\nSolution\nR\n")[0] == 0
+
+
+def test_a_sok_of_unsolved_levels_has_no_answers(check):
+    assert check(BOARDS[0], f"{BOARDS[0]}\n") == (1, "level 1: no answer\n0 of 1 right\n")
+
+
+SAMPLES = {
+    "lines": "R\n",
+    "report": "level 1: solved with 1 move and 1 push, 1 ms: R\n",
+    "json": record(1, "R"),
+    "sok": f"{BOARDS[0]}\n\nSolution\nR\n",
+}
+
+
+@pytest.mark.parametrize("named", SAMPLES)
+@pytest.mark.parametrize("actual", SAMPLES)
+def test_a_named_format_is_not_second_guessed(check, named, actual):
+    status, _ = check(BOARDS[0], SAMPLES[actual], "--answers-format", named)
+    assert (status == 0) == (named == actual)
+
+
+def test_improve_reads_replies(tmp_path):
+    (tmp_path / "levels").write_text(BOARD)
+    done = run("improve", tmp_path / "levels", "-", *REPLIES, stdin="Answer: R L U R2 U D R2")
+    assert "solved with 7 moves and 3 pushes, from 9 and 3" in done.stdout
+
+
+def test_the_option_is_refused_where_it_cannot_apply(check):
+    assert check(XSB, None, *REPLIES) == (
+        2,
+        "sokoban: --answers-format needs a file of ANSWERS, or - for standard input\n",
+    )
+    assert check(JUDGE, "D\n\nSS\n", "answers", "--testlib", *REPLIES)[0] == 3
+
+
+def test_step_numbers_are_never_taken_for_run_lengths():
+    level = Level("########|#@$   .#|########")
+    with pytest.raises(FormatError, match="count the steps"):
+        level.apply("1 R 2 R")
+    assert level.apply("1R2R") == level.apply("2 R 1 R") == level.apply("RRR")
+
+
+def test_a_board_that_recurs_has_each_game_once(tmp_path):
+    file = tmp_path / "answers"
+    file.write_text("".join(f"{BOARDS[0]}\n\nSolution\n{game}\n\n" for game in "RLRRL"))
+    entries = [Entry(Level(BOARDS[0]), 1)]
+    (answer,) = read_answers(str(file), entries, levels_file="levels", notation="lurd")
+    assert answer.games == ["R", "L"]
+
+
+def test_snapshots_and_reverse_games_are_passed_over(check):
+    sok = f"{BOARDS[2]}\n\nHalf-way\nD*\n\nBackwards\n[d]uu\n\nMine\nDD\n"
+    unfinished = sok.removesuffix("\nMine\nDD\n")
+    right = (0, "1 of 1 right: 2 moves and 2 pushes\n")
+    assert check(sok, None) == check(BOARDS[2], sok) == right
+    assert check(BOARDS[2], unfinished) == (1, "level 1: no answer\n0 of 1 right\n")
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("key", ["solution", "reply"])
+def test_records_may_be_one_array(check, key, indent):
+    records = [{"index": index, key: moves} for index, moves in enumerate(["R", "", "DD"], 1)]
+    assert check(XSB, json.dumps(records, indent=indent)) == (0, ALL_RIGHT)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        f"```json\n{record(1, 'R')}```\n",
+        '```\n[\n{"index": 1,\n"reply": "R"}\n]\n```\n',
+        f"// exported today\n{record(1, 'R')}",
+        record(1.0, "R"),
+        record("1", "R"),
+        SAMPLES["report"].replace(" ", "\N{NO-BREAK SPACE}"),
+    ],
+)
+def test_records_as_they_are_pasted_and_exported(check, answers):
+    assert check(BOARDS[0], answers) == (0, "1 of 1 right: 1 move and 1 push\n")

@@ -1,0 +1,128 @@
+"""`sokoban show`, as a user runs it."""
+
+import os
+import subprocess
+
+import pytest
+
+from sokoban import Level
+from sokoban.render import to_gif, to_html, to_svg
+from tests.process import COMMAND, ROOT, run
+from tests.render.test_render import screen
+
+BOARD = "######\n#@$ .#\n######"
+SOK = f"One\n\n#####\n#.$@#\n#####\n\nTwo\n\n{BOARD}\nAuthor: Us\n\nSolution\nrl2r\n"
+LEVEL = Level(BOARD, title="Two", author="Us")
+
+
+def show(*words, levels=SOK):
+    done = run("show", "-", *words, stdin=levels)
+    return done.returncode, done.stdout + done.stderr
+
+
+def test_plays_the_saved_solution():
+    assert show("--level", 2) == (0, f"Two, by Us\n{BOARD}\n4 moves and 2 pushes: RlrR\n")
+
+
+def test_solves_a_level_that_has_none():
+    assert show() == (0, "One\n#####\n#.$@#\n#####\n1 move and 1 push: L\n")
+
+
+def test_solves_afresh_if_the_saved_game_is_no_solution():
+    status, text = show(levels=f"{BOARD}\nSolution\nr\n")
+    assert status == 0
+    assert "pushes: RR\n" in text
+    assert "the saved game is no solution: ends with 1 box off target" in text
+
+
+def test_still_draws_an_unsolvable_level():
+    status, text = show(levels="#####\n#.@$#\n#####")
+    assert status == 1
+    assert "#.@$#" in text
+    assert "unsolvable" in text
+    assert show("--still", levels="#####\n#.@$#\n#####") == (0, "#####\n#.@$#\n#####\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "draw"), [("a.svg", to_svg), ("a.HTML", to_html), ("a.gif", to_gif)]
+)
+def test_writes_the_picture_that_the_name_asks_for(tmp_path, name, draw):
+    if draw is to_gif:
+        pytest.importorskip("PIL")
+    assert show("--level", 2, "--speed", 3, "--output", tmp_path / name) == (0, "")
+    expected = draw(LEVEL, "RlrR", speed=3.0)
+    assert (tmp_path / name).read_bytes() == (expected if draw is to_gif else expected.encode())
+
+
+def test_writes_a_picture_to_standard_output():
+    assert show("--level", 2, "--still", "--to", "svg") == (0, to_svg(LEVEL))
+
+
+def test_a_stray_byte_in_a_title_names_the_encoding_option():
+    status, text = show("--still", "--to", "svg", levels=f"; Café\n{BOARD}".encode("latin-1"))
+    assert status == 0
+    assert "<title>Caf\ufffd</title>" in text
+    assert "--encoding" in text
+
+
+def test_destroys_nothing(tmp_path):
+    file = tmp_path / "levels.svg"
+    file.write_text(BOARD)
+    assert "use --force" in show("--still", "--output", file)[1]
+    assert "is also an input" in run("show", file, "--output", file, "--force").stderr
+    assert file.read_text() == BOARD
+    assert show("--still", "--output", file, "--force") == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--level 3", "no level 3: the last is 2"),
+        ("--level 1-2", "expected one number"),
+        ("--level 0", "from 1"),
+        ("--speed nan", "speed must be from 0.1 to 50"),
+        ("--output a.png", "name it .svg, .gif or .html"),
+    ],
+)
+def test_refuses_what_it_cannot_do(words, cause):
+    status, text = show(*words.split())
+    assert status == 2
+    assert cause in text
+
+
+def in_terminal(columns):
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": str(columns), "LINES": "24"}
+    command = [*COMMAND, "show", "-", "--level", "2", "--speed", "50"]
+    options = {"stdout": theirs, "stderr": theirs, "env": environment, "cwd": ROOT}
+    subprocess.run(command, input=SOK.encode(), check=True, **options)
+    output = b""
+    while not output.endswith(b"RlrR\r\n"):
+        output += os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+    return output.decode()
+
+
+def test_plays_in_a_terminal():
+    lines = screen(in_terminal(columns=12)).splitlines()
+    assert (lines[2].strip("# "), lines[-1]) == (":){}", "4 moves and 2 pushes: RlrR")
+
+
+def test_says_when_the_terminal_is_too_small():
+    output = in_terminal(columns=11)
+    assert "too small" in output
+    assert "\x1b" not in output
+
+
+@pytest.mark.parametrize(("words", "moves"), [([], "D"), (["--notation", "lurd"], "R")])
+def test_moves_are_given_and_printed_in_the_files_notation(words, moves):
+    case = "1\n3 5\n#####\n#ox.#\n#####\n"
+    shown = run("show", *words, stdin=case).stdout
+    assert shown.endswith(f"1 move and 1 push: {moves}\n")
+    assert run("show", *words, "--moves", moves, stdin=case).stdout == shown
+
+
+def test_a_blocked_move_is_bad_input():
+    assert show("--moves", "D") == (2, "sokoban: move 1 (down) walks into a wall\n")

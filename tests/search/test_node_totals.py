@@ -1,0 +1,177 @@
+"""A fingerprint of every search. A refactoring leaves it alone; a tuning pins it again.
+
+Deleting a sound pruning rule changes no answer, so only these totals notice.
+"""
+
+from functools import partial
+from itertools import product
+
+import pytest
+
+import sokoban
+from sokoban._core import Search
+from sokoban._pushes import numbered_pushes
+from sokoban._search.fess.search import FeatureSearch
+from sokoban._search.greedy.search import DeliverySearch
+from sokoban._search.relaxed.search import RelaxedSearch
+from sokoban._search.retrograde.search import Room
+from sokoban._search.vicinity.search import Vicinity
+from tests.process import ROOT
+from tests.random_levels import random_levels
+from tests.searching import PLENTY, STRATEGIES, run_to_end, search
+
+FROZEN_AT_THE_START = sokoban.Level("#######|# . *##|# $ # #|#   # #|###$  #|# .@* #|#######")
+# In the relaxed game, two orders of pushes lead to one position.
+QUEUE_AT_A_DOOR = sokoban.Level(
+    "######|#    #|#    #######|# $$$   ...#|#@   #######|#    #|######"
+)
+
+TOTALS = {
+    "guided": (843, 878),
+    "zoned": (480, 1011),
+    "bfs": (24482, 1011),
+    "pushes": (772, 906),
+    "moves": (8252, 591),
+    "pushes-moves": (2472, 613),
+    "moves-pushes": (8904, 591),
+    "guided, bred": (10703, 1745),
+    "guided, crowded": (8701, 1386),
+    "pushes, crowded": (1061, 583),
+    "zoned, bred": (68080, 2411),
+    "zoned, eager": (375398, 433),
+    "guided, frozen": (0, 0),
+    "guided, work": (8701, 105520),
+    "zoned, work": (40065, 622131),
+    "relaxed, bred": (417, 731),
+    "relaxed, work": (390, 411),
+    "features": (35418, 278),
+    "delivery": (2261, 460),
+    "relaxed": (898, 256),
+    "vicinity, moves": (22781, 1173, 400),
+    "vicinity, pushes": (12951, 380, 1208),
+    "table, moves": (174, 7240),
+    "table, pushes": (54, 1247),
+    "solve, small": (843, 693),
+    "solve, bred": (71446, 1844),
+    "solve, many boxes": (1709, 486),
+    "solve, fewest pushes": (253, 302),
+    "solve, fewest moves": (11419, 192),
+}
+
+
+def bred(name):
+    return list(sokoban.load(ROOT / "benchmarks" / "levels" / f"{name}.txt"))
+
+
+def unsolved(*shape, **options):
+    return [level for level in random_levels(*shape, **options) if "$" in level.tiles]
+
+
+def small():
+    return random_levels(30, 8, 8, 4, walls=0.15)
+
+
+def crowded():
+    return unsolved(40, 8, 8, 7) + unsolved(20, 10, 10, 9, walls=0.25)
+
+
+def tangled():
+    return unsolved(40, 9, 9, 10, walls=0.15) + unsolved(10, 14, 14, 8, walls=0.1)
+
+
+def core(levels, strategy, **options):
+    """Yield each level's nodes and moves."""
+    for level in levels:
+        outcome = search(level, strategy, **options)
+        yield outcome.nodes, len(outcome.solution or "")
+
+
+def helper(levels, kind):
+    """Yield each level's nodes and pushes."""
+    for level in levels:
+        _, ended = run_to_end(kind, level, 10_000, PLENTY)
+        yield ended.nodes, len(ended.pushes())
+
+
+def core_work(levels, strategy):
+    """Yield each level's nodes and work, since some rules save only work."""
+    for level in levels:
+        _, ended = run_to_end(partial(Search, strategy=strategy), level, 10_000, PLENTY)
+        yield ended.nodes, ended.work
+
+
+def relaxed_work(levels):
+    """Yield each level's nodes and slices of work."""
+    for level in levels:
+        relaxed, slices = RelaxedSearch(level.tiles.encode(), level.width), 1
+        while relaxed.run(20, PLENTY) is None:
+            slices += 1
+        yield relaxed.nodes, slices
+
+
+def vicinity(levels, for_moves):
+    """Yield the nodes and the cost after each of some passes, too narrow to hold every position."""
+    for level in levels:
+        pushes = list(numbered_pushes(level, search(level).solution))
+        near = Vicinity(level.tiles.encode(), level.width, pushes, for_moves, PLENTY)
+        for strays, backward in product((1, 3), (False, True)):
+            near.start_pass(30, strays, backward)
+            while near.run(10_000) is None:
+                pass
+            yield near.nodes, *near.end_pass()
+
+
+def table(levels, counts_walks):
+    """Yield each level's distance, and its slices of work, since a table counts no nodes."""
+    for level in levels:
+        solved = level.tiles.translate(str.maketrans("$.+", " *@"))
+        room, slices = Room(solved.encode(), level.width, counts_walks, PLENTY), 1
+        while not room.build(1):
+            slices += 1
+        yield room.distance(level.tiles.encode()) or 0, slices
+
+
+def portfolio(levels, **options):
+    """Yield each level's nodes, and its moves after shortening."""
+    for level in levels:
+        result = sokoban.solve(level, **options)
+        yield result.nodes, result.moves or 0
+
+
+def tabulated():
+    return [level for level in unsolved(12, 7, 7, 3) if "+" not in level.tiles]
+
+
+RUNS = {
+    **{name: lambda name=name: core(small(), name) for name in STRATEGIES},
+    "guided, bred": lambda: core(bred("bred")[:10], "guided"),
+    "guided, crowded": lambda: core(crowded(), "guided"),
+    "pushes, crowded": lambda: core(crowded()[:40], "pushes"),
+    "zoned, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "zoned"),
+    "zoned, eager": lambda: core(random_levels(20, 9, 9, 4), "zoned", eager=True),
+    "guided, frozen": lambda: core([FROZEN_AT_THE_START], "guided"),
+    "guided, work": lambda: core_work(crowded(), "guided"),
+    "zoned, work": lambda: core_work(bred("bred")[:10], "zoned"),
+    "relaxed, bred": lambda: helper([*bred("bred"), *bred("slow"), QUEUE_AT_A_DOOR], RelaxedSearch),
+    "relaxed, work": lambda: relaxed_work(tangled()),
+    "features": lambda: helper(
+        crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch
+    ),
+    "delivery": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), DeliverySearch),
+    "relaxed": lambda: helper(crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch),
+    "vicinity, moves": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), True),
+    "vicinity, pushes": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), False),
+    "table, moves": lambda: table(tabulated(), True),
+    "table, pushes": lambda: table(tabulated(), False),
+    "solve, small": lambda: portfolio(small()),
+    "solve, bred": lambda: portfolio(bred("bred")[:10] + bred("slow")[:2]),
+    "solve, many boxes": lambda: portfolio(unsolved(6, 12, 12, 14, solvable=True)),
+    "solve, fewest pushes": lambda: portfolio(unsolved(8, 11, 11, 8), optimal="pushes"),
+    "solve, fewest moves": lambda: portfolio(unsolved(8, 10, 10, 5), optimal="moves"),
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_totals(name):
+    totals = tuple(map(sum, zip(*RUNS[name](), strict=True)))
+    assert totals == TOTALS[name], f'if the change is meant, pin "{name}": {totals}'
