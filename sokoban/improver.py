@@ -10,7 +10,7 @@ from sokoban._core import Search
 from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes
-from sokoban._search.portfolio.optimal import Proof
+from sokoban._search.portfolio.optimal import OptimalPortfolio
 from sokoban.answers import Answer
 from sokoban.formats.entry import Entry
 from sokoban.level import Level
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 DEFAULT_TIME_LIMIT = 5
 
 _WITH_TIE_BREAK: dict[str, Objective] = {"moves": "moves-pushes", "pushes": "pushes-moves"}
-_FEW_BOXES = 6  # With more, a proof is a long shot, and the shortener gets most of the turns.
+_FEW_BOXES = 6  # With more, a proof is a long shot, and the optimizer gets most of the turns.
 _SHARE_WITH_MANY_BOXES = 16
 
 
@@ -60,11 +60,11 @@ def improve(
     optimal = _WITH_TIE_BREAK[objective]
     prover = Search(level.tiles.encode(), level.width, optimal)
     prover.must_beat(count_pushes(given), len(given))
-    search: Search | Proof = prover
-    status: Status | None = prover.run(SLICE, memory_limit // 2)  # The rest is for the shortener.
+    search: Search | OptimalPortfolio = prover
+    status: Status | None = prover.run(SLICE, memory_limit // 2)  # The rest is for the optimizer.
     if status != "solved":
         share = 1 if len(level.boxes) <= _FEW_BOXES else _SHARE_WITH_MANY_BOXES
-        search = Proof(level, prover, optimal, 1, given=given, shortener_share=share)
+        search = OptimalPortfolio(level, prover, optimal, 1, given=given, optimizer_share=share)
         del prover  # So that its memory is freed if it drops out.
         status = finish(search, started, time_limit, memory_limit, progress)
     pushes = search.pushes() or ([] if level.is_solved() else list_pushes(level, given))

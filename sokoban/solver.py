@@ -18,8 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from sokoban._search.portfolio.optimal import Proof
-    from sokoban._search.portfolio.satisficing import Race
+    from sokoban._search.portfolio.optimal import OptimalPortfolio
+    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
     from sokoban.result import Objective, Status
 
 METHODS = ("auto", "bfs")
@@ -71,7 +71,7 @@ def solve(
         raise ValueError(f"threads must be at least 1, not {threads}")
 
     # Most small levels end in the first slice, and never import the other searches.
-    search: Search | Race | Proof
+    search: Search | SatisficingPortfolio | OptimalPortfolio
     search = Search(level.tiles.encode(), level.width, strategy)
     status: Status | None = search.run(SLICE if optimal else min(SLICE, _FIRST_SLICE), memory_limit)
     if status is None:
@@ -93,7 +93,7 @@ def solve(
 
 
 def finish(
-    search: Search | Race | Proof,
+    search: Search | SatisficingPortfolio | OptimalPortfolio,
     started: float,
     time_limit: float | None,
     memory_limit: int,
@@ -109,7 +109,9 @@ def finish(
             return status
 
 
-def _short(search: Search | Race | Proof, level: Level) -> list[tuple[int, int]]:
+def _short(
+    search: Search | SatisficingPortfolio | OptimalPortfolio, level: Level
+) -> list[tuple[int, int]]:
     """Return the search's pushes, reordered for less walking and without the wasted ones."""
     if isinstance(search, Search):
         return search.pushes(True)
@@ -118,14 +120,14 @@ def _short(search: Search | Race | Proof, level: Level) -> list[tuple[int, int]]
 
 def _with_helpers(
     search: Search, level: Level, optimal: Objective | None, threads: int
-) -> Race | Proof:
+) -> SatisficingPortfolio | OptimalPortfolio:
     if optimal:
-        from sokoban._search.portfolio.optimal import Proof
+        from sokoban._search.portfolio.optimal import OptimalPortfolio
 
-        return Proof(level, search, optimal, threads)
-    from sokoban._search.portfolio.satisficing import Race
+        return OptimalPortfolio(level, search, optimal, threads)
+    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
 
-    return Race(level, search, search.live_cells, threads)
+    return SatisficingPortfolio(level, search, search.live_cells, threads)
 
 
 def _bad_choice(method: str, optimal: str | None) -> ValueError:

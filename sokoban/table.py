@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sokoban import _bits
 from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
 from sokoban._path import full_walk
-from sokoban._search.retrograde.search import Room
+from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban.errors import InvalidLevelError, SokobanError, counted
 from sokoban.level import (
     OFF_TARGET,
@@ -73,7 +73,7 @@ class Table:
         self._memory_limit = check_request(level, None, memory_limit)
         self._empty = level.tiles.encode().translate(TO_GROUND)
         self._box_count = self._empty.count(b".")
-        self._rooms: list[Room] = []
+        self._rooms: list[RetrogradeTable] = []
         self._add_room(level)
 
     @property
@@ -124,7 +124,9 @@ class Table:
             tiles = self._place(boxes, cell)
         return full_walk(start, pushes)
 
-    def _locate(self, position: Level | Iterable[Cell], player: Cell | None) -> tuple[Room, bytes]:
+    def _locate(
+        self, position: Level | Iterable[Cell], player: Cell | None
+    ) -> tuple[RetrogradeTable, bytes]:
         """Return the player's room, and the position's tiles."""
         width = self.level.width
         if isinstance(position, Level) and player is None:
@@ -157,12 +159,14 @@ class Table:
             with_piece = _WITH_BOX
         return bytes(board)
 
-    def _add_room(self, position: Level) -> Room:
+    def _add_room(self, position: Level) -> RetrogradeTable:
         """Build the table of the player's room. Walled-off rooms wait until they are asked for."""
         limit = max(self._memory_limit - self.nbytes, 0)
         least = 0
         try:
-            room = Room(_solved(position), position.width, self.objective == "moves", limit)
+            room = RetrogradeTable(
+                _solved(position), position.width, self.objective == "moves", limit
+            )
             least = room.least_memory
             while not room.build(SLICE):
                 pass

@@ -7,7 +7,7 @@ from sokoban._core import Search
 from sokoban._path import full_walk
 from tests import reference
 
-SATISFICING = ("guided", "zoned")
+SATISFICING = ("guided", "abstraction")
 STRATEGIES = (*SATISFICING, "bfs", *reference.MEASURES)
 PLENTY = 1 << 30
 

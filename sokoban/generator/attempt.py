@@ -16,7 +16,7 @@ from sokoban._limits import SLICE
 from sokoban._path import full_walk
 from sokoban.generator.mutation import Mutator
 from sokoban.generator.product import fingerprint, split_of
-from sokoban.generator.reverse_play.levels import scramble
+from sokoban.generator.reverse_play.levels import reverse_play
 from sokoban.level import Level, trusted_level
 from sokoban.solver import solve
 
@@ -115,7 +115,7 @@ class _Maker:
     def make(self, number: int) -> Attempt:
         rows, cols, boxes, style, seed, moves, pushes, optimal, _, hard = self._recipe
         aims = moves.aims(_MOVE_DETOUR), pushes.aims(_PUSH_DETOUR)
-        draft = scramble(rows, cols, boxes, style, seed, number, *aims)
+        draft = reverse_play(rows, cols, boxes, style, seed, number, *aims)
         if draft is None:
             return Attempt()
         tiles, way_back, length = draft

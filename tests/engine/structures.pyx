@@ -10,7 +10,8 @@ from sokoban._engine.heuristics.matching cimport (
 )
 from sokoban._engine.heuristics.simd cimport LANES
 from sokoban._engine.storage.hash_set cimport (
-    NodeId, NodeSet, discard_nodes, fill_slot, first_slot, free_slot, has_room, make_room, next_slot
+    HashSet, NodeId, discard_hash_set, fill_slot, first_slot, free_slot, has_room, make_room,
+    next_slot,
 )
 from sokoban._engine.storage.heap cimport heap_pop, heap_push, heap_top
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate, release_all
@@ -30,8 +31,8 @@ cdef class Owner:
         return self.memory.used
 
 
-cdef class HashSet(Owner):
-    cdef NodeSet nodes
+cdef class NodeSet(Owner):
+    cdef HashSet nodes
 
     def add(self, uint32_t hash, NodeId node):
         while not has_room(&self.nodes, 1):
@@ -50,7 +51,7 @@ cdef class HashSet(Owner):
         return sorted(found)
 
     def clear(self):
-        discard_nodes(&self.nodes, &self.memory)
+        discard_hash_set(&self.nodes, &self.memory)
 
 
 cdef class Heap(Owner):

@@ -62,7 +62,7 @@ def test_a_broken_invariant_stops_the_process(structures):
     ids=["growing in several steps", "colliding, and wrapping round the end"],
 )
 def test_the_hash_set_finds_what_was_added_and_nothing_else(structures, count, least_hash):
-    random, nodes, model = Random(0), structures.HashSet(), defaultdict(list)
+    random, nodes, model = Random(0), structures.NodeSet(), defaultdict(list)
     for node in range(1, count):
         key = random.randrange(least_hash, 2**32)
         nodes.add(key, node)
@@ -75,7 +75,7 @@ def test_the_hash_set_finds_what_was_added_and_nothing_else(structures, count, l
 
 
 def test_a_hash_set_that_cannot_grow_keeps_its_nodes(structures):
-    nodes = structures.HashSet(memory_limit=50_000)
+    nodes = structures.NodeSet(memory_limit=50_000)
     for node in range(1, 2048):
         nodes.add(node << 21, node)
     with pytest.raises(MemoryError):

@@ -8,14 +8,14 @@ import pytest
 import sokoban
 from sokoban import Level
 from sokoban._path import full_walk
-from sokoban._search.greedy.search import DeliverySearch
+from sokoban._search.greedy.search import GreedySearch
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import PLENTY, open_room, orientations, run_to_end
 
 
 def finish(level, memory_limit=PLENTY, work=10_000):
-    outcome, search = run_to_end(DeliverySearch, level, work, memory_limit)
+    outcome, search = run_to_end(GreedySearch, level, work, memory_limit)
     assert bool(search.pushes()) == (outcome == "solved")
     if outcome == "solved":
         assert level.apply(full_walk(level, search.pushes())).is_solved()

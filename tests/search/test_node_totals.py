@@ -12,10 +12,10 @@ import sokoban
 from sokoban._core import Search
 from sokoban._pushes import numbered_pushes
 from sokoban._search.fess.search import FeatureSearch
-from sokoban._search.greedy.search import DeliverySearch
+from sokoban._search.greedy.search import GreedySearch
 from sokoban._search.relaxed.search import RelaxedSearch
-from sokoban._search.retrograde.search import Room
-from sokoban._search.vicinity.search import Vicinity
+from sokoban._search.retrograde.search import RetrogradeTable
+from sokoban._search.vicinity.search import VicinitySearch
 from tests.process import ROOT
 from tests.random_levels import random_levels
 from tests.searching import PLENTY, STRATEGIES, run_to_end, search
@@ -28,7 +28,7 @@ QUEUE_AT_A_DOOR = sokoban.Level(
 
 TOTALS = {
     "guided": (843, 878),
-    "zoned": (480, 1011),
+    "abstraction": (480, 1011),
     "bfs": (24482, 1011),
     "pushes": (772, 906),
     "moves": (8252, 591),
@@ -37,15 +37,15 @@ TOTALS = {
     "guided, bred": (10703, 1745),
     "guided, crowded": (8701, 1386),
     "pushes, crowded": (1061, 583),
-    "zoned, bred": (68080, 2411),
-    "zoned, eager": (375398, 433),
+    "abstraction, bred": (68080, 2411),
+    "abstraction, eager": (375398, 433),
     "guided, frozen": (0, 0),
     "guided, work": (8701, 105520),
-    "zoned, work": (40065, 622131),
+    "abstraction, work": (40065, 622131),
     "relaxed, bred": (417, 731),
     "relaxed, work": (390, 411),
-    "features": (35418, 278),
-    "delivery": (2261, 460),
+    "fess": (35418, 278),
+    "greedy": (2261, 460),
     "relaxed": (898, 256),
     "vicinity, moves": (22781, 1173, 400),
     "vicinity, pushes": (12951, 380, 1208),
@@ -113,7 +113,7 @@ def vicinity(levels, for_moves):
     """Yield the nodes and the cost after each of some passes, too narrow to hold every position."""
     for level in levels:
         pushes = list(numbered_pushes(level, search(level).solution))
-        near = Vicinity(level.tiles.encode(), level.width, pushes, for_moves, PLENTY)
+        near = VicinitySearch(level.tiles.encode(), level.width, pushes, for_moves, PLENTY)
         for strays, backward in product((1, 3), (False, True)):
             near.start_pass(30, strays, backward)
             while near.run(10_000) is None:
@@ -125,7 +125,7 @@ def table(levels, counts_walks):
     """Yield each level's distance, and its slices of work, since a table counts no nodes."""
     for level in levels:
         solved = level.tiles.translate(str.maketrans("$.+", " *@"))
-        room, slices = Room(solved.encode(), level.width, counts_walks, PLENTY), 1
+        room, slices = RetrogradeTable(solved.encode(), level.width, counts_walks, PLENTY), 1
         while not room.build(1):
             slices += 1
         yield room.distance(level.tiles.encode()) or 0, slices
@@ -147,17 +147,15 @@ RUNS = {
     "guided, bred": lambda: core(bred("bred")[:10], "guided"),
     "guided, crowded": lambda: core(crowded(), "guided"),
     "pushes, crowded": lambda: core(crowded()[:40], "pushes"),
-    "zoned, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "zoned"),
-    "zoned, eager": lambda: core(random_levels(20, 9, 9, 4), "zoned", eager=True),
+    "abstraction, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "abstraction"),
+    "abstraction, eager": lambda: core(random_levels(20, 9, 9, 4), "abstraction", eager=True),
     "guided, frozen": lambda: core([FROZEN_AT_THE_START], "guided"),
     "guided, work": lambda: core_work(crowded(), "guided"),
-    "zoned, work": lambda: core_work(bred("bred")[:10], "zoned"),
+    "abstraction, work": lambda: core_work(bred("bred")[:10], "abstraction"),
     "relaxed, bred": lambda: helper([*bred("bred"), *bred("slow"), QUEUE_AT_A_DOOR], RelaxedSearch),
     "relaxed, work": lambda: relaxed_work(tangled()),
-    "features": lambda: helper(
-        crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch
-    ),
-    "delivery": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), DeliverySearch),
+    "fess": lambda: helper(crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch),
+    "greedy": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), GreedySearch),
     "relaxed": lambda: helper(crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch),
     "vicinity, moves": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), True),
     "vicinity, pushes": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), False),

@@ -8,7 +8,7 @@ import sokoban
 from sokoban import Level, improve
 from sokoban._path import full_walk
 from sokoban._pushes import numbered_pushes
-from sokoban._search.vicinity.search import Vicinity
+from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import cost
 from sokoban.replay import replay
 from tests import reference
@@ -39,7 +39,9 @@ def unsolved_levels(count, *size):
 
 def vicinity_of(level, solution, objective, memory_limit=1 << 30):
     pushes = list(numbered_pushes(level, solution))
-    return Vicinity(level.tiles.encode(), level.width, pushes, objective == "moves", memory_limit)
+    return VicinitySearch(
+        level.tiles.encode(), level.width, pushes, objective == "moves", memory_limit
+    )
 
 
 def checked_cost(level, vicinity, objective):

@@ -12,7 +12,7 @@ cdef struct Box:
     Cell cell
     uint8_t sides  # Those that the player can walk to.
     uint8_t spot_side  # Changes only when this box moves: no other move takes the player past it.
-    uint8_t goal[2]  # By way: its place in the cheapest matching.
+    uint8_t goal[2]  # By search direction: its place in the cheapest matching.
     uint16_t moves  # The directions that were tried, once the position has been expanded.
 
 

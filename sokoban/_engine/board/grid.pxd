@@ -18,7 +18,7 @@ cdef enum:
     ALL_SIDES = 15
 
 cdef enum:
-    # The two ways to search: from the start by pushes, and from the end by pulls.
+    # The two search directions: from the start by pushes, and from the end by pulls.
     FORWARD = 0
     BACKWARD = 1
 
@@ -35,8 +35,8 @@ cdef struct Grid:
     int words
     int box_count
     Cell player
-    Cell* goals[2]  # By way: the targets, and the cells where the boxes start.
-    uint8_t* goal_ways  # By cell: bit `way` is set on that way's goals.
+    Cell* goals[2]  # By search direction: the targets, and the cells where the boxes start.
+    uint8_t* goal_dirs  # By cell: bit `search_dir` is set on that search direction's goals.
     Cell* steps  # By cell and direction: the next cell, or the same one before a wall.
     uint32_t* keys  # By cell: a placement of boxes hashes to the sum of its keys.
     Word* floor
@@ -67,8 +67,8 @@ cdef inline bint is_floor(const Grid* grid, size_t cell) noexcept nogil:
     return grid.floor[cell >> 6] & bit_of(cell) != 0
 
 
-cdef inline bint is_goal(const Grid* grid, int way, size_t cell) noexcept nogil:
-    return grid.goal_ways[cell] >> way & 1
+cdef inline bint is_goal(const Grid* grid, int search_dir, size_t cell) noexcept nogil:
+    return grid.goal_dirs[cell] >> search_dir & 1
 
 
 cdef inline Point point_at(const Grid* grid, int cell) noexcept nogil:
@@ -158,7 +158,7 @@ cdef inline bint allocate_grid(Grid* grid, Memory* memory) noexcept nogil:
     cdef int words = max(grid.words, 4)  # A fixed width may be wider than the board.
     grid.floor = <Word*>allocate(memory, 4 * words * sizeof(Word))
     grid.goals[FORWARD] = <Cell*>allocate(memory, 2 * grid.box_count * sizeof(Cell))
-    grid.goal_ways = <uint8_t*>allocate(memory, grid.cell_count)
+    grid.goal_dirs = <uint8_t*>allocate(memory, grid.cell_count)
     grid.steps = <Cell*>allocate(memory, 4 * grid.cell_count * sizeof(Cell))
     grid.keys = <uint32_t*>allocate(memory, grid.cell_count * sizeof(uint32_t))
     if memory.exhausted:
@@ -201,10 +201,10 @@ cdef inline void add_floor(Grid* grid, int cell) noexcept nogil:
         grid.has_right[left >> 6] |= bit_of(left)
 
 
-cdef inline void add_goal(Grid* grid, int way, int cell, int* counts) noexcept nogil:
-    grid.goals[way][counts[way]] = cell
-    grid.goal_ways[cell] |= 1 << way
-    counts[way] += 1
+cdef inline void add_goal(Grid* grid, int search_dir, int cell, int* counts) noexcept nogil:
+    grid.goals[search_dir][counts[search_dir]] = cell
+    grid.goal_dirs[cell] |= 1 << search_dir
+    counts[search_dir] += 1
 
 
 cdef inline uint32_t scrambled(Word number) noexcept nogil:

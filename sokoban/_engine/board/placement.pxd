@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, has, lowest_bit, toggle
 from sokoban._engine.board.box cimport Box, move_to_spot
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step, tile_direction, tile_of
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_facing
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.successors.move_sets cimport Move
@@ -36,13 +36,15 @@ cdef inline void move_box(Bits* occupied, Cell left, Cell entered) noexcept nogi
 
 
 cdef inline void place_root(
-    const Terrain* terrain, int way, Cell player, Box* boxes
+    const Problem* problem, int search_dir, Cell player, Box* boxes
 ) noexcept nogil:
-    """Put the boxes on the spots that `way` sets out from."""
-    cdef const Grid* grid = &terrain.grid
+    """Put the boxes on the spots that `search_dir` sets out from."""
+    cdef const Grid* grid = &problem.grid
     cdef int i
     for i in range(grid.box_count):
-        move_to_spot(&boxes[i], spot_facing(&terrain.spots, grid, grid.goals[not way][i], player))
+        move_to_spot(
+            &boxes[i], spot_facing(&problem.spots, grid, grid.goals[not search_dir][i], player)
+        )
 
 
 cdef inline int new_ending(const Grid* grid, const uint8_t* covered, int index) noexcept nogil:

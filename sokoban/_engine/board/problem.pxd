@@ -7,15 +7,15 @@ from sokoban._engine.heuristics.distances cimport Distances, build_distances
 from sokoban._engine.storage.memory cimport Memory
 
 
-cdef struct Terrain:
+cdef struct Problem:
     Grid grid
     Spots spots
-    Distances distances[2]  # By way.
+    Distances distances[2]  # By search direction.
     bint boxes_may_leave  # In the relaxed game, whose targets need not be filled.
 
 
 cdef inline int check_tiles(bytes tiles, int width) except -1:
-    """Refuse what `build_terrain` could not read safely. A valid level always passes."""
+    """Refuse what `build_problem` could not read safely. A valid level always passes."""
     if width < 1 or len(tiles) % width or len(tiles) > MAX_CELLS:
         raise ValueError("the tiles do not make a board of this width")
     if b"@" not in tiles and b"+" not in tiles:
@@ -23,13 +23,13 @@ cdef inline int check_tiles(bytes tiles, int width) except -1:
     return 0
 
 
-cdef inline bint build_terrain(
-    Terrain* terrain, Memory* memory, const char* tiles, int height, int width, bint with_tables
+cdef inline bint build_problem(
+    Problem* problem, Memory* memory, const char* tiles, int height, int width, bint with_tables
 ) noexcept nogil:
-    """Fill a zeroed `terrain`, or return False if memory runs out. Tables are for matchings."""
-    cdef Grid* grid = &terrain.grid
-    cdef Spots* spots = &terrain.spots
-    cdef Distances* distances = terrain.distances
+    """Fill a zeroed `problem`, or return False if memory runs out. Tables are for matchings."""
+    cdef Grid* grid = &problem.grid
+    cdef Spots* spots = &problem.spots
+    cdef Distances* distances = problem.distances
     return (
         build_grid(grid, memory, tiles, height, width)
         and build_spots(spots, grid, memory)

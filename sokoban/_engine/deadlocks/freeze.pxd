@@ -1,7 +1,7 @@
 # Freeze deadlocks: boxes that each wait for another of them to move first.
 #
-# Sound for every objective and both ways: such boxes never move again, so the position is dead
-# if one of them is off its goals.
+# Sound for every objective and in both search directions: such boxes never move again, so the
+# position is dead if one of them is off its goals.
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, clear, has, lowest_bit, toggle
 from sokoban._engine.board.grid cimport ALL_SIDES, Grid, is_goal, step
@@ -14,23 +14,25 @@ cdef enum:
 
 
 cdef inline bint can_move(
-    const Grid* grid, const Distances* distances, int way, Bits* boxes, Cell cell
+    const Grid* grid, const Distances* distances, int search_dir, Bits* boxes, Cell cell
 ) noexcept nogil:
     cdef unsigned clear_sides = ALL_SIDES & ~sides_in(grid, boxes, cell)
-    return open_directions(grid, way, boxes, cell, clear_sides) & distances.directions[cell] != 0
+    return open_directions(
+        grid, search_dir, boxes, cell, clear_sides
+    ) & distances.directions[cell] != 0
 
 
 cdef inline bint is_frozen_off_goal(
-    const Grid* grid, const Distances* distances, int way, Bits* boxes, Cell moved
+    const Grid* grid, const Distances* distances, int search_dir, Bits* boxes, Cell moved
 ) noexcept nogil:
     """Return whether the box that just moved is frozen, along with some box off its goals."""
-    return not can_move(grid, distances, way, boxes, moved) and (
-        has_dead_cluster(grid, distances, way, boxes, moved)
+    return not can_move(grid, distances, search_dir, boxes, moved) and (
+        has_dead_cluster(grid, distances, search_dir, boxes, moved)
     )
 
 
 cdef inline bint has_dead_cluster(
-    const Grid* grid, const Distances* distances, int way, Bits* boxes, Cell moved
+    const Grid* grid, const Distances* distances, int search_dir, Bits* boxes, Cell moved
 ) noexcept nogil:
     cdef Cell[MAX_CLUSTER] cluster
     cdef Bits frozen
@@ -50,9 +52,11 @@ cdef inline bint has_dead_cluster(
             direction = lowest_bit(directions)
             directions &= directions - 1
             for j in range(2):
-                blocker = far_cell(grid, way, cell, direction) if j else step(grid, cell, direction)
+                blocker = far_cell(
+                    grid, search_dir, cell, direction
+                ) if j else step(grid, cell, direction)
                 if has(boxes, blocker) and not has(&frozen, blocker) and count < MAX_CLUSTER:
-                    if not can_move(grid, distances, way, boxes, blocker):
+                    if not can_move(grid, distances, search_dir, boxes, blocker):
                         toggle(&frozen, blocker)
                         cluster[count] = blocker
                         count += 1
@@ -60,7 +64,7 @@ cdef inline bint has_dead_cluster(
     i = count
     while i:
         i -= 1
-        if can_move(grid, distances, way, &frozen, cluster[i]):
+        if can_move(grid, distances, search_dir, &frozen, cluster[i]):
             if i == 0:
                 return False
             toggle(&frozen, cluster[i])
@@ -68,6 +72,6 @@ cdef inline bint has_dead_cluster(
             cluster[i] = cluster[count]
             i = count
     for i in range(count):
-        if not is_goal(grid, way, cluster[i]):
+        if not is_goal(grid, search_dir, cluster[i]):
             return True
     return False

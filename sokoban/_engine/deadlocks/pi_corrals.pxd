@@ -8,15 +8,15 @@
 
 from sokoban._engine.board.bitboard cimport Bits, Word, clear, lowest_bit, word_count
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.successors.flood cimport flood, neighbours, shifted
 
 
 cdef inline void keep_corral_pushes(
-    const Terrain* terrain, Bits* occupied, Bits* region, Bits* pushes
+    const Problem* problem, Bits* occupied, Bits* region, Bits* pushes
 ) noexcept nogil:
     """Narrow all four directions' `pushes` to those into a PI-corral, if there is one."""
-    cdef const Grid* grid = &terrain.grid
+    cdef const Grid* grid = &problem.grid
     cdef Bits unseen, corral
     cdef Word any_unseen = 0
     cdef int i, j, words = word_count(region, grid.words)
@@ -24,41 +24,41 @@ cdef inline void keep_corral_pushes(
         unseen.word[i] = grid.floor[i] & ~(occupied.word[i] | region.word[i])
         any_unseen |= unseen.word[i]
     # Often all that is out of reach makes one corral, which needs no flood.
-    if not any_unseen or keep_inward(terrain, occupied, region, pushes, &unseen):
+    if not any_unseen or keep_inward(problem, occupied, region, pushes, &unseen):
         return
     for i in range(words):
         while unseen.word[i]:
             flood(grid, occupied, 64 * i + lowest_bit(unseen.word[i]), &corral)
             for j in range(words):
                 unseen.word[j] &= ~corral.word[j]
-            if keep_inward(terrain, occupied, region, pushes, &corral):
+            if keep_inward(problem, occupied, region, pushes, &corral):
                 return
 
 
 cdef inline bint keep_inward(
-    const Terrain* terrain, Bits* occupied, Bits* region, Bits* pushes, Bits* corral
+    const Problem* problem, Bits* occupied, Bits* region, Bits* pushes, Bits* corral
 ) noexcept nogil:
     """If this floor lies in a PI-corral, keep only the pushes of its fence, and return True."""
     cdef Bits fence
     cdef int i, direction
-    if not fence_in(terrain, occupied, region, pushes, corral, &fence):
+    if not fence_in(problem, occupied, region, pushes, corral, &fence):
         return False
-    if not needs_work(terrain, corral, &fence):
+    if not needs_work(problem, corral, &fence):
         return False
     for direction in range(4):
-        for i in range(word_count(region, terrain.grid.words)):
+        for i in range(word_count(region, problem.grid.words)):
             pushes[direction].word[i] &= fence.word[i]
     return True
 
 
 cdef inline bint fence_in(
-    const Terrain* terrain, Bits* occupied, Bits* region, Bits* pushes, Bits* corral, Bits* fence
+    const Problem* problem, Bits* occupied, Bits* region, Bits* pushes, Bits* corral, Bits* fence
 ) noexcept nogil:
     """Set the `fence`, and return whether it makes a PI-corral.
 
     Where a fence box has another way out, whatever lies beside it out of reach joins the corral.
     """
-    cdef const Grid* grid = &terrain.grid
+    cdef const Grid* grid = &problem.grid
     cdef Bits loose, room
     cdef Word beside
     cdef int i, j, words = word_count(region, grid.words)
@@ -67,7 +67,7 @@ cdef inline bint fence_in(
     while has_grown:
         for i in range(words):
             fence.word[i] |= neighbours(grid, corral, i) & occupied.word[i]
-        if not find_loose(terrain, pushes, corral, fence, &loose):
+        if not find_loose(problem, pushes, corral, fence, &loose):
             return True
         has_grown = False
         for i in range(words):
@@ -85,10 +85,10 @@ cdef inline bint fence_in(
 
 
 cdef inline bint find_loose(
-    const Terrain* terrain, Bits* pushes, Bits* corral, Bits* fence, Bits* loose
+    const Problem* problem, Bits* pushes, Bits* corral, Bits* fence, Bits* loose
 ) noexcept nogil:
     """Find the fence boxes with a possible first push that is not inward, or not open now."""
-    cdef const Grid* grid = &terrain.grid
+    cdef const Grid* grid = &problem.grid
     cdef Bits enclosed
     cdef Word boxes, found = 0
     cdef int i, direction, words = word_count(fence, grid.words)
@@ -97,7 +97,7 @@ cdef inline bint find_loose(
     for i in range(words):
         boxes = 0
         for direction in range(4):
-            boxes |= terrain.distances[FORWARD].movable[4 * i + direction] & ~(
+            boxes |= problem.distances[FORWARD].movable[4 * i + direction] & ~(
                 shifted(grid, &enclosed, i, direction)
                 | shifted(grid, fence, i, opposite(direction))
                 | shifted(grid, corral, i, opposite(direction)) & pushes[direction].word[i]
@@ -107,11 +107,11 @@ cdef inline bint find_loose(
     return found != 0
 
 
-cdef inline bint needs_work(const Terrain* terrain, Bits* corral, Bits* fence) noexcept nogil:
-    cdef const Grid* grid = &terrain.grid
+cdef inline bint needs_work(const Problem* problem, Bits* corral, Bits* fence) noexcept nogil:
+    cdef const Grid* grid = &problem.grid
     cdef Word empty_targets = 0, stray_boxes = 0
     cdef int i
     for i in range(word_count(fence, grid.words)):
         empty_targets |= corral.word[i] & grid.targets[i]
         stray_boxes |= fence.word[i] & ~grid.targets[i]
-    return stray_boxes != 0 or empty_targets != 0 and not terrain.boxes_may_leave
+    return stray_boxes != 0 or empty_targets != 0 and not problem.boxes_may_leave

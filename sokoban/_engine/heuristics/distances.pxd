@@ -1,4 +1,4 @@
-# How many moves a lone box needs from each spot to each goal, for one way of searching.
+# How many moves a lone box needs from each spot to each goal, for one search direction.
 #
 # Memory: 17 bytes a cell, and 8 more for each goal (rounded up to 8 goals) if `table` is built.
 
@@ -26,7 +26,7 @@ cdef struct Distances:
 
 
 cdef struct Graph:
-    # A lone box's moves the other way, to be walked out from the goals.
+    # A lone box's moves in the other search direction, to be walked out from the goals.
     Spot* successors  # By spot and direction: the next spot, or the same one.
     Spot* queue
     int count
@@ -37,7 +37,7 @@ cdef inline const int16_t* distance_row(const Distances* distances, size_t spot)
 
 
 cdef inline bint build_distances(
-    Distances* distances, const Grid* grid, const Spots* spots, int way, bint with_table,
+    Distances* distances, const Grid* grid, const Spots* spots, int search_dir, bint with_table,
     Memory* memory,
 ) noexcept nogil:
     cdef size_t spot_count = 4 * grid.cell_count
@@ -49,9 +49,9 @@ cdef inline bint build_distances(
     if memory.exhausted:
         return False
     graph.queue = graph.successors + 4 * spot_count
-    find_nearest(distances, &graph, grid, spots, way)
+    find_nearest(distances, &graph, grid, spots, search_dir)
     if with_table and has_room_for_table(grid):
-        build_table(distances, &graph, grid, spots, way, memory)
+        build_table(distances, &graph, grid, spots, search_dir, memory)
     release(memory, graph.successors)
     return not memory.exhausted
 
@@ -62,11 +62,11 @@ cdef inline bint has_room_for_table(const Grid* grid) noexcept nogil:
 
 
 cdef inline void queue_goal(
-    Graph* graph, const Grid* grid, const Spots* spots, int way, Cell goal
+    Graph* graph, const Grid* grid, const Spots* spots, int search_dir, Cell goal
 ) noexcept nogil:
     """Queue the spots of a goal: the player may end anywhere, but starts in one place."""
     cdef int side
-    if way == BACKWARD:
+    if search_dir == BACKWARD:
         graph.queue[graph.count] = spot_facing(spots, grid, goal, grid.player)
         graph.count += 1
         return
@@ -77,7 +77,7 @@ cdef inline void queue_goal(
 
 
 cdef inline void find_nearest(
-    Distances* distances, Graph* graph, const Grid* grid, const Spots* spots, int way
+    Distances* distances, Graph* graph, const Grid* grid, const Spots* spots, int search_dir
 ) noexcept nogil:
     """Search out from all goals at once, and record the graph for `build_table`."""
     cdef int i, direction, side, head = 0
@@ -85,7 +85,7 @@ cdef inline void find_nearest(
     cdef Cell cell, entered, far
     graph.count = 0
     for i in range(grid.box_count):
-        queue_goal(graph, grid, spots, way, grid.goals[way][i])
+        queue_goal(graph, grid, spots, search_dir, grid.goals[search_dir][i])
     for i in range(graph.count):
         distances.nearest[graph.queue[i]] = 1
     while head < graph.count:
@@ -94,8 +94,10 @@ cdef inline void find_nearest(
         cell = spot >> 2
         for direction in range(4):
             graph.successors[4 * spot + direction] = spot
-            side = player_side(not way, direction)
-            entered, far = step(grid, cell, direction), far_cell(grid, not way, cell, direction)
+            side = player_side(not search_dir, direction)
+            entered, far = step(grid, cell, direction), far_cell(
+                grid, not search_dir, cell, direction
+            )
             if not spots.joined[spot] >> side & 1 or entered == cell or entered == far:
                 continue
             successor = graph.successors[4 * spot + direction] = spot_of(spots, entered, side)
@@ -108,7 +110,7 @@ cdef inline void find_nearest(
 
 
 cdef inline void build_table(
-    Distances* distances, Graph* graph, const Grid* grid, const Spots* spots, int way,
+    Distances* distances, Graph* graph, const Grid* grid, const Spots* spots, int search_dir,
     Memory* memory,
 ) noexcept nogil:
     cdef int length = (grid.box_count + LANES - 1) // LANES * LANES
@@ -120,7 +122,7 @@ cdef inline void build_table(
         table[i] = FAR
     for goal in range(grid.box_count):
         graph.count = 0
-        queue_goal(graph, grid, spots, way, grid.goals[way][goal])
+        queue_goal(graph, grid, spots, search_dir, grid.goals[search_dir][goal])
         total += fill_column(table + goal, length, graph)
     if total < FAR:
         distances.table, distances.row_length = table, length

@@ -1,6 +1,7 @@
-# The estimate: the cheapest way to give each box a goal of its own, each moving as if alone.
+# The matching heuristic: the cheapest way to give each box a goal of its own, each moving as if
+# alone.
 #
-# It never overestimates, and one move changes it by at most one downward, so it serves every
+# It is admissible, and consistent since a move lowers it by at most one, so it serves every
 # objective. A position with no matching is dead. Without a distance table, each box counts its
 # nearest goal.
 
@@ -21,16 +22,16 @@ cdef enum:
 cdef struct Matching:
     # One position's matching, prepared so that each of its moves is priced in linear time.
     const Distances* distances
-    int way
+    int search_dir
     int count
     int cost
     int16_t* chains  # By goals a and b: the cheapest shift of boxes that empties a and fills b.
 
 
 cdef inline bint start_matching(
-    Matching* matching, const Distances* distances, int way, int count, Memory* memory
+    Matching* matching, const Distances* distances, int search_dir, int count, Memory* memory
 ) noexcept nogil:
-    matching.distances, matching.way, matching.count = distances, way, count
+    matching.distances, matching.search_dir, matching.count = distances, search_dir, count
     matching.chains = <int16_t*>allocate(memory, count * distances.row_length * sizeof(int16_t))
     return matching.chains != NULL
 
@@ -46,7 +47,9 @@ cdef inline int match_all(const Matching* matching, Box* boxes) noexcept nogil:
     for i in range(matching.count):
         rematch(matching, boxes, i + 1, i)
     for i in range(matching.count):
-        cost += distance_row(matching.distances, box_spot(&boxes[i]))[boxes[i].goal[matching.way]]
+        cost += distance_row(
+            matching.distances, box_spot(&boxes[i])
+        )[boxes[i].goal[matching.search_dir]]
     return cost if cost < FAR else DEAD
 
 
@@ -64,21 +67,21 @@ cdef inline void rematch(const Matching* matching, Box* boxes, int count, int mo
     cdef int[MAX_TABLE_GOALS] costs
     cdef uint8_t[MAX_TABLE_GOALS] holders, takers
     cdef const int16_t* row = distance_row(matching.distances, box_spot(&boxes[moved]))
-    cdef int way = matching.way, i, goal, base, best = -1
+    cdef int search_dir = matching.search_dir, i, goal, base, best = -1
     cdef bint improved = True
     for goal in range(matching.count):
         costs[goal], takers[goal], holders[goal] = row[goal], moved, NOBODY
     for i in range(count):
         if i != moved:
-            invariant(holders[boxes[i].goal[way]] == NOBODY)
-            holders[boxes[i].goal[way]] = i
+            invariant(holders[boxes[i].goal[search_dir]] == NOBODY)
+            holders[boxes[i].goal[search_dir]] = i
     while improved:
         improved = False
         for i in range(count):
             if i == moved:
                 continue
             row = distance_row(matching.distances, box_spot(&boxes[i]))
-            base = costs[boxes[i].goal[way]] - row[boxes[i].goal[way]]
+            base = costs[boxes[i].goal[search_dir]] - row[boxes[i].goal[search_dir]]
             for goal in range(matching.count):
                 if base + row[goal] < costs[goal]:
                     costs[goal], takers[goal], improved = base + row[goal], i, True
@@ -87,7 +90,7 @@ cdef inline void rematch(const Matching* matching, Box* boxes, int count, int mo
             best = goal
     while True:
         i = takers[best]
-        boxes[i].goal[way], best = best, boxes[i].goal[way]
+        boxes[i].goal[search_dir], best = best, boxes[i].goal[search_dir]
         if i == moved:
             return
 
@@ -110,7 +113,7 @@ cdef inline void find_chains(Matching* matching, const Box* boxes, size_t parts)
     cdef int cost = 0
     for i in range(count):
         row = <Lanes*>matching.distances.table + box_spot(&boxes[i]) * parts
-        goal = boxes[i].goal[matching.way]
+        goal = boxes[i].goal[matching.search_dir]
         own = (<int16_t*>row)[goal]
         cost += own
         for part in range(parts):
@@ -136,7 +139,7 @@ cdef inline int cost_after(
         needs_rematch[0] = False
         return matching.cost - distances.nearest[box_spot(box)] + distances.nearest[spot]
     cdef const int16_t* row = distance_row(distances, spot)
-    cdef int own = box.goal[matching.way], best = row[own], goal
+    cdef int own = box.goal[matching.search_dir], best = row[own], goal
     for goal in range(matching.count):
         best = min(best, row[goal] + matching.chains[goal * distances.row_length + own])
     needs_rematch[0] = best < row[own]

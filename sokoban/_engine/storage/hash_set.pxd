@@ -33,7 +33,7 @@ cdef struct Slot:
     NodeId node
 
 
-cdef struct NodeSet:
+cdef struct HashSet:
     # Open addressing. Equal hashes are candidates only: the caller compares whole positions.
     Slot* slots
     size_t mask
@@ -43,16 +43,16 @@ cdef struct NodeSet:
     size_t uncopied  # How many of its slots are left.
 
 
-cdef inline size_t first_slot(const NodeSet* nodes, uint32_t hash) noexcept nogil:
+cdef inline size_t first_slot(const HashSet* nodes, uint32_t hash) noexcept nogil:
     invariant(nodes.slots != NULL)
     return hash >> nodes.shift
 
 
-cdef inline size_t next_slot(const NodeSet* nodes, size_t slot) noexcept nogil:
+cdef inline size_t next_slot(const HashSet* nodes, size_t slot) noexcept nogil:
     return (slot + 1) & nodes.mask
 
 
-cdef inline void fill_slot(NodeSet* nodes, size_t slot, uint32_t hash, NodeId node) noexcept nogil:
+cdef inline void fill_slot(HashSet* nodes, size_t slot, uint32_t hash, NodeId node) noexcept nogil:
     invariant(node != 0)
     invariant(not nodes.slots[slot].node)
     invariant(has_room(nodes, 1))
@@ -60,18 +60,18 @@ cdef inline void fill_slot(NodeSet* nodes, size_t slot, uint32_t hash, NodeId no
     nodes.count += 1
 
 
-cdef inline size_t free_slot(const NodeSet* nodes, uint32_t hash) noexcept nogil:
+cdef inline size_t free_slot(const HashSet* nodes, uint32_t hash) noexcept nogil:
     cdef size_t slot = first_slot(nodes, hash)
     while nodes.slots[slot].node:
         slot = next_slot(nodes, slot)
     return slot
 
 
-cdef inline bint has_room(const NodeSet* nodes, size_t extra) noexcept nogil:
+cdef inline bint has_room(const HashSet* nodes, size_t extra) noexcept nogil:
     return 2 * (nodes.count + extra) <= nodes.mask and not nodes.outgrown
 
 
-cdef inline size_t make_room(NodeSet* nodes, Memory* memory) noexcept nogil:
+cdef inline size_t make_room(HashSet* nodes, Memory* memory) noexcept nogil:
     """Take one short step toward `has_room`, and return how many slots it went through."""
     if not nodes.outgrown:
         grow_slots(nodes, memory)
@@ -86,7 +86,7 @@ cdef inline size_t make_room(NodeSet* nodes, Memory* memory) noexcept nogil:
     return count
 
 
-cdef inline void grow_slots(NodeSet* nodes, Memory* memory) noexcept nogil:
+cdef inline void grow_slots(HashSet* nodes, Memory* memory) noexcept nogil:
     cdef int more_bits = 2 if nodes.mask < CACHED_SLOTS // 2 else 1  # Small, it grows fast.
     cdef int shift = nodes.shift - more_bits if nodes.slots else 32 - FIRST_SLOT_BITS
     cdef size_t size = <size_t>1 << (32 - shift)
@@ -98,7 +98,7 @@ cdef inline void grow_slots(NodeSet* nodes, Memory* memory) noexcept nogil:
     nodes.slots, nodes.mask, nodes.shift = slots, size - 1, shift
 
 
-cdef inline void discard_nodes(NodeSet* nodes, Memory* memory) noexcept nogil:
+cdef inline void discard_hash_set(HashSet* nodes, Memory* memory) noexcept nogil:
     release(memory, nodes.slots)
     release(memory, nodes.outgrown)
-    memset(nodes, 0, sizeof(NodeSet))
+    memset(nodes, 0, sizeof(HashSet))

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint8_t
 from sokoban._engine.board.bitboard cimport Cell, lowest_bit
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, opposites, step
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.islands cimport (
     Cut, Islands, cut_at, lift_box, lower_box, start_islands
@@ -73,49 +73,53 @@ cdef inline Move last_push(const Grid* grid, const Stop* stop) noexcept nogil:
 
 
 cdef inline unsigned exits_of(
-    const Routes* routes, const Terrain* terrain, int way, const Stop* stop
+    const Routes* routes, const Problem* problem, int search_dir, const Stop* stop
 ) noexcept nogil:
     """Return the directions in which a box can leave a stop."""
-    cdef unsigned directions = terrain.distances[way].directions[stop.cell], filled
+    cdef unsigned directions = problem.distances[search_dir].directions[stop.cell], filled
     cdef int direction
-    if way == FORWARD:
+    if search_dir == FORWARD:
         return directions & opposites(stop.sides) & stop.free_sides
     for direction in range(4):
-        filled = routes.islands.filled[step(&terrain.grid, stop.cell, direction)]
+        filled = routes.islands.filled[step(&problem.grid, stop.cell, direction)]
         directions &= ~((filled >> 2 * direction & 1) << direction)
     return directions & stop.sides
 
 
 cdef inline void follow_stop(
-    Routes* routes, const Terrain* terrain, int way, int previous
+    Routes* routes, const Problem* problem, int search_dir, int previous
 ) noexcept nogil:
     """Add the new stops that are one move beyond this one."""
     cdef const Stop* stop = &routes.stops[previous]
-    cdef unsigned directions = exits_of(routes, terrain, way, stop)
+    cdef unsigned directions = exits_of(routes, problem, search_dir, stop)
     cdef int direction, side
     cdef Cell entered
     while directions:
         direction = lowest_bit(directions)
         directions &= directions - 1
-        entered, side = step(&terrain.grid, stop.cell, direction), player_side(way, direction)
+        entered, side = step(
+            &problem.grid, stop.cell, direction
+        ), player_side(search_dir, direction)
         if not routes.reached[entered] >> side & 1:
             add_stop(routes, entered, side, previous, stop.pushes + 1)
 
 
-cdef inline void follow_routes(Routes* routes, const Terrain* terrain, int way) noexcept nogil:
+cdef inline void follow_routes(
+    Routes* routes, const Problem* problem, int search_dir
+) noexcept nogil:
     """Add every stop that can be reached from the sources, nearest first."""
     cdef int head = 0
     while head < routes.count:
-        follow_stop(routes, terrain, way, head)
+        follow_stop(routes, problem, search_dir, head)
         head += 1
 
 
 cdef inline void trace_box(
-    Routes* routes, const Terrain* terrain, int way, const Box* boxes, int box
+    Routes* routes, const Problem* problem, int search_dir, const Box* boxes, int box
 ) noexcept nogil:
     """Find the routes of one placed box that the player touches. Stop 0 is where it stands."""
     forget_routes(routes)
     lift_box(&routes.islands, box)
     add_source(routes, boxes[box].cell, boxes[box].sides)
-    follow_routes(routes, terrain, way)
+    follow_routes(routes, problem, search_dir)
     lower_box(&routes.islands, box)

@@ -4,28 +4,28 @@ from libc.stdint cimport uint32_t
 
 from sokoban._engine.board.bitboard cimport Bits, Word, lowest_bit, word_count
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.successors.flood cimport shifted
 
 ctypedef uint32_t Move  # 4 * the box's cell + the direction
 
 
 cdef inline void find_moves(
-    const Terrain* terrain, int way, Bits* occupied, Bits* region, Bits* moves
+    const Problem* problem, int search_dir, Bits* occupied, Bits* region, Bits* moves
 ) noexcept nogil:
     """Set the four `moves`. Those that strand a lone box are left out."""
-    find_moves_of(terrain, way, occupied, occupied, region, moves)
+    find_moves_of(problem, search_dir, occupied, occupied, region, moves)
 
 
 cdef inline void find_moves_of(
-    const Terrain* terrain, int way, Bits* movers, Bits* occupied, Bits* region, Bits* moves
+    const Problem* problem, int search_dir, Bits* movers, Bits* occupied, Bits* region, Bits* moves
 ) noexcept nogil:
     """Do the same for a box on each of the `movers`, where only the `occupied` cells block."""
-    cdef const Grid* grid = &terrain.grid
-    cdef const Word* movable = terrain.distances[way].movable
+    cdef const Grid* grid = &problem.grid
+    cdef const Word* movable = problem.distances[search_dir].movable
     cdef Bits room
     cdef int direction, i, words = word_count(region, grid.words)
-    if way == FORWARD:
+    if search_dir == FORWARD:
         for direction in range(4):
             for i in range(words):
                 moves[direction].word[i] = (

@@ -8,20 +8,22 @@ from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, opposites, step
 from sokoban._engine.successors.flood cimport sides_in
 
 
-cdef inline int player_side(int way, int direction) noexcept nogil:
+cdef inline int player_side(int search_dir, int direction) noexcept nogil:
     """Return the side of a box that the player moves it from, and stays on. Its own inverse."""
-    return opposite(direction) if way == FORWARD else direction
+    return opposite(direction) if search_dir == FORWARD else direction
 
 
-cdef inline Cell far_cell(const Grid* grid, int way, Cell cell, int direction) noexcept nogil:
+cdef inline Cell far_cell(
+    const Grid* grid, int search_dir, Cell cell, int direction
+) noexcept nogil:
     """Return the cell that a move needs clear, besides the one that the box enters."""
-    if way == FORWARD:
+    if search_dir == FORWARD:
         return step(grid, cell, opposite(direction))
     return step(grid, step(grid, cell, direction), direction)
 
 
 cdef inline unsigned open_directions(
-    const Grid* grid, int way, Bits* boxes, Cell cell, unsigned sides
+    const Grid* grid, int search_dir, Bits* boxes, Cell cell, unsigned sides
 ) noexcept nogil:
     """Return the directions that no box bars, for a player who can reach these sides.
 
@@ -29,8 +31,8 @@ cdef inline unsigned open_directions(
     """
     cdef unsigned barred = 0
     cdef int direction
-    if way == FORWARD:
+    if search_dir == FORWARD:
         return opposites(sides) & ~sides_in(grid, boxes, cell)
     for direction in range(4):
-        barred |= has(boxes, far_cell(grid, way, cell, direction)) << direction
+        barred |= has(boxes, far_cell(grid, search_dir, cell, direction)) << direction
     return sides & ~barred

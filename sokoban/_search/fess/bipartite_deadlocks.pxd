@@ -1,6 +1,6 @@
-# Supply deadlocks: boxes that are frozen on goals are walls, and each other box needs a goal of
+# Bipartite deadlocks: boxes that are frozen on goals are walls, and each other box needs a goal of
 # its own that it can reach past them. The routes ignore every other box, which can only add to
-# them, so the test is sound. That holds both ways.
+# them, so the test is sound. That holds in both search directions.
 #
 # Memory: 32 bytes a cell for each set of frozen boxes in the cache.
 
@@ -10,7 +10,7 @@ from libc.string cimport memset
 from sokoban._engine.board.bitboard cimport Cell, clear, has, lowest_bit, toggle
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport ALL_SIDES, Grid, is_goal, step
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.deadlocks.freeze cimport can_move
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.islands cimport place_boxes
@@ -27,65 +27,67 @@ cdef enum:
     GOAL_BITS = 64  # With more free goals some share a bit, and only a box with none is found out.
 
 
-cdef struct Supply:
-    const Terrain* terrain
+cdef struct BipartiteCheck:
+    const Problem* problem
     Memory* memory
-    int way
+    int search_dir
     int64_t* work  # In ns.
     uint64_t marks[CACHE_SLOTS]  # Fingerprints of the frozen boxes.
     Goals* reaches[CACHE_SLOTS]  # By cell and side: where a box can go.
 
 
-cdef inline void start_supply(
-    Supply* supply, const Terrain* terrain, int way, Memory* memory, int64_t* work
+cdef inline void start_bipartite_check(
+    BipartiteCheck* check, const Problem* problem, int search_dir, Memory* memory, int64_t* work
 ) noexcept nogil:
-    supply.terrain, supply.way, supply.memory, supply.work = terrain, way, memory, work
+    check.problem, check.search_dir, check.memory, check.work = problem, search_dir, memory, work
 
 
-cdef inline bint is_short_of_supply(
-    Supply* supply, Routes* routes, Position* position
+cdef inline bint has_bipartite_deadlock(
+    BipartiteCheck* check, Routes* routes, Position* position
 ) noexcept nogil:
-    cdef const Grid* grid = &supply.terrain.grid
+    cdef const Grid* grid = &check.problem.grid
     cdef Box[MAX_BOXES] walls
     cdef Goals[MAX_BOXES] choices
     cdef Board frozen
-    cdef int i, count = 0, wall_count = find_frozen(supply, position, walls, &frozen)
+    cdef int i, count = 0, wall_count = find_frozen(check, position, walls, &frozen)
     cdef uint64_t mark = fingerprint(grid, frozen.word, 0)
     cdef size_t slot = slot_of(mark, CACHE_SLOTS)
-    if not supply.reaches[slot]:
-        supply.reaches[slot] = <Goals*>allocate(supply.memory, 4 * grid.cell_count * sizeof(Goals))
-        if not supply.reaches[slot]:
+    if not check.reaches[slot]:
+        check.reaches[slot] = <Goals*>allocate(check.memory, 4 * grid.cell_count * sizeof(Goals))
+        if not check.reaches[slot]:
             return False
-    if supply.marks[slot] != mark:
-        supply.marks[slot] = mark
+    if check.marks[slot] != mark:
+        check.marks[slot] = mark
         place_boxes(&routes.islands, walls, wall_count)
-        find_reaches(supply, routes, &frozen, supply.reaches[slot])
+        find_reaches(check, routes, &frozen, check.reaches[slot])
     for i in range(position.count):
         if not has(&frozen, position.boxes[i].cell):
-            choices[count] = choices_of(supply.reaches[slot], &position.boxes[i])
+            choices[count] = choices_of(check.reaches[slot], &position.boxes[i])
             if not choices[count]:
                 return True
             count += 1
-    supply.work[0] += 30 * position.count
+    check.work[0] += 30 * position.count
     return grid.box_count - wall_count <= GOAL_BITS and not can_match(choices, count)
 
 
 cdef inline int find_frozen(
-    const Supply* supply, const Position* position, Box* walls, Board* frozen
+    const BipartiteCheck* check, const Position* position, Box* walls, Board* frozen
 ) noexcept nogil:
     """List the boxes on goals that hold one another, and return how many they are."""
-    cdef const Grid* grid = &supply.terrain.grid
-    cdef int i, way = supply.way, count = 0, before = -1
+    cdef const Grid* grid = &check.problem.grid
+    cdef int i, search_dir = check.search_dir, count = 0, before = -1
     clear(frozen, grid.words)
     for i in range(position.count):
-        if is_goal(grid, way, position.boxes[i].cell):
+        if is_goal(grid, search_dir, position.boxes[i].cell):
             walls[count] = position.boxes[i]
             toggle(frozen, walls[count].cell)
             count += 1
     while count != before:
         before, count = count, 0
         for i in range(before):
-            if can_move(grid, &supply.terrain.distances[way], way, frozen, walls[i].cell):
+            if can_move(
+                grid, &check.problem.distances[search_dir], search_dir, frozen, walls[i].cell
+            ):
                 toggle(frozen, walls[i].cell)
             else:
                 walls[count] = walls[i]
@@ -94,37 +96,37 @@ cdef inline int find_frozen(
 
 
 cdef inline void find_reaches(
-    Supply* supply, Routes* routes, Board* frozen, Goals* reaches
+    BipartiteCheck* check, Routes* routes, Board* frozen, Goals* reaches
 ) noexcept nogil:
-    """Spread each free goal's bit along the moves of the other way."""
-    cdef const Grid* grid = &supply.terrain.grid
+    """Spread each free goal's bit along the moves of the other search direction."""
+    cdef const Grid* grid = &check.problem.grid
     cdef int i, side, count = 0
     cdef Cell goal
     cdef bint grew = True
     memset(reaches, 0, 4 * grid.cell_count * sizeof(Goals))
     forget_routes(routes)
     for i in range(grid.box_count):
-        goal = grid.goals[supply.way][i]
+        goal = grid.goals[check.search_dir][i]
         if not has(frozen, goal):
             add_source(routes, goal, ALL_SIDES)
             for side in range(4):
                 reaches[4 * goal + side] = <Goals>1 << count % GOAL_BITS
             count += 1
-    follow_routes(routes, supply.terrain, not supply.way)
+    follow_routes(routes, check.problem, not check.search_dir)
     while grew:
         grew = False
         for i in range(routes.count):
-            grew |= pass_on(supply, routes, &routes.stops[i], reaches)
+            grew |= pass_on(check, routes, &routes.stops[i], reaches)
         for i in range(routes.count - 1, -1, -1):
-            grew |= pass_on(supply, routes, &routes.stops[i], reaches)
-        supply.work[0] += 40 * routes.count
+            grew |= pass_on(check, routes, &routes.stops[i], reaches)
+        check.work[0] += 40 * routes.count
 
 
 cdef inline bint pass_on(
-    const Supply* supply, const Routes* routes, const Stop* stop, Goals* reaches
+    const BipartiteCheck* check, const Routes* routes, const Stop* stop, Goals* reaches
 ) noexcept nogil:
     """Share a stop's goals among its sides and with the next stops. Return whether any is new."""
-    cdef unsigned directions = exits_of(routes, supply.terrain, not supply.way, stop)
+    cdef unsigned directions = exits_of(routes, check.problem, not check.search_dir, stop)
     cdef Goals goals = 0, added = 0
     cdef Goals* entered
     cdef int side, direction
@@ -135,8 +137,8 @@ cdef inline bint pass_on(
     while directions:
         direction = lowest_bit(directions)
         directions &= directions - 1
-        entered = &reaches[4 * step(&supply.terrain.grid, stop.cell, direction)]
-        side = player_side(not supply.way, direction)
+        entered = &reaches[4 * step(&check.problem.grid, stop.cell, direction)]
+        side = player_side(not check.search_dir, direction)
         added |= goals & ~entered[side]
         entered[side] |= goals
     return added != 0

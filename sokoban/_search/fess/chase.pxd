@@ -1,5 +1,5 @@
-# How far a position is from one that a search of the other way has reached: the cheapest
-# matching of the boxes of one to those of the other.
+# How far a position is from one that a search of the other search direction has reached: the
+# cheapest matching of the boxes of one to those of the other.
 
 from libc.stdint cimport int16_t
 from libc.string cimport memset
@@ -7,7 +7,7 @@ from libc.string cimport memset
 from sokoban._engine.board.bitboard cimport Cell, toggle
 from sokoban._engine.board.box cimport Box, box_spot
 from sokoban._engine.board.grid cimport Grid
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport Spot
 from sokoban._engine.heuristics.distances cimport (
     FAR, MAX_TABLE_GOALS, Distances, build_distances, distance_row
@@ -26,21 +26,22 @@ cdef struct Chase:
 
 
 cdef inline bint start_chase(
-    Chase* chase, const Terrain* terrain, int way, const Position* quarry, Memory* memory
+    Chase* chase, const Problem* problem, int search_dir, const Position* destination,
+    Memory* memory,
 ) noexcept nogil:
-    """Without a quarry, chase the goals."""
+    """Without a destination, chase the goals."""
     cdef Cell[MAX_BOXES] cells
-    cdef Grid grid = terrain.grid
+    cdef Grid grid = problem.grid
     cdef int i
     end_chase(chase, memory)
     for i in range(grid.box_count):
-        cells[i] = quarry.boxes[i].cell if quarry else grid.goals[way][i]
+        cells[i] = destination.boxes[i].cell if destination else grid.goals[search_dir][i]
         toggle(&chase.cells, cells[i])
-    grid.goals[way], grid.player = cells, quarry.player if quarry else grid.player
-    if not build_distances(&chase.distances, &grid, &terrain.spots, way, True, memory):
+    grid.goals[search_dir], grid.player = cells, destination.player if destination else grid.player
+    if not build_distances(&chase.distances, &grid, &problem.spots, search_dir, True, memory):
         return False
     cap_distances(&chase.distances, &grid)
-    return start_matching(&chase.matching, &chase.distances, way, grid.box_count, memory)
+    return start_matching(&chase.matching, &chase.distances, search_dir, grid.box_count, memory)
 
 
 cdef inline void end_chase(Chase* chase, Memory* memory) noexcept nogil:
@@ -53,7 +54,7 @@ cdef inline void end_chase(Chase* chase, Memory* memory) noexcept nogil:
 
 
 cdef inline void cap_distances(Distances* distances, const Grid* grid) noexcept nogil:
-    """The quarry may be out of reach of a position that is alive, so no distance is infinite."""
+    """A live position may not reach the destination, so no distance is infinite."""
     cdef int16_t cap = min((FAR - 1) // grid.box_count, grid.floor_count)
     cdef int i
     for i in range(4 * grid.cell_count):
@@ -76,7 +77,7 @@ cdef inline void match_moved(const Chase* chase, Position* position, int moved) 
 cdef inline void single_out(Chase* chase, const Box* box) noexcept nogil:
     """Lay out one box's column of the prepared matching, so that pricing its moves vectorises."""
     cdef const Matching* matching = &chase.matching
-    cdef int goal, rest, own = box.goal[matching.way], length = chase.distances.row_length
+    cdef int goal, rest, own = box.goal[matching.search_dir], length = chase.distances.row_length
     if not chase.distances.table:
         return
     rest = matching.cost - distance_row(&chase.distances, box_spot(box))[own]

@@ -2,8 +2,8 @@
 #
 # The search keeps only the boxes round a corral, and drops each that leaves the corral's zone.
 # Fewer boxes never bar a move, so if the player still can neither reach all the floor nor bring
-# the boxes to goals, the position is dead. That holds both ways. A search that is cut short
-# proves nothing.
+# the boxes to goals, the position is dead. That holds in both search directions. A search that is
+# cut short proves nothing.
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 from sokoban._engine.board.bitboard cimport MAX_CELLS, Cell, Word, has, toggle
 from sokoban._engine.board.grid cimport Grid, step
 from sokoban._engine.board.placement cimport NO_CELL, move_box, next_cell
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._engine.storage.memory cimport Memory, Vector, reserve
 from sokoban._engine.successors.flood cimport flood, neighbours
@@ -28,10 +28,10 @@ cdef enum:
     MEMO_SLOTS = 1 << 16
 
 
-cdef struct Prover:
-    const Terrain* terrain
+cdef struct CorralSearch:
+    const Problem* problem
     Memory* memory
-    int way
+    int search_dir
     int64_t* work  # In ns.
     Board goals
     Board zone
@@ -42,28 +42,36 @@ cdef struct Prover:
     uint64_t unproved[MEMO_SLOTS]  # Fingerprints of the corrals that were tried in vain.
 
 
-cdef inline void start_prover(
-    Prover* prover, const Terrain* terrain, int way, Memory* memory, int64_t* work
+cdef inline void start_corral_search(
+    CorralSearch* corral_search, const Problem* problem, int search_dir, Memory* memory,
+    int64_t* work,
 ) noexcept nogil:
     cdef int i
-    prover.terrain, prover.way, prover.memory, prover.work = terrain, way, memory, work
-    for i in range(terrain.grid.box_count):
-        toggle(&prover.goals, terrain.grid.goals[way][i])
+    corral_search.problem, corral_search.search_dir, corral_search.memory, corral_search.work = (
+        problem, search_dir, memory, work
+    )
+    for i in range(problem.grid.box_count):
+        toggle(&corral_search.goals, problem.grid.goals[search_dir][i])
 
 
 cdef inline bint is_plainly_dead(
-    Prover* prover, Board* boxes, Cell moved, Cell player
+    CorralSearch* corral_search, Board* boxes, Cell moved, Cell player
 ) noexcept nogil:
     """Return whether the last move froze a box or completed a pattern."""
-    cdef const Terrain* terrain = prover.terrain
+    cdef const Problem* problem = corral_search.problem
     return is_frozen_off_goal(
-        &terrain.grid, &terrain.distances[prover.way], prover.way, boxes, moved
-    ) or has_pattern(&prover.patterns, &terrain.grid, boxes, moved, player, prover.work)
+        &problem.grid, &problem.distances[corral_search.search_dir], corral_search.search_dir,
+        boxes, moved,
+    ) or has_pattern(
+        &corral_search.patterns, &problem.grid, boxes, moved, player, corral_search.work
+    )
 
 
-cdef inline bint has_dead_corral(Prover* prover, Position* position, Cell moved) noexcept nogil:
+cdef inline bint has_dead_corral(
+    CorralSearch* corral_search, Position* position, Cell moved
+) noexcept nogil:
     """Try each corral beside the moved box, with its fence and the boxes that touch it."""
-    cdef const Grid* grid = &prover.terrain.grid
+    cdef const Grid* grid = &corral_search.problem.grid
     cdef Board seen, corral, fenced
     cdef int i, side
     cdef Cell beside
@@ -77,119 +85,129 @@ cdef inline bint has_dead_corral(Prover* prover, Position* position, Cell moved)
             for i in range(grid.words):
                 seen.word[i] |= corral.word[i]
             for i in range(grid.words):
-                prover.zone.word[i] = fenced.word[i] | (
+                corral_search.zone.word[i] = fenced.word[i] | (
                     neighbours(grid, &fenced, i) & position.occupied.word[i]
                 )
-            if is_dead_zone(prover, position):
+            if is_dead_zone(corral_search, position):
                 return True
     return False
 
 
-cdef inline bint is_dead_zone(Prover* prover, Position* position) noexcept nogil:
-    cdef const Grid* grid = &prover.terrain.grid
+cdef inline bint is_dead_zone(CorralSearch* corral_search, Position* position) noexcept nogil:
+    cdef const Grid* grid = &corral_search.problem.grid
     cdef Board boxes, region
     cdef int i
     for i in range(grid.words):
-        boxes.word[i] = position.occupied.word[i] & prover.zone.word[i]
+        boxes.word[i] = position.occupied.word[i] & corral_search.zone.word[i]
     flood(grid, &boxes, position.player, &region)
-    prover.work[0] += 100 * grid.words
+    corral_search.work[0] += 100 * grid.words
     cdef uint64_t mark = fingerprint(grid, boxes.word, next_cell(grid, region.word, NO_CELL))
-    cdef uint64_t* memo = &prover.unproved[slot_of(mark, MEMO_SLOTS)]
+    cdef uint64_t* memo = &corral_search.unproved[slot_of(mark, MEMO_SLOTS)]
     if memo[0] == mark:
         return False
-    if not is_proved_dead(prover, &boxes, position.player):
+    if not is_proved_dead(corral_search, &boxes, position.player):
         memo[0] = mark
         return False
-    learn(prover, &boxes, position.player)
+    learn(corral_search, &boxes, position.player)
     return True
 
 
-cdef inline void learn(Prover* prover, Board* boxes, Cell player) noexcept nogil:
+cdef inline void learn(CorralSearch* corral_search, Board* boxes, Cell player) noexcept nogil:
     """Keep a dead set of boxes as a pattern, without those that it does not need."""
-    cdef const Grid* grid = &prover.terrain.grid
+    cdef const Grid* grid = &corral_search.problem.grid
     cdef Board region
     cdef int cell = next_cell(grid, boxes.word, NO_CELL)
     while cell != NO_CELL:
         toggle(boxes, cell)
-        if not is_proved_dead(prover, boxes, player):
+        if not is_proved_dead(corral_search, boxes, player):
             toggle(boxes, cell)
         cell = next_cell(grid, boxes.word, cell)
     flood(grid, boxes, player, &region)
-    add_pattern(&prover.patterns, grid, prover.memory, boxes, &region)
+    add_pattern(&corral_search.patterns, grid, corral_search.memory, boxes, &region)
 
 
-cdef inline bint is_proved_dead(Prover* prover, Board* start, Cell player) noexcept nogil:
-    cdef const Grid* grid = &prover.terrain.grid
+cdef inline bint is_proved_dead(
+    CorralSearch* corral_search, Board* start, Cell player
+) noexcept nogil:
+    cdef const Grid* grid = &corral_search.problem.grid
     cdef Board boxes, region
     cdef const Word* trial
     cdef size_t head = 0
     cdef int tried = 0
-    prover.proof_count += 1
-    prover.trials.count = 0
-    add_trial(prover, start, player)
-    while head < prover.trials.count:
-        trial = <Word*>prover.trials.items + head * (grid.words + 1)
+    corral_search.proof_count += 1
+    corral_search.trials.count = 0
+    add_trial(corral_search, start, player)
+    while head < corral_search.trials.count:
+        trial = <Word*>corral_search.trials.items + head * (grid.words + 1)
         head += 1
         memcpy(&boxes, trial, grid.words * sizeof(Word))
         flood(grid, &boxes, trial[grid.words], &region)
-        prover.work[0] += 60 * grid.words
-        if is_first_visit(prover, &boxes, &region):
+        corral_search.work[0] += 60 * grid.words
+        if is_first_visit(corral_search, &boxes, &region):
             tried += 1
-            if tried == MAX_TRIALS or is_resolved(prover, &boxes, &region):
+            if tried == MAX_TRIALS or is_resolved(corral_search, &boxes, &region):
                 return False
-            add_successors(prover, &boxes, &region)
-    return not prover.memory.exhausted
+            add_successors(corral_search, &boxes, &region)
+    return not corral_search.memory.exhausted
 
 
-cdef inline bint is_resolved(const Prover* prover, Board* boxes, Board* region) noexcept nogil:
-    cdef const Grid* grid = &prover.terrain.grid
+cdef inline bint is_resolved(
+    const CorralSearch* corral_search, Board* boxes, Board* region
+) noexcept nogil:
+    cdef const Grid* grid = &corral_search.problem.grid
     cdef Word shut = 0
     cdef int i
     for i in range(grid.words):
         shut |= grid.floor[i] & ~(region.word[i] | boxes.word[i])
-    return not shut or is_within(grid, boxes.word, prover.goals.word)
+    return not shut or is_within(grid, boxes.word, corral_search.goals.word)
 
 
-cdef inline bint is_first_visit(Prover* prover, Board* boxes, Board* region) noexcept nogil:
-    cdef const Grid* grid = &prover.terrain.grid
-    cdef uint64_t salt = prover.proof_count * MAX_CELLS + next_cell(grid, region.word, NO_CELL)
+cdef inline bint is_first_visit(
+    CorralSearch* corral_search, Board* boxes, Board* region
+) noexcept nogil:
+    cdef const Grid* grid = &corral_search.problem.grid
+    cdef uint64_t salt = corral_search.proof_count * MAX_CELLS + next_cell(
+        grid, region.word, NO_CELL
+    )
     cdef uint64_t mark = fingerprint(grid, boxes.word, salt)
-    cdef uint64_t* visit = &prover.visits[slot_of(mark, VISIT_SLOTS)]
+    cdef uint64_t* visit = &corral_search.visits[slot_of(mark, VISIT_SLOTS)]
     if visit[0] == mark:
         return False
     visit[0] = mark
     return True
 
 
-cdef inline void add_successors(Prover* prover, Board* boxes, Board* region) noexcept nogil:
-    cdef const Grid* grid = &prover.terrain.grid
+cdef inline void add_successors(
+    CorralSearch* corral_search, Board* boxes, Board* region
+) noexcept nogil:
+    cdef const Grid* grid = &corral_search.problem.grid
     cdef Board[4] moves
     cdef Move[4 * MAX_BOXES] listed
-    cdef size_t first = prover.trials.count
+    cdef size_t first = corral_search.trials.count
     cdef int i, direction
     cdef Cell cell, entered, player
-    find_moves(prover.terrain, prover.way, boxes, region, &moves[0])
+    find_moves(corral_search.problem, corral_search.search_dir, boxes, region, &moves[0])
     for i in range(list_moves(grid, &moves[0], listed)):
         cell, direction = listed[i] >> 2, listed[i] & 3
         entered = step(grid, cell, direction)
-        player = step(grid, entered, player_side(prover.way, direction))
+        player = step(grid, entered, player_side(corral_search.search_dir, direction))
         move_box(boxes, cell, entered)
-        prover.work[0] += 80
-        if not is_plainly_dead(prover, boxes, entered, player):
-            if not has(&prover.zone, entered):  # No other move can beat being rid of a box.
-                prover.trials.count = first
+        corral_search.work[0] += 80
+        if not is_plainly_dead(corral_search, boxes, entered, player):
+            if not has(&corral_search.zone, entered):  # No other move can beat being rid of a box.
+                corral_search.trials.count = first
                 toggle(boxes, entered)
-                add_trial(prover, boxes, player)
+                add_trial(corral_search, boxes, player)
                 return
-            add_trial(prover, boxes, player)
+            add_trial(corral_search, boxes, player)
         move_box(boxes, entered, cell)
 
 
-cdef inline void add_trial(Prover* prover, Board* boxes, Cell player) noexcept nogil:
-    cdef int words = prover.terrain.grid.words
-    if not reserve(prover.memory, &prover.trials, 1, (words + 1) * sizeof(Word)):
+cdef inline void add_trial(CorralSearch* corral_search, Board* boxes, Cell player) noexcept nogil:
+    cdef int words = corral_search.problem.grid.words
+    if not reserve(corral_search.memory, &corral_search.trials, 1, (words + 1) * sizeof(Word)):
         return
-    cdef Word* trial = <Word*>prover.trials.items + prover.trials.count * (words + 1)
+    cdef Word* trial = <Word*>corral_search.trials.items + corral_search.trials.count * (words + 1)
     memcpy(trial, boxes, words * sizeof(Word))
     trial[words] = player
-    prover.trials.count += 1
+    corral_search.trials.count += 1

@@ -14,32 +14,34 @@ from sokoban._engine.storage.memory cimport Memory, Vector, reserve
 from sokoban._search.fess.position cimport MAX_BOARD_CELLS, Board, holds, is_within
 
 
-cdef struct Mention:
+cdef struct Occurrence:
     uint32_t pattern
     Cell others[2]  # Two more of its boxes, which rule out most positions at a glance.
 
 
 cdef struct Patterns:
     Vector boards
-    Vector mentions[MAX_BOARD_CELLS]  # By cell: the patterns with a box there.
+    Vector occurrences[MAX_BOARD_CELLS]  # By cell: the patterns with a box there.
 
 
 cdef inline void add_pattern(
     Patterns* patterns, const Grid* grid, Memory* memory, Board* boxes, Board* region
 ) noexcept nogil:
     cdef size_t size = grid.words * sizeof(Word)
-    cdef Mention* mention
+    cdef Occurrence* occurrence
     if not reserve(memory, &patterns.boards, 1, 2 * size):
         return
     memcpy(patterns.boards.items + 2 * size * patterns.boards.count, boxes, size)
     memcpy(patterns.boards.items + 2 * size * patterns.boards.count + size, region, size)
     cdef int cell = next_cell(grid, boxes.word, NO_CELL)
-    while cell != NO_CELL and reserve(memory, &patterns.mentions[cell], 1, sizeof(Mention)):
-        mention = <Mention*>patterns.mentions[cell].items + patterns.mentions[cell].count
-        mention.pattern = patterns.boards.count
-        mention.others[0] = box_after(grid, boxes, cell)
-        mention.others[1] = box_after(grid, boxes, mention.others[0])
-        patterns.mentions[cell].count += 1
+    while cell != NO_CELL and reserve(memory, &patterns.occurrences[cell], 1, sizeof(Occurrence)):
+        occurrence = (
+            <Occurrence*>patterns.occurrences[cell].items + patterns.occurrences[cell].count
+        )
+        occurrence.pattern = patterns.boards.count
+        occurrence.others[0] = box_after(grid, boxes, cell)
+        occurrence.others[1] = box_after(grid, boxes, occurrence.others[0])
+        patterns.occurrences[cell].count += 1
         cell = next_cell(grid, boxes.word, cell)
     patterns.boards.count += 1
 
@@ -53,15 +55,18 @@ cdef inline bint has_pattern(
     Patterns* patterns, const Grid* grid, Board* boxes, Cell moved, Cell player, int64_t* work
 ) noexcept nogil:
     """Return whether the box that just moved completes a pattern."""
-    cdef Mention* mentions = <Mention*>patterns.mentions[moved].items
+    cdef Occurrence* occurrences = <Occurrence*>patterns.occurrences[moved].items
     cdef const Word* pattern
     cdef size_t i
-    for i in range(patterns.mentions[moved].count):
-        if holds(boxes.word, mentions[i].others[0]) & holds(boxes.word, mentions[i].others[1]):
-            pattern = <Word*>patterns.boards.items + 2 * grid.words * <size_t>mentions[i].pattern
+    for i in range(patterns.occurrences[moved].count):
+        if holds(
+            boxes.word, occurrences[i].others[0]
+        ) & holds(boxes.word, occurrences[i].others[1]):
+            pattern = <Word*>patterns.boards.items + 2 * grid.words * <size_t>occurrences[i].pattern
             if is_within(grid, pattern, boxes.word) and holds(pattern + grid.words, player):
-                mentions[i // 2], mentions[i] = mentions[i], mentions[i // 2]  # Useful ones rise.
+                # Useful ones rise.
+                occurrences[i // 2], occurrences[i] = occurrences[i], occurrences[i // 2]
                 work[0] += 2 * i
                 return True
-    work[0] += 2 * patterns.mentions[moved].count
+    work[0] += 2 * patterns.occurrences[moved].count
     return False

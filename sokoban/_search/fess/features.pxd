@@ -1,4 +1,4 @@
-# What a lane sees in a position, and how it ranks what it sees.
+# What a sub-search sees in a position, and how it ranks what it sees.
 
 from libc.stdint cimport int64_t
 
@@ -11,12 +11,12 @@ from sokoban._engine.heuristics.matching cimport prepare_matching
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport Stop
 from sokoban._search.fess.chase cimport distance_after
-from sokoban._search.fess.context cimport Workshop
+from sokoban._search.fess.context cimport Context
 from sokoban._search.fess.packing_order cimport (
-    Stage, compare_with_plan, is_next, progress_at, stage_after, strays_at
+    Stage, compare_with_packing_order, is_next, progress_at, stage_after, strays_at
 )
 from sokoban._search.fess.position cimport MAX_BOXES, Position, count_regions, holds
-from sokoban._search.fess.subsearch cimport CHASE, PACK, SCATTER, UNPACK, Lane
+from sokoban._search.fess.subsearch cimport CHASE, PACK, SCATTER, UNPACK, SubSearch
 
 cdef enum:
     PROGRESS_BITS = 9
@@ -39,75 +39,81 @@ cdef struct Features:
     int distance
 
 
-cdef inline Features measure(Workshop* shop, Lane* lane) noexcept nogil:
+cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept nogil:
     """Place the position in hand, return its features, and prepare for `measure_move`."""
-    cdef const Grid* grid = &shop.terrain.grid
-    cdef Position* position = &shop.position
+    cdef const Grid* grid = &context.problem.grid
+    cdef Position* position = &context.position
     cdef Features features = Features(0, count_regions(grid, position), 0, 0, 0)
     cdef int i
-    place_boxes(&shop.routes.islands, position.boxes, position.count)
-    features.loops = shop.routes.islands.closed_loops
-    shop.work += 60 * (position.count + features.regions * grid.words)
-    if lane.aim == CHASE:
-        prepare_matching(&lane.chase.matching, position.boxes)
-        shop.work += position.count * position.count * (position.count + 32) // 16
-        features.distance = lane.chase.matching.cost
+    place_boxes(&context.routes.islands, position.boxes, position.count)
+    features.loops = context.routes.islands.closed_loops
+    context.work += 60 * (position.count + features.regions * grid.words)
+    if subsearch.feature_set == CHASE:
+        prepare_matching(&subsearch.chase.matching, position.boxes)
+        context.work += position.count * position.count * (position.count + 32) // 16
+        features.distance = subsearch.chase.matching.cost
         for i in range(position.count):
-            features.progress += has(&lane.chase.cells, position.boxes[i].cell)
+            features.progress += has(&subsearch.chase.cells, position.boxes[i].cell)
         return features
     features.distance = (1 << DISTANCE_BITS) - 1
     for i in range(position.count):
-        features.distance -= remoteness(shop, lane, box_spot(&position.boxes[i]))
-    if lane.aim == PACK:
-        compare_with_plan(&lane.plan, grid, &position.occupied)
-        features.progress = progress_at(lane.plan.reached, grid, &position.occupied)
-        features.strays = strays_at(lane.plan.reached, grid, &position.occupied)
+        features.distance -= remoteness(context, subsearch, box_spot(&position.boxes[i]))
+    if subsearch.feature_set == PACK:
+        compare_with_packing_order(&subsearch.packing_order, grid, &position.occupied)
+        features.progress = progress_at(subsearch.packing_order.reached, grid, &position.occupied)
+        features.strays = strays_at(subsearch.packing_order.reached, grid, &position.occupied)
     else:
         features.progress = grid.box_count - position.count
         for i in range(position.count):
-            features.strays += is_goal(grid, not lane.way, position.boxes[i].cell)
+            features.strays += is_goal(grid, not subsearch.search_dir, position.boxes[i].cell)
     return features
 
 
-cdef inline int remoteness(const Workshop* shop, const Lane* lane, Spot spot) noexcept nogil:
-    """Packing keeps the other boxes away from its goals; other lanes, from where they begin."""
-    return shop.terrain.distances[lane.way if lane.aim == PACK else not lane.way].nearest[spot]
+cdef inline int remoteness(
+    const Context* context, const SubSearch* subsearch, Spot spot
+) noexcept nogil:
+    """Packing keeps the other boxes away from its goals; the rest, from where they begin."""
+    cdef int search_dir = subsearch.search_dir ^ (subsearch.feature_set != PACK)
+    return context.problem.distances[search_dir].nearest[spot]
 
 
 cdef inline Features measure_move(
-    Workshop* shop, const Lane* lane, Features features, const Box* box, const Stop* stop
+    Context* context, const SubSearch* subsearch, Features features, const Box* box,
+    const Stop* stop,
 ) noexcept nogil:
     """Return what the measured `features` become when the traced box goes to a stop."""
-    cdef const Grid* grid = &shop.terrain.grid
-    cdef Spot spot = spot_of(&shop.terrain.spots, stop.cell, stop.side)
-    features.regions += stop.regions - shop.routes.stops[0].regions
-    features.loops += stop.loops - shop.routes.stops[0].loops
-    if lane.aim == CHASE:
-        features.progress += holds(lane.chase.cells.word, stop.cell)
-        features.progress -= holds(lane.chase.cells.word, box.cell)
-        features.distance = distance_after(&lane.chase, box, spot)
+    cdef const Grid* grid = &context.problem.grid
+    cdef Spot spot = spot_of(&context.problem.spots, stop.cell, stop.side)
+    features.regions += stop.regions - context.routes.stops[0].regions
+    features.loops += stop.loops - context.routes.stops[0].loops
+    if subsearch.feature_set == CHASE:
+        features.progress += holds(subsearch.chase.cells.word, stop.cell)
+        features.progress -= holds(subsearch.chase.cells.word, box.cell)
+        features.distance = distance_after(&subsearch.chase, box, spot)
         return features
-    features.distance += remoteness(shop, lane, box_spot(box)) - remoteness(shop, lane, spot)
-    if lane.aim == PACK:
-        measure_packing(shop, lane, &features, box.cell, stop.cell)
+    features.distance += remoteness(
+        context, subsearch, box_spot(box)
+    ) - remoteness(context, subsearch, spot)
+    if subsearch.feature_set == PACK:
+        measure_packing(context, subsearch, &features, box.cell, stop.cell)
     else:
-        features.strays += is_goal(grid, not lane.way, stop.cell)
-        features.strays -= is_goal(grid, not lane.way, box.cell)
+        features.strays += is_goal(grid, not subsearch.search_dir, stop.cell)
+        features.strays -= is_goal(grid, not subsearch.search_dir, box.cell)
     return features
 
 
 cdef inline void measure_packing(
-    Workshop* shop, const Lane* lane, Features* features, Cell left, Cell entered
+    Context* context, const SubSearch* subsearch, Features* features, Cell left, Cell entered
 ) noexcept nogil:
-    cdef const Stage* stage = stage_after(&lane.plan, left, entered)
-    cdef Position* position = &shop.position
-    if stage == lane.plan.reached:
+    cdef const Stage* stage = stage_after(&subsearch.packing_order, left, entered)
+    cdef Position* position = &context.position
+    if stage == subsearch.packing_order.reached:
         features.progress += is_next(stage, entered) - is_next(stage, left)
         features.strays += holds(stage.doomed, entered) - holds(stage.doomed, left)
         return
     move_box(&position.occupied, left, entered)
-    features.progress = progress_at(stage, &shop.terrain.grid, &position.occupied)
-    features.strays = strays_at(stage, &shop.terrain.grid, &position.occupied)
+    features.progress = progress_at(stage, &context.problem.grid, &position.occupied)
+    features.strays = strays_at(stage, &context.problem.grid, &position.occupied)
     move_box(&position.occupied, entered, left)
 
 
@@ -116,29 +122,29 @@ cdef inline void append(int64_t* key, int feature, int bits) noexcept nogil:
     key[0] = key[0] << bits | max(0, min(feature, (1 << bits) - 1))
 
 
-cdef inline int64_t rank_of(const Lane* lane, const Features* features) noexcept nogil:
+cdef inline int64_t rank_of(const SubSearch* subsearch, const Features* features) noexcept nogil:
     """Return a number of `RANK_BITS` that is less for a better position."""
     cdef int64_t rank = 0
-    if lane.aim != SCATTER:
+    if subsearch.feature_set != SCATTER:
         append(&rank, MAX_BOXES - 1 - features.progress, PROGRESS_BITS)
-    if lane.aim == CHASE:
+    if subsearch.feature_set == CHASE:
         return features.distance + REGION_PUSHES * features.regions + BOX_PUSHES * rank
     append(&rank, features.regions, REGION_BITS)
-    if lane.aim == UNPACK:
+    if subsearch.feature_set == UNPACK:
         append(&rank, features.strays, STRAY_BITS)
     append(&rank, features.loops, LOOP_BITS)
-    if lane.aim == PACK:
+    if subsearch.feature_set == PACK:
         append(&rank, features.strays, STRAY_BITS)
     append(&rank, features.distance, DISTANCE_BITS)
     return rank
 
 
-cdef inline int64_t point_of(const Lane* lane, const Features* features) noexcept nogil:
-    """Return the features that tell one niche from another."""
+cdef inline int64_t point_of(const SubSearch* subsearch, const Features* features) noexcept nogil:
+    """Return the features that tell one feature cell from another."""
     cdef int64_t point = features.progress
     append(&point, features.regions, AXIS_BITS)
-    if lane.aim != SCATTER:
+    if subsearch.feature_set != SCATTER:
         append(&point, features.strays, AXIS_BITS)
-    if lane.aim == UNPACK or lane.aim == SCATTER:
+    if subsearch.feature_set == UNPACK or subsearch.feature_set == SCATTER:
         append(&point, features.loops, AXIS_BITS)
     return point

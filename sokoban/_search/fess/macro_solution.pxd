@@ -13,149 +13,153 @@ from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.memory cimport Vector, reserve
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport Stop, trace_box
-from sokoban._search.fess.context cimport Workshop, take_root
+from sokoban._search.fess.context cimport Context, take_root
 from sokoban._search.fess.position cimport Position, copy_boxes, lay_out
 from sokoban._search.fess.tree cimport MacroMove, Node, boxes_of, node_at
 
 cdef enum:
     ILLEGAL = 1 << 30
-    MAX_WINDOW = 128  # Legs from one move of a box to its next, and one more.
+    MAX_WINDOW = 128  # Macro moves from one move of a box to its next, and one more.
     PASSES = 3
 
 
-cdef struct Leg:
+cdef struct Macro:
     Cell start
     Cell end
     uint8_t side  # Of the box, where the player can walk afterwards.
 
 
-cdef struct Itinerary:
-    Vector legs
-    size_t next  # The leg to shorten next,
+cdef struct MacroSolution:
+    Vector macros
+    size_t next  # The macro move to shorten next,
     Position position  # and the position before it.
     int passes
 
 
-cdef inline Leg* legs_of(const Itinerary* itinerary) noexcept nogil:
-    return <Leg*>itinerary.legs.items
+cdef inline Macro* macros_of(const MacroSolution* solution) noexcept nogil:
+    return <Macro*>solution.macros.items
 
 
-cdef inline void list_legs(Itinerary* itinerary, Workshop* shop) noexcept nogil:
+cdef inline void list_macros(MacroSolution* solution, Context* context) noexcept nogil:
     """Join the two halves of the meeting."""
     cdef size_t i, count
-    add_half(itinerary, shop, FORWARD)
-    cdef Leg* legs = legs_of(itinerary)
-    count = itinerary.legs.count
+    add_half(solution, context, FORWARD)
+    cdef Macro* macros = macros_of(solution)
+    count = solution.macros.count
     for i in range(count // 2):
-        legs[i], legs[count - 1 - i] = legs[count - 1 - i], legs[i]
-    add_half(itinerary, shop, BACKWARD)
+        macros[i], macros[count - 1 - i] = macros[count - 1 - i], macros[i]
+    add_half(solution, context, BACKWARD)
 
 
-cdef inline void add_half(Itinerary* itinerary, Workshop* shop, int way) noexcept nogil:
-    """Add the legs from the meeting back to the root of one way."""
-    cdef const Node* node = node_at(&shop.tree, shop.meeting.ends[way])
-    if way == shop.meeting.bridge_way:
-        add_leg(itinerary, shop, shop.meeting.ends[way], shop.meeting.bridge)
+cdef inline void add_half(MacroSolution* solution, Context* context, int search_dir) noexcept nogil:
+    """Add the macro moves from the meeting back to the root of one search direction."""
+    cdef const Node* node = node_at(&context.tree, context.meeting.ends[search_dir])
+    if search_dir == context.meeting.bridge_search_dir:
+        add_macro(solution, context, context.meeting.ends[search_dir], context.meeting.bridge)
     while node.parent:
-        add_leg(itinerary, shop, node.parent, node.move)
-        node = node_at(&shop.tree, node.parent)
+        add_macro(solution, context, node.parent, node.move)
+        node = node_at(&context.tree, node.parent)
 
 
-cdef inline void add_leg(
-    Itinerary* itinerary, Workshop* shop, NodeId parent, MacroMove move
+cdef inline void add_macro(
+    MacroSolution* solution, Context* context, NodeId parent, MacroMove move
 ) noexcept nogil:
-    cdef const Box* box = &boxes_of(&shop.tree, node_at(&shop.tree, parent))[move.box]
-    if not reserve(shop.memory, &itinerary.legs, 1, sizeof(Leg)):
+    cdef const Box* box = &boxes_of(&context.tree, node_at(&context.tree, parent))[move.box]
+    if not reserve(context.memory, &solution.macros, 1, sizeof(Macro)):
         return
-    cdef Leg* leg = &legs_of(itinerary)[itinerary.legs.count]
-    itinerary.legs.count += 1
-    if node_at(&shop.tree, parent).way == FORWARD:
-        leg.start, leg.end, leg.side = box.cell, move.cell, move.side
+    cdef Macro* macro = &macros_of(solution)[solution.macros.count]
+    solution.macros.count += 1
+    if node_at(&context.tree, parent).search_dir == FORWARD:
+        macro.start, macro.end, macro.side = box.cell, move.cell, move.side
     else:
-        leg.start, leg.end, leg.side = move.cell, box.cell, lowest_bit(box.sides)
+        macro.start, macro.end, macro.side = move.cell, box.cell, lowest_bit(box.sides)
 
 
-cdef inline const Stop* play_leg(Workshop* shop, Position* position, Leg leg) noexcept nogil:
-    """Return the last stop of the leg's shortest route, or NULL if it has none."""
+cdef inline const Stop* play_macro(
+    Context* context, Position* position, Macro macro
+) noexcept nogil:
+    """Return the last stop of the macro move's shortest route, or NULL if it has none."""
     cdef const Stop* stop
     cdef int box = 0, i
-    while position.boxes[box].cell != leg.start:
+    while position.boxes[box].cell != macro.start:
         box += 1
-    lay_out(position, &shop.terrain.grid)
-    place_boxes(&shop.routes.islands, position.boxes, position.count)
-    trace_box(&shop.routes, &shop.terrain, FORWARD, position.boxes, box)
-    shop.work += 300 + 40 * position.count + 15 * shop.routes.count
-    for i in range(shop.routes.count):
-        stop = &shop.routes.stops[i]
-        if stop.cell == leg.end and stop.sides >> leg.side & 1:
-            position.boxes[box].cell = leg.end
-            position.player = step(&shop.terrain.grid, leg.end, leg.side)
+    lay_out(position, &context.problem.grid)
+    place_boxes(&context.routes.islands, position.boxes, position.count)
+    trace_box(&context.routes, &context.problem, FORWARD, position.boxes, box)
+    context.work += 300 + 40 * position.count + 15 * context.routes.count
+    for i in range(context.routes.count):
+        stop = &context.routes.stops[i]
+        if stop.cell == macro.end and stop.sides >> macro.side & 1:
+            position.boxes[box].cell = macro.end
+            position.player = step(&context.problem.grid, macro.end, macro.side)
             return stop
     return NULL
 
 
 cdef inline int count_pushes(
-    Workshop* shop, const Position* start, const Leg* legs, int count
+    Context* context, const Position* start, const Macro* macros, int count
 ) noexcept nogil:
     cdef const Stop* stop
     cdef int i, pushes = 0
-    copy_boxes(&shop.position, start)
+    copy_boxes(&context.position, start)
     for i in range(count):
-        stop = play_leg(shop, &shop.position, legs[i])
+        stop = play_macro(context, &context.position, macros[i])
         if not stop:
             return ILLEGAL
         pushes += stop.pushes
     return pushes
 
 
-cdef inline bint shorten(Itinerary* itinerary, Workshop* shop) noexcept nogil:
+cdef inline bint shorten(MacroSolution* solution, Context* context) noexcept nogil:
     """Take one step. Return False once there is no more to do."""
-    if itinerary.next == itinerary.legs.count:
-        itinerary.next = 0
-        itinerary.passes += 1
-        return itinerary.passes < PASSES
-    if itinerary.next == 0:
-        take_root(shop, FORWARD, shop.terrain.grid.player)
-        copy_boxes(&itinerary.position, &shop.position)
-    if not merge_next(itinerary, shop):
-        play_leg(shop, &itinerary.position, legs_of(itinerary)[itinerary.next])
-        itinerary.next += 1
+    if solution.next == solution.macros.count:
+        solution.next = 0
+        solution.passes += 1
+        return solution.passes < PASSES
+    if solution.next == 0:
+        take_root(context, FORWARD, context.problem.grid.player)
+        copy_boxes(&solution.position, &context.position)
+    if not merge_next(solution, context):
+        play_macro(context, &solution.position, macros_of(solution)[solution.next])
+        solution.next += 1
     return True
 
 
-cdef inline bint merge_next(Itinerary* itinerary, Workshop* shop) noexcept nogil:
-    """Return whether the next leg could be made one with the same box's following leg."""
-    cdef Leg* legs = legs_of(itinerary) + itinerary.next
-    cdef Leg[MAX_WINDOW] merged
-    cdef int left = itinerary.legs.count - itinerary.next, later = 1, count, pushes, is_early
-    while later < min(left, MAX_WINDOW - 1) and legs[later].start != legs[0].end:
+cdef inline bint merge_next(MacroSolution* solution, Context* context) noexcept nogil:
+    """Return whether the next macro move could be made one with the same box's following one."""
+    cdef Macro* macros = macros_of(solution) + solution.next
+    cdef Macro[MAX_WINDOW] merged
+    cdef int left = solution.macros.count - solution.next, later = 1, count, pushes, is_early
+    while later < min(left, MAX_WINDOW - 1) and macros[later].start != macros[0].end:
         later += 1
     if later == min(left, MAX_WINDOW - 1):
         return False
-    # One leg more makes sure that the player ends in the same region.
+    # One macro move more makes sure that the player ends in the same region.
     cdef int window = min(left, later + 2)
     for is_early in range(2):
-        count = merge_legs(legs, window, later, is_early, merged)
-        pushes = count_pushes(shop, &itinerary.position, merged, count)
-        if pushes != ILLEGAL and pushes <= count_pushes(shop, &itinerary.position, legs, window):
-            memcpy(legs, merged, count * sizeof(Leg))
-            memmove(legs + count, legs + window, (left - window) * sizeof(Leg))
-            itinerary.legs.count -= window - count
+        count = merge_macros(macros, window, later, is_early, merged)
+        pushes = count_pushes(context, &solution.position, merged, count)
+        if pushes != ILLEGAL and pushes <= count_pushes(
+            context, &solution.position, macros, window
+        ):
+            memcpy(macros, merged, count * sizeof(Macro))
+            memmove(macros + count, macros + window, (left - window) * sizeof(Macro))
+            solution.macros.count -= window - count
             return True
     return False
 
 
-cdef inline int merge_legs(
-    const Leg* legs, int window, int later, bint is_early, Leg* merged
+cdef inline int merge_macros(
+    const Macro* macros, int window, int later, bint is_early, Macro* merged
 ) noexcept nogil:
-    """Copy a window with legs 0 and `later` made one, and return how many legs that leaves."""
+    """Copy a window with moves 0 and `later` made one, and return how many that leaves."""
     cdef int i, count = 0
     for i in range(window):
         if i != 0 and i != later:
-            merged[count] = legs[i]
+            merged[count] = macros[i]
             count += 1
-        elif is_early == (i == 0) and legs[0].start != legs[later].end:
-            merged[count] = legs[later]
-            merged[count].start = legs[0].start
+        elif is_early == (i == 0) and macros[0].start != macros[later].end:
+            merged[count] = macros[later]
+            merged[count].start = macros[0].start
             count += 1
     return count

@@ -1,6 +1,6 @@
 # The packing order: a list of stages, each the cells that should hold boxes by then.
 #
-# It is a path of the unpacking game, read the other way. A stage adds boxes, in any order, or moves
+# It is a path of the unpacking game, read in reverse. A stage adds boxes, in any order, or moves
 # one on from where it was parked.
 #
 # Memory: two boards a stage.
@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from sokoban._engine.board.bitboard cimport Cell, Word, bit_of, count_bits, lowest_bit
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport ALL_SIDES, Grid
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.memory cimport Memory, allocate, release
 from sokoban._engine.successors.islands cimport place_boxes
@@ -30,8 +30,8 @@ cdef struct Stage:
     Cell gap  # and one of those.
 
 
-cdef struct Plan:
-    int way  # Of the lane that follows it.
+cdef struct PackingOrder:
+    int search_dir  # Of the sub-search that follows it.
     int count
     const Stage* reached  # By the position that was last compared,
     const Stage* in_reach  # and the last stage that one more box might complete.
@@ -39,38 +39,41 @@ cdef struct Plan:
     Stage stages[MAX_STAGES + 2]  # The first is empty, and the last is repeated.
 
 
-cdef inline bint build_plan(
-    Plan* plan, const Tree* tree, NodeId first, Routes* routes, const Terrain* terrain,
+cdef inline bint build_packing_order(
+    PackingOrder* packing_order, const Tree* tree, NodeId first, Routes* routes,
+    const Problem* problem,
     Memory* memory,
 ) noexcept nogil:
     """Follow a node of the unpacking game to its root."""
-    cdef const Grid* grid = &terrain.grid
+    cdef const Grid* grid = &problem.grid
     cdef int i, length = 0
     cdef NodeId node = first
-    plan.way = not node_at(tree, first).way
+    packing_order.search_dir = not node_at(tree, first).search_dir
     while node:
         length, node = length + 1, node_at(tree, node).parent
     for _ in range(length - MAX_STAGES):
         first = node_at(tree, first).parent
-    plan.count = min(length, <int>MAX_STAGES) + 1
-    if not allocate_stages(plan, grid, memory):
+    packing_order.count = min(length, <int>MAX_STAGES) + 1
+    if not allocate_stages(packing_order, grid, memory):
         return False
-    for i in range(1, plan.count + 1):
-        fill_stage(&plan.stages[i], grid, tree, node_at(tree, first))
+    for i in range(1, packing_order.count + 1):
+        fill_stage(&packing_order.stages[i], grid, tree, node_at(tree, first))
         first = node_at(tree, first).parent or first
-    find_doomed(plan, routes, terrain)
+    find_doomed(packing_order, routes, problem)
     return True
 
 
-cdef inline bint allocate_stages(Plan* plan, const Grid* grid, Memory* memory) noexcept nogil:
+cdef inline bint allocate_stages(
+    PackingOrder* packing_order, const Grid* grid, Memory* memory
+) noexcept nogil:
     cdef size_t words = 2 * grid.words
     cdef int i
-    release(memory, plan.storage)
-    plan.storage = allocate(memory, (plan.count + 1) * words * sizeof(Word))
-    for i in range(plan.count + 1 if plan.storage else 0):
-        plan.stages[i].cells = <Word*>plan.storage + i * words
-        plan.stages[i].doomed = plan.stages[i].cells + grid.words
-    return plan.storage != NULL
+    release(memory, packing_order.storage)
+    packing_order.storage = allocate(memory, (packing_order.count + 1) * words * sizeof(Word))
+    for i in range(packing_order.count + 1 if packing_order.storage else 0):
+        packing_order.stages[i].cells = <Word*>packing_order.storage + i * words
+        packing_order.stages[i].doomed = packing_order.stages[i].cells + grid.words
+    return packing_order.storage != NULL
 
 
 cdef inline void fill_stage(
@@ -87,54 +90,58 @@ cdef inline void fill_stage(
 
 
 cdef inline void trace_back(
-    Routes* routes, const Terrain* terrain, int way, const Word* walls, const Word* sources
+    Routes* routes, const Problem* problem, int search_dir, const Word* walls, const Word* sources
 ) noexcept nogil:
     """Find the routes that bring a box to any of `sources` that is not among `walls`."""
     cdef Box[MAX_BOXES] boxes
     cdef int count = 0, cell
-    for cell in range(terrain.grid.cell_count):
+    for cell in range(problem.grid.cell_count):
         if holds(walls, cell):
             boxes[count].cell = cell
             count += 1
     place_boxes(&routes.islands, boxes, count)
     forget_routes(routes)
-    for cell in range(terrain.grid.cell_count):
+    for cell in range(problem.grid.cell_count):
         if holds(sources, cell) and not holds(walls, cell):
             add_source(routes, cell, ALL_SIDES)
-    follow_routes(routes, terrain, not way)
+    follow_routes(routes, problem, not search_dir)
 
 
-cdef inline void find_doomed(Plan* plan, Routes* routes, const Terrain* terrain) noexcept nogil:
+cdef inline void find_doomed(
+    PackingOrder* packing_order, Routes* routes, const Problem* problem
+) noexcept nogil:
     """Warn each stage of the next loss of floor, so that boxes can leave it in time."""
-    cdef const Grid* grid = &terrain.grid
+    cdef const Grid* grid = &problem.grid
     cdef Board settled, wanted, lost, later_lost
     cdef Stage* stage
     cdef int i, j
     for j in range(grid.words):
-        settled.word[j] = wanted.word[j] = plan.stages[plan.count].cells[j]
-    for i in range(plan.count - 2, -1, -1):
-        stage = &plan.stages[i]
+        settled.word[j] = wanted.word[j] = packing_order.stages[packing_order.count].cells[j]
+    for i in range(packing_order.count - 2, -1, -1):
+        stage = &packing_order.stages[i]
         for j in range(grid.words):
             settled.word[j] &= stage.cells[j]
             wanted.word[j] |= stage[1].cells[j]
-        trace_back(routes, terrain, plan.way, settled.word, wanted.word)
+        trace_back(routes, problem, packing_order.search_dir, settled.word, wanted.word)
         for j in range(grid.words):
             lost.word[j] = grid.floor[j] & ~wanted.word[j]
         for j in range(routes.count):
             lost.word[routes.stops[j].cell >> 6] &= ~bit_of(routes.stops[j].cell)
-        if i < plan.count - 2 and not is_within(grid, later_lost.word, lost.word):
+        if i < packing_order.count - 2 and not is_within(grid, later_lost.word, lost.word):
             memcpy(stage.doomed, later_lost.word, grid.words * sizeof(Word))
         else:
             memcpy(stage.doomed, stage[1].doomed, grid.words * sizeof(Word))
         memcpy(later_lost.word, lost.word, grid.words * sizeof(Word))
 
 
-cdef inline void compare_with_plan(Plan* plan, const Grid* grid, Board* boxes) noexcept nogil:
+cdef inline void compare_with_packing_order(
+    PackingOrder* packing_order, const Grid* grid, Board* boxes
+) noexcept nogil:
     cdef Stage* stage
     cdef Word empty
     cdef int i, j
-    for i in range(plan.count):
-        stage = &plan.stages[i]
+    for i in range(packing_order.count):
+        stage = &packing_order.stages[i]
         stage.lacking = 0
         for j in range(grid.words):
             empty = stage.cells[j] & ~boxes.word[j]
@@ -142,14 +149,16 @@ cdef inline void compare_with_plan(Plan* plan, const Grid* grid, Board* boxes) n
                 stage.lacking += 1 + (empty & empty - 1 != 0)
                 stage.gap = 64 * j + lowest_bit(empty)
         if stage.lacking <= 1:
-            plan.in_reach = stage
+            packing_order.in_reach = stage
         if not stage.lacking:
-            plan.reached = stage
+            packing_order.reached = stage
 
 
-cdef inline const Stage* stage_after(const Plan* plan, int left, int entered) noexcept nogil:
+cdef inline const Stage* stage_after(
+    const PackingOrder* packing_order, int left, int entered
+) noexcept nogil:
     """Return the last stage that is complete once a box of the compared position has moved."""
-    cdef const Stage* stage = plan.in_reach
+    cdef const Stage* stage = packing_order.in_reach
     while True:
         if stage.lacking == 0 or stage.lacking == 1 and stage.gap == entered:
             if left == entered or not holds(stage.cells, left):

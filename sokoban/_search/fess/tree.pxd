@@ -1,4 +1,4 @@
-# Every position that has been expanded, by all lanes, and the macro move that led to it.
+# Every position that has been expanded, by all sub-searches, and the macro move that led to it.
 #
 # Memory: 56 to 72 bytes a node, and 8 a box.
 
@@ -8,10 +8,10 @@ from libc.string cimport memcpy
 from sokoban._engine.board.bitboard cimport Cell, has
 from sokoban._engine.board.box cimport Box, move_to_spot
 from sokoban._engine.board.grid cimport Grid, step
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_of
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport NodeId, NodeSet, fill_slot, free_slot
+from sokoban._engine.storage.hash_set cimport HashSet, NodeId, fill_slot, free_slot
 from sokoban._engine.storage.memory cimport Memory, Vector, reserve
 from sokoban._search.fess.position cimport Position
 
@@ -26,20 +26,20 @@ cdef struct Node:
     size_t first_box
     int64_t best_rank  # Of it and its ancestors.
     NodeId parent
-    uint32_t niche  # That of the best of them.
+    uint32_t feature_cell  # That of the best of them.
     MacroMove move
     uint16_t count  # Of boxes.
     Cell player
     uint16_t weight
-    uint16_t lane
-    uint8_t way
+    uint16_t subsearch
+    uint8_t search_dir
 
 
 cdef struct Tree:
     Vector nodes
     Vector boxes
-    NodeSet seen
-    int lane_count
+    HashSet seen
+    int subsearch_count
 
 
 cdef inline Node* node_at(const Tree* tree, size_t node) noexcept nogil:
@@ -79,10 +79,10 @@ cdef inline void load_boxes(const Tree* tree, NodeId node, Position* position) n
 
 
 cdef inline void make_move(
-    const Terrain* terrain, Position* position, MacroMove move
+    const Problem* problem, Position* position, MacroMove move
 ) noexcept nogil:
-    move_to_spot(&position.boxes[move.box], spot_of(&terrain.spots, move.cell, move.side))
-    position.player = step(&terrain.grid, move.cell, move.side)
+    move_to_spot(&position.boxes[move.box], spot_of(&problem.spots, move.cell, move.side))
+    position.player = step(&problem.grid, move.cell, move.side)
 
 
 cdef inline bint is_reached_by(

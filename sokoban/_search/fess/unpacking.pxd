@@ -1,6 +1,7 @@
-# The unpacking game, which yields a plan. A box vanishes as soon as it could be taken to half of
-# its homes, which are the goals that it could reach alone. Played backward, from the targets, the
-# game gives the packing order. Played forward, it gives the order in which the start comes apart.
+# The unpacking game, which yields a packing order. A box vanishes as soon as it could be taken to
+# half of its homes, which are the goals that it could reach alone. Played backward, from the
+# targets, the game gives the packing order. Played forward, it gives the order in which the start
+# comes apart.
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.grid cimport ALL_SIDES, Grid, is_goal
@@ -8,48 +9,48 @@ from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport (
     add_source, follow_routes, forget_routes, trace_box
 )
-from sokoban._search.fess.context cimport Workshop
+from sokoban._search.fess.context cimport Context
 from sokoban._search.fess.position cimport MAX_BOXES, Position, lay_out
 
 cdef enum:
     FREE_ENOUGH = 50  # Per cent of a box's homes.
 
 
-cdef inline void count_homes(Workshop* shop, int way) noexcept nogil:
-    cdef const Grid* grid = &shop.terrain.grid
+cdef inline void count_homes(Context* context, int search_dir) noexcept nogil:
+    cdef const Grid* grid = &context.problem.grid
     cdef int i, cell
-    place_boxes(&shop.routes.islands, NULL, 0)
+    place_boxes(&context.routes.islands, NULL, 0)
     for i in range(grid.box_count):
-        if not is_goal(grid, not way, grid.goals[way][i]):
-            forget_routes(&shop.routes)
-            add_source(&shop.routes, grid.goals[way][i], ALL_SIDES)
-            follow_routes(&shop.routes, &shop.terrain, not way)
+        if not is_goal(grid, not search_dir, grid.goals[search_dir][i]):
+            forget_routes(&context.routes)
+            add_source(&context.routes, grid.goals[search_dir][i], ALL_SIDES)
+            follow_routes(&context.routes, &context.problem, not search_dir)
             for cell in range(grid.cell_count):
-                shop.homes[way][cell] += shop.routes.reached[cell] != 0
+                context.homes[search_dir][cell] += context.routes.reached[cell] != 0
 
 
-cdef inline int freedom_of(Workshop* shop, int way, int box) noexcept nogil:
+cdef inline int freedom_of(Context* context, int search_dir, int box) noexcept nogil:
     """Return what per cent of its homes a box of the placed position can be taken to."""
-    cdef const Grid* grid = &shop.terrain.grid
+    cdef const Grid* grid = &context.problem.grid
     cdef int i, count = 0
     cdef Cell cell
-    if not shop.position.boxes[box].sides:
+    if not context.position.boxes[box].sides:
         return 0
-    trace_box(&shop.routes, &shop.terrain, way, shop.position.boxes, box)
-    shop.work += 100 + 20 * shop.routes.count
+    trace_box(&context.routes, &context.problem, search_dir, context.position.boxes, box)
+    context.work += 100 + 20 * context.routes.count
     for i in range(grid.box_count):
-        cell = grid.goals[way][i]
-        count += shop.routes.reached[cell] != 0 and not is_goal(grid, not way, cell)
-    return 100 * count // max(1, shop.homes[way][shop.position.boxes[box].cell])
+        cell = grid.goals[search_dir][i]
+        count += context.routes.reached[cell] != 0 and not is_goal(grid, not search_dir, cell)
+    return 100 * count // max(1, context.homes[search_dir][context.position.boxes[box].cell])
 
 
-cdef inline bint drop_freest_boxes(Workshop* shop, int way) noexcept nogil:
+cdef inline bint drop_freest_boxes(Context* context, int search_dir) noexcept nogil:
     """Return whether any box of the placed position was free enough to vanish."""
-    cdef Position* position = &shop.position
+    cdef Position* position = &context.position
     cdef int[MAX_BOXES] freedom
     cdef int i, most = 0, count = 0
     for i in range(position.count):
-        freedom[i] = freedom_of(shop, way, i)
+        freedom[i] = freedom_of(context, search_dir, i)
         most = max(most, freedom[i])
     if most < FREE_ENOUGH:
         return False
@@ -58,5 +59,5 @@ cdef inline bint drop_freest_boxes(Workshop* shop, int way) noexcept nogil:
             position.boxes[count] = position.boxes[i]
             count += 1
     position.count = count
-    lay_out(position, &shop.terrain.grid)
+    lay_out(position, &context.problem.grid)
     return True

@@ -1,4 +1,4 @@
-# One errand: which box is fetched for a target, and where a stray is sent.
+# One subgoal: which box is fetched for a target, and where a stray is sent.
 
 from libc.stdint cimport int64_t, uint16_t
 
@@ -7,7 +7,7 @@ from sokoban._engine.successors.flood cimport sides_in
 from sokoban._engine.successors.islands cimport cut_at
 from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_stop, forget_routes
 from sokoban._search.greedy.single_box_search cimport deliver
-from sokoban._search.greedy.subgoals cimport NO_BOX, Errand, Porter, gap, goes_before
+from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, gap, goes_before
 
 cdef enum:
     UNBOUNDED = 1 << 30
@@ -17,75 +17,77 @@ cdef enum:
     PATIENCE = 100  # The work, for each cell of floor, that the boxes for one target may take.
 
 
-cdef inline void rescue(Porter* porter, Errand* stray) noexcept nogil:
+cdef inline void rescue(GreedySolver* solver, Subgoal* stray) noexcept nogil:
     """Take a stray to any target, or else move one box that touches it on to another target."""
-    cdef const uint16_t* around = porter.routes.islands.around + 8 * stray.cell
-    cdef Errand* other
+    cdef const uint16_t* around = solver.routes.islands.around + 8 * stray.cell
+    cdef Subgoal* other
     cdef int place
     stray.is_put_off = True
-    if deliver(porter, stray, NULL, UNBOUNDED):
+    if deliver(solver, stray, NULL, UNBOUNDED):
         return
     for place in range(8):
-        other = porter.errand_at[around[place]]
+        other = solver.subgoal_at[around[place]]
         if other and other.is_target and other.box != NO_BOX and not other.was_cleared:
-            if deliver(porter, other, NULL, UNBOUNDED):
+            if deliver(solver, other, NULL, UNBOUNDED):
                 other.was_cleared = True
                 return
 
 
-cdef inline void fill(Porter* porter, Errand* target) noexcept nogil:
+cdef inline void fill(GreedySolver* solver, Subgoal* target) noexcept nogil:
     """Try the boxes for a target: its partner, and then the nearest first."""
-    cdef int64_t end = porter.work + PATIENCE * porter.terrain.grid.floor_count
-    cdef Errand* origin
+    cdef int64_t end = solver.work + PATIENCE * solver.problem.grid.floor_count
+    cdef Subgoal* origin
     target.is_put_off = True
-    if not porter.is_bold and cut_at(&porter.routes.islands, target.cell).regions > 1:
+    if not solver.is_bold and cut_at(&solver.routes.islands, target.cell).regions > 1:
         return
-    if not target.urgency and ask_partner(porter, target):
+    if not target.urgency and ask_partner(solver, target):
         return
-    cdef int most_pushes = longest_route(porter, target)
-    for origin in porter.errands[:porter.errand_count]:
+    cdef int most_pushes = longest_route(solver, target)
+    for origin in solver.subgoals[:solver.subgoal_count]:
         origin.is_asked = False
-    while porter.work < end:
-        origin = nearest_box(porter, target, most_pushes)
-        if not origin or deliver(porter, origin, target, most_pushes):
+    while solver.work < end:
+        origin = nearest_box(solver, target, most_pushes)
+        if not origin or deliver(solver, origin, target, most_pushes):
             return
         origin.is_asked = True
 
 
-cdef inline bint ask_partner(Porter* porter, const Errand* target) noexcept nogil:
-    cdef Errand* stray = target.partner
+cdef inline bint ask_partner(GreedySolver* solver, const Subgoal* target) noexcept nogil:
+    cdef Subgoal* stray = target.partner
     if not stray or stray.box == NO_BOX:
         return False
-    return deliver(porter, stray, target, gap(stray.point, target.point) + PARTNER_SLACK)
+    return deliver(solver, stray, target, gap(stray.point, target.point) + PARTNER_SLACK)
 
 
-cdef inline int longest_route(Porter* porter, const Errand* target) noexcept nogil:
+cdef inline int longest_route(GreedySolver* solver, const Subgoal* target) noexcept nogil:
     """Bound the routes to a target in a pocket, which spares each box a trace of all the floor."""
-    cdef Routes* routes = &porter.routes
+    cdef Routes* routes = &solver.routes
     cdef int head = 0, pulls = 0
     forget_routes(routes)
     add_source(routes, target.cell, ALL_SIDES)
     while head < routes.count < POCKET_STOPS:
-        follow_stop(routes, &porter.terrain, BACKWARD, head)
+        follow_stop(routes, &solver.problem, BACKWARD, head)
         pulls = routes.stops[head].pushes
         head += 1
-    porter.work += 20 * head
+    solver.work += 20 * head
     return pulls + POCKET_SLACK if head == routes.count else UNBOUNDED
 
 
-cdef inline Errand* nearest_box(Porter* porter, const Errand* target, int most_gap) noexcept nogil:
+cdef inline Subgoal* nearest_box(
+    GreedySolver* solver, const Subgoal* target, int most_gap
+) noexcept nogil:
     """Return where the nearest box stands that is yet to be asked and may come, or NULL."""
-    cdef Errand* origin
-    cdef Errand* best = NULL
+    cdef Subgoal* origin
+    cdef Subgoal* best = NULL
     cdef int distance
-    for origin in porter.errands[:porter.errand_count]:
+    for origin in solver.subgoals[:solver.subgoal_count]:
         if origin.box == NO_BOX or origin.is_asked:
             continue
         # Boxes move up the order of the targets, so that a pass comes to an end.
-        if origin.is_target and not (porter.is_bold and goes_before(target, origin)):
+        if origin.is_target and not (solver.is_bold and goes_before(target, origin)):
             continue
         distance = gap(origin.point, target.point)
-        if distance <= most_gap and sides_in(&porter.terrain.grid, &porter.region, origin.cell):
+        if distance <= most_gap and sides_in(&solver.problem.grid, &solver.region, origin.cell):
             best, most_gap = origin, distance - 1
-    porter.work += 3 * porter.errand_count
+    solver.work += 3 * solver.subgoal_count
     return best

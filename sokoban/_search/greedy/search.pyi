@@ -3,7 +3,7 @@ from typing import Literal, final
 from typing_extensions import Self
 
 @final
-class DeliverySearch:
+class GreedySearch:
     def __new__(cls, tiles: bytes, width: int) -> Self: ...
     def run(
         self, work: int, memory_limit: int

@@ -1,4 +1,4 @@
-# The porter's position, and its errands: to fill each target, and to clear each other cell that a
+# The solver's position, and its subgoals: to fill each target, and to clear each other cell that a
 # box starts on. A box that is off the targets is a stray.
 #
 # Memory: about 100 bytes a cell, 170 a box, and 4 a push.
@@ -9,7 +9,7 @@ from libc.stdlib cimport abs
 from sokoban._engine.board.bitboard cimport Cell, WideBits
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, FORWARD, Grid, Point, is_goal, point_at
-from sokoban._engine.board.problem cimport Terrain, build_terrain
+from sokoban._engine.board.problem cimport Problem, build_problem
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_routes, start_routes
@@ -18,11 +18,11 @@ cdef enum:
     NO_BOX = -1
 
 
-cdef struct Errand:
+cdef struct Subgoal:
     Cell cell
     Point point
     bint is_target
-    Errand* partner  # Of a target that starts empty: the stray that it asks first.
+    Subgoal* partner  # Of a target that starts empty: the stray that it asks first.
     int box  # The one that stands there, or `NO_BOX`.
     int depth  # Of a target: the pushes that it lies from the nearest stray.
     int urgency  # How many passes have left it undone.
@@ -31,21 +31,21 @@ cdef struct Errand:
     bint is_asked  # Its box has been tried for the target that is being filled.
 
 
-cdef struct Porter:
+cdef struct GreedySolver:
     Memory memory
-    Terrain terrain
+    Problem problem
     Routes routes
     Vector queue  # A heap of stops.
     int64_t work  # In ns.
     int64_t deliveries
 
-    Errand* errands
-    int errand_count
-    Errand** errand_at  # By cell, and last of all the shore.
+    Subgoal* subgoals
+    int subgoal_count
+    Subgoal** subgoal_at  # By cell, and last of all the shore.
 
     # The pairing.
     int next_to_pair
-    int unsettled  # How many errands are yet to be looked at since the last swap.
+    int unsettled  # How many subgoals are yet to be looked at since the last swap.
 
     # The pass.
     Box* boxes
@@ -61,11 +61,11 @@ cdef struct Porter:
     int fruitless_passes  # Since that one.
 
 
-cdef inline bint is_undone(const Errand* errand) noexcept nogil:
-    return errand.is_target == (errand.box == NO_BOX)
+cdef inline bint is_undone(const Subgoal* subgoal) noexcept nogil:
+    return subgoal.is_target == (subgoal.box == NO_BOX)
 
 
-cdef inline bint goes_before(const Errand* target, const Errand* other) noexcept nogil:
+cdef inline bint goes_before(const Subgoal* target, const Subgoal* other) noexcept nogil:
     if target.urgency != other.urgency:
         return target.urgency > other.urgency
     return target.depth > other.depth
@@ -75,54 +75,54 @@ cdef inline int gap(Point point, Point other) noexcept nogil:
     return abs(point.row - other.row) + abs(point.column - other.column)
 
 
-cdef inline bint start_porter(
-    Porter* porter, const char* tiles, int height, int width
+cdef inline bint start_solver(
+    GreedySolver* solver, const char* tiles, int height, int width
 ) noexcept nogil:
     """Return False if memory runs out."""
-    cdef Memory* memory = &porter.memory
-    cdef const Grid* grid = &porter.terrain.grid
-    if not build_terrain(&porter.terrain, memory, tiles, height, width, with_tables=False):
+    cdef Memory* memory = &solver.memory
+    cdef const Grid* grid = &solver.problem.grid
+    if not build_problem(&solver.problem, memory, tiles, height, width, with_tables=False):
         return False
-    start_routes(&porter.routes, grid, memory)
-    porter.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
-    porter.errands = <Errand*>allocate(memory, 2 * grid.box_count * sizeof(Errand))
-    porter.errand_at = <Errand**>allocate(memory, (grid.cell_count + 1) * sizeof(Errand*))
+    start_routes(&solver.routes, grid, memory)
+    solver.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
+    solver.subgoals = <Subgoal*>allocate(memory, 2 * grid.box_count * sizeof(Subgoal))
+    solver.subgoal_at = <Subgoal**>allocate(memory, (grid.cell_count + 1) * sizeof(Subgoal*))
     if memory.exhausted:
         return False
-    porter.fewest_strays = INT32_MAX
-    list_errands(porter)
-    measure_depths(porter)
+    solver.fewest_strays = INT32_MAX
+    list_subgoals(solver)
+    measure_depths(solver)
     return True
 
 
-cdef inline void list_errands(Porter* porter) noexcept nogil:
-    cdef const Grid* grid = &porter.terrain.grid
-    cdef Errand* errand
+cdef inline void list_subgoals(GreedySolver* solver) noexcept nogil:
+    cdef const Grid* grid = &solver.problem.grid
+    cdef Subgoal* subgoal
     cdef int cell
     for cell in range(grid.cell_count):
-        if grid.goal_ways[cell]:
-            errand = porter.errand_at[cell] = &porter.errands[porter.errand_count]
-            errand.cell, errand.is_target = cell, is_goal(grid, FORWARD, cell)
-            errand.point, errand.depth = point_at(grid, cell), INT32_MAX
-            porter.errand_count += 1
+        if grid.goal_dirs[cell]:
+            subgoal = solver.subgoal_at[cell] = &solver.subgoals[solver.subgoal_count]
+            subgoal.cell, subgoal.is_target = cell, is_goal(grid, FORWARD, cell)
+            subgoal.point, subgoal.depth = point_at(grid, cell), INT32_MAX
+            solver.subgoal_count += 1
 
 
-cdef inline void measure_depths(Porter* porter) noexcept nogil:
+cdef inline void measure_depths(GreedySolver* solver) noexcept nogil:
     """Follow the routes of all the strays at once, round the boxes that start on targets."""
-    cdef const Grid* grid = &porter.terrain.grid
+    cdef const Grid* grid = &solver.problem.grid
     cdef const Cell* starts = grid.goals[BACKWARD]
-    cdef Routes* routes = &porter.routes
-    cdef Errand* errand
+    cdef Routes* routes = &solver.routes
+    cdef Subgoal* subgoal
     cdef int i, count = 0
     for i in range(grid.box_count):
-        porter.boxes[count].cell = starts[i]
+        solver.boxes[count].cell = starts[i]
         count += is_goal(grid, FORWARD, starts[i])
-    place_boxes(&routes.islands, porter.boxes, count)
+    place_boxes(&routes.islands, solver.boxes, count)
     for i in range(grid.box_count):
         if not is_goal(grid, FORWARD, starts[i]):
             add_source(routes, starts[i], ALL_SIDES)
-    follow_routes(routes, &porter.terrain, FORWARD)
+    follow_routes(routes, &solver.problem, FORWARD)
     for i in range(routes.count):
-        errand = porter.errand_at[routes.stops[i].cell]
-        if errand:
-            errand.depth = min(errand.depth, routes.stops[i].pushes)
+        subgoal = solver.subgoal_at[routes.stops[i].cell]
+        if subgoal:
+            subgoal.depth = min(subgoal.depth, routes.stops[i].pushes)

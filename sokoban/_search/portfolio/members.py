@@ -31,9 +31,9 @@ if TYPE_CHECKING:
 _FEW_BOXES = 5
 _WORK_BEFORE_HELP = 60_000
 _FEATURE_SHARE = 1 / 2
-_ROOMY = 64  # Live cells. With more, a level that outlasts its first slice suits the zoned search.
-_ROOMY_ZONED_SHARE = 4
-# On a board of the judge's size the zoned search needs little memory, so the others leave early.
+_ROOMY = 64  # Live cells. With more, a hard level suits the abstraction search.
+_ROOMY_ABSTRACTION_SHARE = 4
+# On a board of the judge's size, abstraction needs little memory, so the others leave early.
 # The guided one comes back when the level is all but sure to be unsolvable, which it may prove.
 _JUDGE_CELLS = 256
 _GUIDED_MEMORY, _FEATURE_MEMORY = 12 << 20, 6 << 20
@@ -66,7 +66,7 @@ def portfolio(level: Level, guided: Search, live_cells: int, threads: int) -> li
     boxes = sum(map(level.tiles.count, BOXES))
     members = []
     if boxes * (len(tiles) - tiles.count(b"#")) > _LARGE:
-        members.append(Member(lambda: _delivery_search(tiles, width), _MAX_SHARE))
+        members.append(Member(lambda: _greedy_search(tiles, width), _MAX_SHARE))
     if boxes > _FEW_BOXES:
         return members + _for_many_boxes(level, guided, boxes, threads)
     return members + _for_few_boxes(tiles, width, guided, live_cells)
@@ -74,15 +74,17 @@ def portfolio(level: Level, guided: Search, live_cells: int, threads: int) -> li
 
 def _for_few_boxes(tiles: bytes, width: int, guided: Search, live_cells: int) -> list[Member]:
     first = Member(lambda: guided, 1)
-    zoned = Member(lambda: Search(tiles, width, "zoned"), 1, _WORK_BEFORE_HELP)
+    abstraction = Member(lambda: Search(tiles, width, "abstraction"), 1, _WORK_BEFORE_HELP)
     features = Member(lambda: _feature_search(tiles, width), _FEATURE_SHARE, _WORK_BEFORE_HELP)
-    members = [first, zoned, features]
+    members = [first, abstraction, features]
     if live_cells > _ROOMY:
-        members = [zoned, first, features]
-        zoned.after, zoned.share = 0, _ROOMY_ZONED_SHARE
+        members = [abstraction, first, features]
+        abstraction.after, abstraction.share = 0, _ROOMY_ABSTRACTION_SHARE
     if len(tiles) <= _JUDGE_CELLS:
         first.memory, features.memory = _GUIDED_MEMORY, _FEATURE_MEMORY
-        again = Member(lambda: Search(tiles, width, "guided"), zoned.share, _WORK_BEFORE_RETURN)
+        again = Member(
+            lambda: Search(tiles, width, "guided"), abstraction.share, _WORK_BEFORE_RETURN
+        )
         members.append(again)
     return members
 
@@ -109,10 +111,10 @@ def _feature_search(tiles: bytes, width: int) -> AnySearch:
     return FeatureSearch(tiles, width)
 
 
-def _delivery_search(tiles: bytes, width: int) -> AnySearch:
-    from sokoban._search.greedy.search import DeliverySearch
+def _greedy_search(tiles: bytes, width: int) -> AnySearch:
+    from sokoban._search.greedy.search import GreedySearch
 
-    return DeliverySearch(tiles, width)
+    return GreedySearch(tiles, width)
 
 
 class _MirroredSearch:

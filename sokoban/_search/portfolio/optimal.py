@@ -5,10 +5,10 @@ from __future__ import annotations
 from sokoban._core import Search
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes
-from sokoban._search.portfolio.satisficing import Race
-from sokoban._search.portfolio.scheduler import Turns
+from sokoban._search.portfolio.satisficing import SatisficingPortfolio
+from sokoban._search.portfolio.scheduler import Scheduler
 from sokoban._search.relaxed.search import RelaxedSearch
-from sokoban._search.vicinity.optimizer import Shortener
+from sokoban._search.vicinity.optimizer import VicinityOptimizer
 from sokoban.moves import cost, count_pushes
 
 TYPE_CHECKING = False
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 # Shares of the turns, where the optimal search has 1.
 _RELAXED_SHARE = 1
 _FINDER_SHARE = 0.5
-_SHORTENER_SHARE = 0.5
+_OPTIMIZER_SHARE = 0.5
 
 
-class Proof:
-    """A race gets a first solution, a shortener improves it, and the relaxed search bounds it.
+class OptimalPortfolio:
+    """A race gets a first solution, an optimizer improves it, and the relaxed search bounds it.
 
     Attributes:
         lower_bound: No solution costs less, in the objective's first measure.
@@ -39,7 +39,7 @@ class Proof:
         threads: int,
         *,
         given: str = "",
-        shortener_share: float = _SHORTENER_SHARE,
+        optimizer_share: float = _OPTIMIZER_SHARE,
     ) -> None:
         self.lower_bound = prover.lower_bound
         self._level = level
@@ -48,21 +48,23 @@ class Proof:
         self._best = ""
         self._last_noted: list[tuple[int, int]] = []
         self._prover: Search | None = prover  # Until it drops out, which frees its memory.
-        self._shortener_share = shortener_share
+        self._optimizer_share = optimizer_share
         self._is_improving = bool(given)
         self._turns_left = 0
-        self._turns = Turns(threads)
-        self._turns.add(RelaxedSearch(level.tiles.encode(), level.width), _RELAXED_SHARE)
-        self._turns.add(prover, 1)
+        self._scheduler = Scheduler(threads)
+        self._scheduler.add(RelaxedSearch(level.tiles.encode(), level.width), _RELAXED_SHARE)
+        self._scheduler.add(prover, 1)
         if given:
             self._keep(given, prover)
         self._note(prover)
         if not self._best:
             guided = Search(level.tiles.encode(), level.width, "guided")
-            self._turns.add(Race(level, guided, prover.live_cells, 1), _FINDER_SHARE)
+            self._scheduler.add(
+                SatisficingPortfolio(level, guided, prover.live_cells, 1), _FINDER_SHARE
+            )
 
     def run(self, work: int, memory_limit: int) -> Status | None:
-        search, outcome = self._turns.take(work, memory_limit)
+        search, outcome = self._scheduler.take(work, memory_limit)
         if outcome == "unsolvable":
             return outcome
         if self._prover is search:
@@ -73,7 +75,9 @@ class Proof:
                 self._prover = None
         elif isinstance(search, RelaxedSearch):
             self.lower_bound = max(self.lower_bound, search.lower_bound)
-        if outcome == "solved" or (isinstance(search, Shortener) and search.is_between_passes):
+        if outcome == "solved" or (
+            isinstance(search, VicinityOptimizer) and search.is_between_passes
+        ):
             self._note(search)
         is_over = self._count_turn()
         if is_over:
@@ -95,15 +99,15 @@ class Proof:
 
     def _count_turn(self) -> bool:
         """Return whether it was the last. Once the bound is stuck, as many again are left."""
-        searches = self._turns.searches
+        searches = self._scheduler.searches
         goes_on = self._is_improving or any(map(self._raises_the_bound, searches))
         self._turns_left += 1 if goes_on else -1
         return not searches or self._turns_left <= 0
 
     def _end_pass(self) -> None:
-        """Take the gains of the shortener's unfinished pass."""
-        for search in self._turns.searches:
-            if isinstance(search, Shortener) and not self._turns.is_running(search):
+        """Take the gains of the optimizer's unfinished pass."""
+        for search in self._scheduler.searches:
+            if isinstance(search, VicinityOptimizer) and not self._scheduler.is_running(search):
                 self._note(search)
 
     def _meets_the_bound(self) -> bool:
@@ -118,24 +122,24 @@ class Proof:
             self._keep(full_walk(self._level, pushes), source)
 
     def _keep(self, solution: str, source: AnySearch) -> None:
-        """Keep a better solution. Unless the shortener found it, a new shortener takes over."""
+        """Keep a better solution. Unless the optimizer found it, a new optimizer takes over."""
         if self._best and cost(solution, self._measure) >= cost(self._best, self._measure):
             return
         self._best = solution
-        if not isinstance(source, Shortener):
-            for search in self._turns.searches:
+        if not isinstance(source, VicinityOptimizer):
+            for search in self._scheduler.searches:
                 if not self._raises_the_bound(search):
-                    self._turns.remove(search)
-            shortener = Shortener(self._level, solution, self._measure == "moves")
-            self._turns.add(shortener, self._shortener_share)
+                    self._scheduler.remove(search)
+            optimizer = VicinityOptimizer(self._level, solution, self._measure == "moves")
+            self._scheduler.add(optimizer, self._optimizer_share)
 
     @property
     def work(self) -> int:
-        return self._turns.work
+        return self._scheduler.work
 
     @property
     def nodes(self) -> int:
-        return self._turns.nodes
+        return self._scheduler.nodes
 
     def pushes(self) -> list[tuple[int, int]]:
         """Return the best solution so far, or nothing."""

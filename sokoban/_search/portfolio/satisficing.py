@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban._search.portfolio.members import portfolio
-from sokoban._search.portfolio.scheduler import Turns
+from sokoban._search.portfolio.scheduler import Scheduler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,41 +15,43 @@ _FIRST_TURN = 4000  # Turns start short, and grow with the work done.
 _GROWTH = 8
 
 
-class Race:
+class SatisficingPortfolio:
     """The guided search and the others that suit the level. The first verdict ends it."""
 
     lower_bound = 0  # It proves no more.
 
     def __init__(self, level: Level, guided: Search, live_cells: int, threads: int) -> None:
-        self._turns = Turns(threads)
+        self._scheduler = Scheduler(threads)
         self._waiting = portfolio(level, guided, live_cells, threads)
         self._pushes: list[tuple[int, int]] = []
 
     def run(self, work: int, memory_limit: int) -> Verdict | None:
-        while self._waiting and (self._waiting[0].after <= self.work or not self._turns.searches):
+        while self._waiting and (
+            self._waiting[0].after <= self.work or not self._scheduler.searches
+        ):
             member = self._waiting.pop(0)
-            self._turns.add(member.make(), member.share, member.memory)
+            self._scheduler.add(member.make(), member.share, member.memory)
         turn = min(work, _FIRST_TURN + self.work // _GROWTH)
-        search, outcome = self._turns.take(turn, memory_limit)
+        search, outcome = self._scheduler.take(turn, memory_limit)
         if outcome == "solved":
             self._pushes = search.pushes()
             return outcome
         if outcome == "unsolvable":
             return outcome
         # A complete search never gives up, so with nobody left it ran out of memory.
-        return None if self._turns.searches or self._waiting else "memory-limit"
+        return None if self._scheduler.searches or self._waiting else "memory-limit"
 
     @property
     def work(self) -> int:
-        return self._turns.work
+        return self._scheduler.work
 
     @property
     def nodes(self) -> int:
-        return self._turns.nodes
+        return self._scheduler.nodes
 
     @property
     def memory_used(self) -> int:
-        return self._turns.memory_used
+        return self._scheduler.memory_used
 
     def pushes(self) -> list[tuple[int, int]]:
         return self._pushes

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sokoban._search.portfolio.members import AnySearch, Outcome
 
 
-class _Entrant:
+class _Job:
     def __init__(self, search: AnySearch, share: float, due: float, most_memory: int) -> None:
         self.search = search
         self.share = share
@@ -31,7 +31,7 @@ class _Entrant:
         return outcome
 
 
-class Turns:
+class Scheduler:
     """A search leaves as soon as it has an outcome, which frees its memory.
 
     Attributes:
@@ -41,26 +41,26 @@ class Turns:
     def __init__(self, threads: int) -> None:
         self.work = 0
         self._threads = threads
-        self._entrants: list[_Entrant] = []
-        self._running: dict[Future[Outcome | None], _Entrant] = {}
+        self._jobs: list[_Job] = []
+        self._running: dict[Future[Outcome | None], _Job] = {}
         self._pool: ThreadPoolExecutor | None = None
         self._nodes_of_leavers = 0
 
     def add(self, search: AnySearch, share: float, most_memory: int = sys.maxsize) -> None:
-        due = min([entrant.due for entrant in self._entrants], default=0)
-        self._entrants.append(_Entrant(search, share, due, most_memory))
+        due = min([job.due for job in self._jobs], default=0)
+        self._jobs.append(_Job(search, share, due, most_memory))
 
     def remove(self, search: AnySearch) -> None:
-        for entrant in [entrant for entrant in self._entrants if entrant.search is search]:
+        for job in [job for job in self._jobs if job.search is search]:
             self._nodes_of_leavers += search.nodes
-            self._entrants.remove(entrant)
+            self._jobs.remove(job)
 
     def is_running(self, search: AnySearch) -> bool:
-        return any(entrant.search is search for entrant in self._running.values())
+        return any(job.search is search for job in self._running.values())
 
     @property
     def searches(self) -> list[AnySearch]:
-        return [entrant.search for entrant in self._entrants]
+        return [job.search for job in self._jobs]
 
     @property
     def nodes(self) -> int:
@@ -68,30 +68,30 @@ class Turns:
 
     @property
     def memory_used(self) -> int:
-        return sum(entrant.held for entrant in {*self._entrants, *self._running.values()})
+        return sum(job.held for job in {*self._jobs, *self._running.values()})
 
     def take(self, work: int, memory_limit: int) -> tuple[AnySearch, Outcome | None]:
         """Return the search whose turn has just ended, which is idle until the next call."""
         self.work += work
-        if self._running or min(self._threads, len(self._entrants)) > 1:
-            entrant, outcome = self._take_in_parallel(work, memory_limit)
+        if self._running or min(self._threads, len(self._jobs)) > 1:
+            job, outcome = self._take_in_parallel(work, memory_limit)
         else:
-            entrant = min(self._entrants, key=lambda entrant: entrant.due)
-            outcome = entrant.take_turn(work, entrant.held + self._spare(memory_limit))
+            job = min(self._jobs, key=lambda job: job.due)
+            outcome = job.take_turn(work, job.held + self._spare(memory_limit))
         if outcome:
-            self.remove(entrant.search)
-        return entrant.search, outcome
+            self.remove(job.search)
+        return job.search, outcome
 
-    def _take_in_parallel(self, work: int, memory_limit: int) -> tuple[_Entrant, Outcome | None]:
+    def _take_in_parallel(self, work: int, memory_limit: int) -> tuple[_Job, Outcome | None]:
         from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
         # The pool's threads end, after their slice, as soon as it is dropped.
         pool = self._pool = self._pool or ThreadPoolExecutor(self._threads)
-        idle = [entrant for entrant in self._entrants if entrant not in self._running.values()]
-        idle.sort(key=lambda entrant: entrant.due)
-        for entrant in idle[: self._threads - len(self._running)]:
-            entrant.held += self._spare(memory_limit) // 2
-            self._running[pool.submit(entrant.take_turn, work, entrant.held)] = entrant
+        idle = [job for job in self._jobs if job not in self._running.values()]
+        idle.sort(key=lambda job: job.due)
+        for job in idle[: self._threads - len(self._running)]:
+            job.held += self._spare(memory_limit) // 2
+            self._running[pool.submit(job.take_turn, work, job.held)] = job
         finished = wait(self._running, return_when=FIRST_COMPLETED).done.pop()
         return self._running.pop(finished), finished.result()
 

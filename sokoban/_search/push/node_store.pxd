@@ -35,10 +35,10 @@ cdef struct Node:
     Cell cell  # Where the moved box now is.
     uint16_t moved  # Which box that is.
     uint8_t side  # Of that box, where the player is.
-    uint8_t way
+    uint8_t search_dir
     uint8_t is_closed  # Expanded, or beaten by a cheaper path.
     uint8_t has_deferred  # It was expanded, but left some moves for a second time.
-    uint8_t needs_rematch  # Bit `way`: the moved box should take another goal.
+    uint8_t needs_rematch  # Bit `search_dir`: the moved box should take another goal.
 
 
 cdef struct Store:
@@ -115,7 +115,7 @@ cdef inline bint add_record(Store* store, Node* node) noexcept nogil:
     return True
 
 
-cdef inline void survey(
+cdef inline void fill_record(
     Store* store, const Node* node, Bits* occupied, Bits* region
 ) noexcept nogil:
     """Fill the rest of a record from its boxes alone, and set the two bitboards."""
@@ -150,7 +150,7 @@ cdef inline bint open_node(Store* store, Node* node, Bits* occupied, Bits* regio
         boxes[i] = inherited[i]
     move_to_spot(&boxes[node.moved], spot_of(store.spots, node.cell, node.side))
     if Bits is WideBits:
-        survey(store, node, occupied, region)
+        fill_record(store, node, occupied, region)
     else:
         occupied[0] = before[0]
         move_box(occupied, inherited[node.moved].cell, node.cell)

@@ -16,35 +16,35 @@ cdef enum:
     MAX_BUCKETS = 1 << 16
 
 
-cdef struct Frontier:
+cdef struct OpenList:
     Vector buckets
     size_t lowest  # No bucket below it holds a node.
     size_t in_buckets
     Vector heap
 
 
-cdef inline size_t waiting(const Frontier* frontier) noexcept nogil:
-    return frontier.in_buckets + frontier.heap.count
+cdef inline size_t waiting(const OpenList* open_list) noexcept nogil:
+    return open_list.in_buckets + open_list.heap.count
 
 
 cdef inline void enqueue(
-    Frontier* frontier, Store* store, Cost priority, NodeId node
+    OpenList* open_list, Store* store, Cost priority, NodeId node
 ) noexcept nogil:
     invariant(priority >= 0)
     if priority >= MAX_BUCKETS:
-        heap_push(&frontier.heap, store.memory, priority, node)
+        heap_push(&open_list.heap, store.memory, priority, node)
         return
     cdef size_t bucket = priority
-    if bucket >= frontier.buckets.count and not add_buckets(frontier, store, bucket):
+    if bucket >= open_list.buckets.count and not add_buckets(open_list, store, bucket):
         return
-    cdef NodeId* first = <NodeId*>frontier.buckets.items + bucket
+    cdef NodeId* first = <NodeId*>open_list.buckets.items + bucket
     node_at(store, node).next_in_queue, first[0] = first[0], node
-    frontier.lowest = min(frontier.lowest, bucket)
-    frontier.in_buckets += 1
+    open_list.lowest = min(open_list.lowest, bucket)
+    open_list.in_buckets += 1
 
 
-cdef inline bint add_buckets(Frontier* frontier, Store* store, size_t last) noexcept nogil:
-    cdef Vector* buckets = &frontier.buckets
+cdef inline bint add_buckets(OpenList* open_list, Store* store, size_t last) noexcept nogil:
+    cdef Vector* buckets = &open_list.buckets
     cdef size_t extra = last + 64 - buckets.count
     if not reserve(store.memory, buckets, extra, sizeof(NodeId)):
         return False
@@ -53,26 +53,26 @@ cdef inline bint add_buckets(Frontier* frontier, Store* store, size_t last) noex
     return True
 
 
-cdef inline Cost least_priority(Frontier* frontier) noexcept nogil:
+cdef inline Cost least_priority(OpenList* open_list) noexcept nogil:
     """Some node must be waiting."""
-    if not frontier.in_buckets:
-        return heap_top(&frontier.heap).key
-    while not (<NodeId*>frontier.buckets.items)[frontier.lowest]:
-        frontier.lowest += 1
-    return frontier.lowest
+    if not open_list.in_buckets:
+        return heap_top(&open_list.heap).key
+    while not (<NodeId*>open_list.buckets.items)[open_list.lowest]:
+        open_list.lowest += 1
+    return open_list.lowest
 
 
-cdef inline NodeId dequeue(Frontier* frontier, const Store* store) noexcept nogil:
+cdef inline NodeId dequeue(OpenList* open_list, const Store* store) noexcept nogil:
     """Some node must be waiting."""
-    if not frontier.in_buckets:
-        return heap_pop(&frontier.heap)
-    cdef NodeId* first = <NodeId*>frontier.buckets.items + least_priority(frontier)
+    if not open_list.in_buckets:
+        return heap_pop(&open_list.heap)
+    cdef NodeId* first = <NodeId*>open_list.buckets.items + least_priority(open_list)
     cdef NodeId node = first[0]
     first[0] = node_at(store, node).next_in_queue
     invariant(node != 0)
-    frontier.in_buckets -= 1
+    open_list.in_buckets -= 1
     return node
 
 
-cdef inline void empty_frontier(Frontier* frontier) noexcept nogil:
-    frontier.buckets.count = frontier.lowest = frontier.in_buckets = frontier.heap.count = 0
+cdef inline void empty_open_list(OpenList* open_list) noexcept nogil:
+    open_list.buckets.count = open_list.lowest = open_list.in_buckets = open_list.heap.count = 0

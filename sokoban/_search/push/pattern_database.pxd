@@ -1,18 +1,19 @@
-# Deadlock tables: the placements of two or three boxes that lie on some route from start to end.
+# A pattern database of deadlocks: the placements of two or three boxes that lie on some route from
+# start to end.
 #
 # Taking boxes away never bars a move. So if any few of a position's boxes cannot come from start
 # cells and go on to targets even when alone, the position is on no solution. That is sound for
-# every objective and both ways.
+# every objective and in both search directions.
 #
-# A table has a row for each placement of all but one of the few. A row is eight bitboards, by way
-# and direction, of the cells that the last box may be moved from.
+# A table has a row for each placement of all but one of the few. A row is eight bitboards, by
+# search direction and move, of the cells that the last box may be moved from.
 
 from libc.stdint cimport int64_t, uint16_t
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, copy, has, word_count
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, opposite, step
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate, can_afford
 
 cdef enum:
@@ -21,51 +22,51 @@ cdef enum:
     MAX_TABLE_BYTES = 1 << 25
 
 
-cdef struct Table:
+cdef struct PatternTable:
     Word* rows
     int size  # How many boxes it is about, or 0 if there is no table.
 
 
-cdef struct Subsets:
-    const Terrain* terrain
+cdef struct PatternDatabase:
+    const Problem* problem
     Memory* memory
     int live_count
     Cell* live_cells  # Those where a lone box is on some route.
     uint16_t* live_index  # By cell.
-    Table ready
-    Table next  # Being built.
-    int way  # Of the BFS that is under way.
-    Vector queue  # Each item is a `Subset` and then the player's region.
+    PatternTable ready
+    PatternTable next  # Being built.
+    int search_dir  # Of the BFS that is under way.
+    Vector queue  # Each item is a `Pattern` and then the player's region.
     size_t head
 
 
-cdef inline bint start_subsets(
-    Subsets* subsets, const Terrain* terrain, Memory* memory
+cdef inline bint start_pattern_database(
+    PatternDatabase* pdb, const Problem* problem, Memory* memory
 ) noexcept nogil:
-    cdef int cell, side, has_route, cell_count = terrain.grid.cell_count
-    subsets.terrain, subsets.memory = terrain, memory
-    subsets.live_index = <uint16_t*>allocate(memory, 2 * cell_count * sizeof(uint16_t))
-    if not subsets.live_index:
+    cdef int cell, side, has_route, cell_count = problem.grid.cell_count
+    pdb.problem, pdb.memory = problem, memory
+    pdb.live_index = <uint16_t*>allocate(memory, 2 * cell_count * sizeof(uint16_t))
+    if not pdb.live_index:
         return False
-    subsets.live_cells = subsets.live_index + cell_count
+    pdb.live_cells = pdb.live_index + cell_count
     for cell in range(cell_count):
         has_route = False
         for side in range(4):
-            has_route |= (terrain.distances[FORWARD].nearest[4 * cell + side] != 0) & (
-                terrain.distances[BACKWARD].nearest[4 * cell + side] != 0
+            has_route |= (problem.distances[FORWARD].nearest[4 * cell + side] != 0) & (
+                problem.distances[BACKWARD].nearest[4 * cell + side] != 0
             )
-        subsets.live_index[cell], subsets.live_cells[subsets.live_count] = subsets.live_count, cell
-        subsets.live_count += has_route
+        pdb.live_index[cell], pdb.live_cells[pdb.live_count] = pdb.live_count, cell
+        pdb.live_count += has_route
     return True
 
 
-cdef inline bint is_live(const Subsets* subsets, size_t cell) noexcept nogil:
-    cdef int index = subsets.live_index[cell]
-    return index < subsets.live_count and subsets.live_cells[index] == cell
+cdef inline bint is_live(const PatternDatabase* pdb, size_t cell) noexcept nogil:
+    cdef int index = pdb.live_index[cell]
+    return index < pdb.live_count and pdb.live_cells[index] == cell
 
 
-cdef inline int64_t row_count(const Subsets* subsets, int size) noexcept nogil:
-    cdef int64_t live = subsets.live_count
+cdef inline int64_t row_count(const PatternDatabase* pdb, int size) noexcept nogil:
+    cdef int64_t live = pdb.live_count
     return live if size == 2 else live * (live - 1) // 2
 
 
@@ -74,57 +75,57 @@ cdef inline size_t pair_row(size_t first, size_t second) noexcept nogil:
     return high * (high - 1) // 2 + min(first, second)
 
 
-cdef inline int64_t next_table_placements(const Subsets* subsets) noexcept nogil:
+cdef inline int64_t next_table_placements(const PatternDatabase* pdb) noexcept nogil:
     """Return about how many placements the next table covers, or 0 if there is to be none."""
-    cdef const Grid* grid = &subsets.terrain.grid
-    cdef int size = max(subsets.ready.size + 1, 2)
+    cdef const Grid* grid = &pdb.problem.grid
+    cdef int size = max(pdb.ready.size + 1, 2)
     cdef int most_boxes = MAX_BOXES_FOR_PAIRS if size == 2 else MAX_BOXES_FOR_TRIPLES
-    cdef int64_t table_bytes = row_count(subsets, size) * 8 * grid.words * sizeof(Word)
+    cdef int64_t table_bytes = row_count(pdb, size) * 8 * grid.words * sizeof(Word)
     if size > 3 or not size < grid.box_count <= most_boxes or table_bytes > MAX_TABLE_BYTES:
         return 0
     # A table is a luxury: it must leave most of the memory to its queue and to the search.
-    if not can_afford(subsets.memory, 8 * table_bytes):
+    if not can_afford(pdb.memory, 8 * table_bytes):
         return 0
-    return row_count(subsets, size) * subsets.live_count // size
+    return row_count(pdb, size) * pdb.live_count // size
 
 
 cdef inline void keep_live_moves(
-    const Subsets* subsets, int way, const Box* boxes, int count, Bits* moves
+    const PatternDatabase* pdb, int search_dir, const Box* boxes, int count, Bits* moves
 ) noexcept nogil:
     """Drop the moves that the ready table knows to be fatal."""
-    cdef const uint16_t* index = subsets.live_index
+    cdef const uint16_t* index = pdb.live_index
     cdef size_t row
     cdef int first, second
     for first in range(count):
         row = index[boxes[first].cell]
-        if subsets.ready.size == 2:
-            keep_allowed(subsets, row, way, moves)
+        if pdb.ready.size == 2:
+            keep_allowed(pdb, row, search_dir, moves)
         else:
             for second in range(first):
-                keep_allowed(subsets, pair_row(row, index[boxes[second].cell]), way, moves)
+                keep_allowed(pdb, pair_row(row, index[boxes[second].cell]), search_dir, moves)
 
 
 cdef inline void keep_allowed(
-    const Subsets* subsets, size_t row, int way, Bits* moves
+    const PatternDatabase* pdb, size_t row, int search_dir, Bits* moves
 ) noexcept nogil:
-    cdef size_t words = word_count(moves, subsets.terrain.grid.words), i, direction
-    cdef const Word* allowed = subsets.ready.rows + (8 * row + 4 * way) * words
+    cdef size_t words = word_count(moves, pdb.problem.grid.words), i, direction
+    cdef const Word* allowed = pdb.ready.rows + (8 * row + 4 * search_dir) * words
     for i in range(words):
         for direction in range(4):
             moves[direction].word[i] &= allowed[4 * i + direction]
 
 
-cdef inline bint has_dead_subset(
-    const Subsets* subsets, const Box* boxes, Bits* region
+cdef inline bint has_dead_pattern(
+    const PatternDatabase* pdb, const Box* boxes, Bits* region
 ) noexcept nogil:
     """Check a position that is older than the table: could a push have led to it?"""
-    cdef const Grid* grid = &subsets.terrain.grid
+    cdef const Grid* grid = &pdb.problem.grid
     cdef Bits[4] pushes
     cdef int i, side
     cdef Cell beside
     for side in range(4):
         copy(&pushes[side], region, grid.words)
-    keep_live_moves(subsets, FORWARD, boxes, grid.box_count, pushes)
+    keep_live_moves(pdb, FORWARD, boxes, grid.box_count, pushes)
     for i in range(grid.box_count):
         for side in range(4):
             beside = step(grid, boxes[i].cell, side)

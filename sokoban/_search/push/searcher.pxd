@@ -5,24 +5,25 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
 from sokoban._engine.board.bitboard cimport NARROW_CELLS
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.grid cimport Point
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.heuristics.matching cimport Matching
-from sokoban._engine.storage.hash_set cimport NodeId, NodeSet
+from sokoban._engine.storage.hash_set cimport HashSet, NodeId
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._search.push.abstraction.zone_search cimport ZoneSearch
 from sokoban._search.push.abstraction.zones cimport Entry
 from sokoban._search.push.node_store cimport Store
-from sokoban._search.push.open_list cimport Frontier
-from sokoban._search.push.pattern_database cimport Subsets
-from sokoban._search.push.walking_bound cimport Drifts
+from sokoban._search.push.open_list cimport OpenList
+from sokoban._search.push.pattern_database cimport PatternDatabase
+from sokoban._search.push.walking_bound cimport WalkingBound
 
 
 cdef enum Order:
-    GUIDED  # By the estimate, with a toll for turning to another box. Any solution ends it.
-    ZONED  # By the estimate alone at first, and then by tables of zones. Any solution ends it.
+    GUIDED  # By the heuristic, with a penalty for turning to another box. Any solution ends it.
+    # By the heuristic alone at first, and then by tables of zones. Any solution ends it.
+    ABSTRACTION
     BREADTH_FIRST  # By pushes, forward only. The first solution has the fewest.
-    CHEAPEST  # By cost and both estimates (BAE*), until no cheaper solution can remain.
+    OPTIMAL  # By cost and both heuristics (BAE*), until no cheaper solution can remain.
 
 
 cdef enum Status:
@@ -40,15 +41,15 @@ cdef struct Refinement:
     bint is_exact
 
 
-cdef struct State:
+cdef struct Searcher:
     Memory memory
-    Terrain terrain
+    Problem problem
     Store store
-    NodeSet seen
-    Subsets subsets
-    Refinement* refinement  # In the zoned order, on a small board.
-    Drifts drifts  # Where walking has a cost.
-    Frontier frontiers[2]  # By way, like `matchings` and `meeting`.
+    HashSet seen
+    PatternDatabase pdb
+    Refinement* refinement  # In the abstraction order, on a small board.
+    WalkingBound walking_bound  # Where walking has a cost.
+    OpenList open_lists[2]  # By search direction, like `matchings` and `meeting`.
     Matching matchings[2]
 
     Order order
@@ -75,7 +76,7 @@ cdef struct State:
     Move* moves
     uint16_t* box_at  # By cell.
     Entry* entry  # In the table of zones, if there is one.
-    bint has_estimates
-    int unfinished_toll
+    bint has_heuristics
+    int unfinished_penalty
     Point box_sum
     int64_t expansion_end  # In work.

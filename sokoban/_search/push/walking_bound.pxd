@@ -1,8 +1,8 @@
-# A bound on walking, from the drift: the sum of the boxes' coordinates, less the player's.
+# A bound on walking, from the displacement: the sum of the boxes' coordinates, less the player's.
 #
-# A push moves a box and the player alike, so only a step that is no push changes the drift, by 1.
-# The distance from one drift to another therefore bounds the walking between their positions. It
-# is consistent, and adds to any bound on pushes.
+# A push moves a box and the player alike, so only a step that is no push changes the displacement,
+# by 1. The distance from one displacement to another therefore bounds the walking between their
+# positions. It is consistent, and adds to any bound on pushes.
 
 from sokoban._engine.board.bitboard cimport MAX_CELLS, Cell
 from sokoban._engine.board.box cimport Box
@@ -10,40 +10,50 @@ from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, Point, is_goal,
 from sokoban._engine.storage.memory cimport Memory, allocate
 
 
-cdef struct Drifts:
+cdef struct WalkingBound:
     Point* points  # By cell.
-    # By way, the corners of a rectangle round the drifts that it may end with.
+    # By search direction, the corners of a rectangle round the displacements that it may end with.
     Point least[2]
     Point most[2]
 
 
-cdef inline bint start_drifts(Drifts* drifts, const Grid* grid, Memory* memory) noexcept nogil:
+cdef inline bint start_walking_bound(
+    WalkingBound* walking_bound, const Grid* grid, Memory* memory
+) noexcept nogil:
     cdef Point[2] sums = [Point(0, 0), Point(0, 0)]
     cdef Cell player
-    cdef int cell, way, i, side
-    drifts.points = <Point*>allocate(memory, grid.cell_count * sizeof(Point))
-    if not drifts.points:
+    cdef int cell, search_dir, i, side
+    walking_bound.points = <Point*>allocate(memory, grid.cell_count * sizeof(Point))
+    if not walking_bound.points:
         return False
     for cell in range(grid.cell_count):
-        drifts.points[cell] = point_at(grid, cell)
-    for way in range(2):
+        walking_bound.points[cell] = point_at(grid, cell)
+    for search_dir in range(2):
         for i in range(grid.box_count):
-            sums[way] = added(sums[way], drifts.points[grid.goals[way][i]])
-    drifts.least[BACKWARD] = less(sums[BACKWARD], drifts.points[grid.player])
-    drifts.most[BACKWARD] = drifts.least[BACKWARD]
-    drifts.least[FORWARD], drifts.most[FORWARD] = sums[FORWARD], Point(-MAX_CELLS, -MAX_CELLS)
+            sums[search_dir] = added(
+                sums[search_dir], walking_bound.points[grid.goals[search_dir][i]]
+            )
+    walking_bound.least[BACKWARD] = less(sums[BACKWARD], walking_bound.points[grid.player])
+    walking_bound.most[BACKWARD] = walking_bound.least[BACKWARD]
+    walking_bound.least[FORWARD], walking_bound.most[FORWARD] = (
+        sums[FORWARD], Point(-MAX_CELLS, -MAX_CELLS)
+    )
     for i in range(grid.box_count):
         for side in range(4):  # The last push leaves the player beside a target.
             player = step(grid, grid.goals[FORWARD][i], side)
             if not is_goal(grid, FORWARD, player):
-                allow_end(drifts, less(sums[FORWARD], drifts.points[player]))
+                allow_end(walking_bound, less(sums[FORWARD], walking_bound.points[player]))
     return True
 
 
-cdef inline void allow_end(Drifts* drifts, Point drift) noexcept nogil:
-    cdef Point least = drifts.least[FORWARD], most = drifts.most[FORWARD]
-    drifts.least[FORWARD] = Point(min(least.row, drift.row), min(least.column, drift.column))
-    drifts.most[FORWARD] = Point(max(most.row, drift.row), max(most.column, drift.column))
+cdef inline void allow_end(WalkingBound* walking_bound, Point displacement) noexcept nogil:
+    cdef Point least = walking_bound.least[FORWARD], most = walking_bound.most[FORWARD]
+    walking_bound.least[FORWARD] = Point(
+        min(least.row, displacement.row), min(least.column, displacement.column)
+    )
+    walking_bound.most[FORWARD] = Point(
+        max(most.row, displacement.row), max(most.column, displacement.column)
+    )
 
 
 cdef inline Point added(Point first, Point second) noexcept nogil:
@@ -54,21 +64,26 @@ cdef inline Point less(Point first, Point second) noexcept nogil:
     return Point(first.row - second.row, first.column - second.column)
 
 
-cdef inline Point sum_of(const Drifts* drifts, const Box* boxes, int count) noexcept nogil:
+cdef inline Point sum_of(
+    const WalkingBound* walking_bound, const Box* boxes, int count
+) noexcept nogil:
     cdef Point total = Point(0, 0)
     cdef int i
     for i in range(count):
-        total = added(total, drifts.points[boxes[i].cell])
+        total = added(total, walking_bound.points[boxes[i].cell])
     return total
 
 
-cdef inline Point drift_after(
-    const Drifts* drifts, Point box_sum, Cell left, Cell entered, Cell player
+cdef inline Point displacement_after(
+    const WalkingBound* walking_bound, Point box_sum, Cell left, Cell entered, Cell player
 ) noexcept nogil:
-    cdef const Point* points = drifts.points
+    cdef const Point* points = walking_bound.points
     return less(added(box_sum, points[entered]), added(points[left], points[player]))
 
 
-cdef inline int steps_to_end(const Drifts* drifts, int way, Point drift) noexcept nogil:
-    cdef Point below = less(drifts.least[way], drift), above = less(drift, drifts.most[way])
+cdef inline int steps_to_end(
+    const WalkingBound* walking_bound, int search_dir, Point displacement
+) noexcept nogil:
+    cdef Point below = less(walking_bound.least[search_dir], displacement)
+    cdef Point above = less(displacement, walking_bound.most[search_dir])
     return max(0, below.row, above.row) + max(0, below.column, above.column)

@@ -1,25 +1,27 @@
-# Routes that take one box to a target without waste, while the others stand still.
+# Routes that take one box to a target without reduced cost, while the others stand still.
 
 from libc.stdint cimport uint32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, lowest_bit, toggle
 from sokoban._engine.board.grid cimport ALL_SIDES, FORWARD, Grid, opposite, step
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport Spot, spot_of
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.flood cimport flood, is_bypassed, sides_in
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._engine.successors.rules cimport open_directions
-from sokoban._search.relaxed.potentials cimport Prices, waste_of_push, waste_of_stop
+from sokoban._search.relaxed.potentials cimport (
+    Potentials, reduced_cost_of_push, reduced_cost_of_stop
+)
 
 cdef enum:
     ANY_TARGET = -1
 
 
 cdef struct Exits:
-    const Terrain* terrain
-    const Prices* prices
-    uint8_t* thrifty  # By spot: the directions that waste nothing.
+    const Problem* problem
+    const Potentials* potentials
+    uint8_t* tight  # By spot: the directions that have no reduced cost.
     uint32_t* tried  # By push: the number of the last look that tried it.
     uint32_t look
     Move* route  # Each push is one nearer a target, so it visits no spot twice.
@@ -29,13 +31,13 @@ cdef struct Exits:
 
 
 cdef inline bint start_exits(
-    Exits* exits, const Terrain* terrain, const Prices* prices, Memory* memory
+    Exits* exits, const Problem* problem, const Potentials* potentials, Memory* memory
 ) noexcept nogil:
-    cdef const Grid* grid = &terrain.grid
+    cdef const Grid* grid = &problem.grid
     cdef size_t spot_count = 4 * grid.cell_count, spot
     cdef int direction
-    exits.terrain, exits.prices = terrain, prices
-    exits.thrifty = <uint8_t*>allocate(memory, spot_count)
+    exits.problem, exits.potentials = problem, potentials
+    exits.tight = <uint8_t*>allocate(memory, spot_count)
     exits.tried = <uint32_t*>allocate(memory, spot_count * sizeof(uint32_t))
     exits.route = <Move*>allocate(memory, spot_count * sizeof(Move))
     exits.untried = <uint8_t*>allocate(memory, spot_count)
@@ -43,28 +45,30 @@ cdef inline bint start_exits(
         return False
     for spot in range(spot_count):
         for direction in range(4):
-            if terrain.distances[FORWARD].directions[spot >> 2] >> direction & 1 and (
-                terrain.spots.joined[spot] >> opposite(direction) & 1
+            if problem.distances[FORWARD].directions[spot >> 2] >> direction & 1 and (
+                problem.spots.joined[spot] >> opposite(direction) & 1
             ):
-                exits.thrifty[spot] |= (
-                    not waste_of_push(prices, spot, spot_after(terrain, spot & ~3 | direction))
+                exits.tight[spot] |= (
+                    not reduced_cost_of_push(
+                        potentials, spot, spot_after(problem, spot & ~3 | direction)
+                    )
                 ) << direction
     return True
 
 
-cdef inline Spot spot_before(const Terrain* terrain, Move push) noexcept nogil:
-    return spot_of(&terrain.spots, push >> 2, opposite(push & 3))
+cdef inline Spot spot_before(const Problem* problem, Move push) noexcept nogil:
+    return spot_of(&problem.spots, push >> 2, opposite(push & 3))
 
 
-cdef inline Spot spot_after(const Terrain* terrain, Move push) noexcept nogil:
-    return spot_of(&terrain.spots, step(&terrain.grid, push >> 2, push & 3), opposite(push & 3))
+cdef inline Spot spot_after(const Problem* problem, Move push) noexcept nogil:
+    return spot_of(&problem.spots, step(&problem.grid, push >> 2, push & 3), opposite(push & 3))
 
 
 cdef inline bint find_exit(
     Exits* exits, Bits* occupied, Spot spot, unsigned sides, int target
 ) noexcept nogil:
     """Set the route of the box on `spot`, if it has one. The player can reach these `sides`."""
-    cdef const Grid* grid = &exits.terrain.grid
+    cdef const Grid* grid = &exits.problem.grid
     cdef Cell start = spot >> 2
     cdef Move push
     cdef int depth = 0
@@ -82,7 +86,7 @@ cdef inline bint find_exit(
             continue
         exits.tried[push] = exits.look
         exits.pushes_tried += 1
-        spot = spot_after(exits.terrain, push)
+        spot = spot_after(exits.problem, push)
         depth += 1
         is_found = ends_here(exits, spot, target)
         sides = sides_after(grid, occupied, spot >> 2, push >> 2)
@@ -94,14 +98,16 @@ cdef inline bint find_exit(
 
 
 cdef inline bint ends_here(const Exits* exits, Spot spot, int target) noexcept nogil:
-    return target in (ANY_TARGET, <int>spot >> 2) and not waste_of_stop(exits.prices, spot)
+    return target in (
+        ANY_TARGET, <int>spot >> 2
+    ) and not reduced_cost_of_stop(exits.potentials, spot)
 
 
 cdef inline unsigned open_pushes(
     const Exits* exits, Bits* others, Spot spot, unsigned sides
 ) noexcept nogil:
-    cdef const Grid* grid = &exits.terrain.grid
-    return exits.thrifty[spot] & open_directions(grid, FORWARD, others, spot >> 2, sides)
+    cdef const Grid* grid = &exits.problem.grid
+    return exits.tight[spot] & open_directions(grid, FORWARD, others, spot >> 2, sides)
 
 
 cdef inline unsigned sides_after(

@@ -1,4 +1,5 @@
-# The search of the relaxed game: it takes the step with the least waste, and queues the next ones.
+# The search of the relaxed game: it takes the step with the least reduced cost, and queues the next
+# ones.
 
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
@@ -6,7 +7,7 @@ from libc.string cimport memcpy
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, clear, has, toggle, word_count
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, is_goal, step
 from sokoban._engine.board.placement cimport NO_CELL, next_cell
-from sokoban._engine.board.problem cimport Terrain
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport Spot, spot_facing
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
@@ -18,19 +19,21 @@ from sokoban._engine.successors.flood cimport flood, sides_in
 from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
 from sokoban._search.relaxed.exits cimport ANY_TARGET, find_exit, spot_after, spot_before
 from sokoban._search.relaxed.game cimport (
-    EXIT, PUSH, START, Game, Position, Step, cells_of, keep_position, position_at
+    EXIT, PUSH, START, Game, RelaxedNode, Step, cells_of, keep_node, node_at
 )
-from sokoban._search.relaxed.potentials cimport waste_of_push, waste_of_stop
+from sokoban._search.relaxed.potentials cimport reduced_cost_of_push, reduced_cost_of_stop
 
 cdef enum:
     BOX_BITS = 8  # Of a key in the queue. A distance table has at most 128 boxes.
 
 
-cdef inline void queue_step(Game* game, Step queued, int waste, int box_count) noexcept nogil:
-    """`waste` is the step's own."""
-    invariant(waste >= 0)
+cdef inline void queue_step(
+    Game* game, Step queued, int reduced_cost, int box_count
+) noexcept nogil:
+    """`reduced_cost` is the step's own."""
+    invariant(reduced_cost >= 0)
     invariant(box_count < 1 << BOX_BITS)
-    cdef int64_t key = <int64_t>(game.waste + waste) << BOX_BITS | box_count
+    cdef int64_t key = <int64_t>(game.reduced_cost + reduced_cost) << BOX_BITS | box_count
     if reserve(&game.memory, &game.steps, 1, sizeof(Step)):
         (<Step*>game.steps.items)[game.steps.count] = queued
         heap_push(&game.queue, &game.memory, key, game.steps.count)
@@ -39,22 +42,22 @@ cdef inline void queue_step(Game* game, Step queued, int waste, int box_count) n
 
 cdef inline int64_t take_next_step(Game* game, Bits* occupied) noexcept nogil:
     """Return the work that it took."""
-    cdef const Grid* grid = &game.terrain.grid
+    cdef const Grid* grid = &game.problem.grid
     cdef Bits region
     if not has_room(&game.seen, 1):
         return make_room(&game.seen, &game.memory) // 16
-    if not reserve(&game.memory, &game.positions, 1, game.position_bytes):
+    if not reserve(&game.memory, &game.positions, 1, game.node_bytes):
         return 0
 
     # 1. Make the position.
     cdef int64_t key = heap_top(&game.queue).key
     cdef int box_count = key & ((1 << BOX_BITS) - 1)
     cdef NodeId node = game.positions.count
-    cdef Position* position = position_at(game, node)
-    invariant(key >> BOX_BITS >= game.waste)
-    game.waste = key >> BOX_BITS
+    cdef RelaxedNode* position = node_at(game, node)
+    invariant(key >> BOX_BITS >= game.reduced_cost)
+    game.reduced_cost = key >> BOX_BITS
     position.step = (<Step*>game.steps.items)[heap_pop(&game.queue)]
-    if not make_position(game, position, occupied, &region) or not keep_position(game):
+    if not make_position(game, position, occupied, &region) or not keep_node(game):
         return grid.words
 
     # 2. End, or let one box go for nothing, or else try everything.
@@ -66,11 +69,11 @@ cdef inline int64_t take_next_step(Game* game, Bits* occupied) noexcept nogil:
 
 
 cdef inline bint make_position(
-    const Game* game, Position* position, Bits* occupied, Bits* region
+    const Game* game, RelaxedNode* position, Bits* occupied, Bits* region
 ) noexcept nogil:
     """Play a position's step, and set its two bitboards. Return False if it is dead."""
-    cdef const Grid* grid = &game.terrain.grid
-    cdef const Position* parent = position_at(game, position.step.parent)
+    cdef const Grid* grid = &game.problem.grid
+    cdef const RelaxedNode* parent = node_at(game, position.step.parent)
     cdef Cell cell = position.step.move >> 2
     cdef int i
     clear(occupied, grid.words)
@@ -95,25 +98,25 @@ cdef inline bint make_position(
 
 cdef inline bint is_frozen(const Game* game, Bits* occupied, Cell moved) noexcept nogil:
     """A box on a target can leave, so it holds no other."""
-    cdef const Grid* grid = &game.terrain.grid
+    cdef const Grid* grid = &game.problem.grid
     cdef Bits strays
     cdef int i
     for i in range(word_count(occupied, grid.words)):
         strays.word[i] = occupied.word[i] & ~grid.targets[i]
     return has(&strays, moved) and is_frozen_off_goal(
-        grid, &game.terrain.distances[FORWARD], FORWARD, &strays, moved
+        grid, &game.problem.distances[FORWARD], FORWARD, &strays, moved
     )
 
 
 cdef inline Spot spot_in(const Game* game, NodeId node, Cell box) noexcept nogil:
-    return spot_facing(&game.terrain.spots, &game.terrain.grid, box, position_at(game, node).player)
+    return spot_facing(&game.problem.spots, &game.problem.grid, box, node_at(game, node).player)
 
 
 cdef inline bint queue_free_exit(
     Game* game, NodeId node, int box_count, Bits* occupied, Bits* region
 ) noexcept nogil:
     """Queue the exit of one box that wastes nothing. With it gone, no other box is worse off."""
-    cdef const Grid* grid = &game.terrain.grid
+    cdef const Grid* grid = &game.problem.grid
     cdef int cell = next_cell(grid, occupied.word, NO_CELL)
     cdef Spot spot
     cdef unsigned sides
@@ -132,19 +135,21 @@ cdef inline void queue_every_step(
     Game* game, NodeId node, int box_count, Bits* occupied, Bits* region
 ) noexcept nogil:
     """Every exit is queued, so a PI-corral may still lose a box of its fence before a push."""
-    cdef const Terrain* terrain = &game.terrain
+    cdef const Problem* problem = &game.problem
     cdef Bits[4] pushes
     cdef Move push
     cdef Spot spot
-    cdef int i, waste
-    for i in range(terrain.grid.box_count):
-        if has(occupied, terrain.grid.goals[FORWARD][i]):
-            spot = spot_in(game, node, terrain.grid.goals[FORWARD][i])
-            waste = waste_of_stop(&game.prices, spot)
-            queue_step(game, Step(node, spot, EXIT), waste, box_count - 1)
-    find_moves(terrain, FORWARD, occupied, region, pushes)
-    keep_corral_pushes(terrain, occupied, region, pushes)
-    for i in range(list_moves(&terrain.grid, pushes, game.pushes)):
+    cdef int i, reduced_cost
+    for i in range(problem.grid.box_count):
+        if has(occupied, problem.grid.goals[FORWARD][i]):
+            spot = spot_in(game, node, problem.grid.goals[FORWARD][i])
+            reduced_cost = reduced_cost_of_stop(&game.potentials, spot)
+            queue_step(game, Step(node, spot, EXIT), reduced_cost, box_count - 1)
+    find_moves(problem, FORWARD, occupied, region, pushes)
+    keep_corral_pushes(problem, occupied, region, pushes)
+    for i in range(list_moves(&problem.grid, pushes, game.pushes)):
         push = game.pushes[i]
-        waste = waste_of_push(&game.prices, spot_before(terrain, push), spot_after(terrain, push))
-        queue_step(game, Step(node, push, PUSH), waste, box_count)
+        reduced_cost = reduced_cost_of_push(
+            &game.potentials, spot_before(problem, push), spot_after(problem, push)
+        )
+        queue_step(game, Step(node, push, PUSH), reduced_cost, box_count)

@@ -7,12 +7,12 @@ from libc.string cimport memcmp
 
 from sokoban._engine.board.bitboard cimport Cell, Word
 from sokoban._engine.board.grid cimport scrambled
-from sokoban._engine.board.problem cimport Terrain
-from sokoban._engine.storage.hash_set cimport NodeId, NodeSet, fill_slot, first_slot, next_slot
+from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.storage.hash_set cimport HashSet, NodeId, fill_slot, first_slot, next_slot
 from sokoban._engine.storage.memory cimport Memory, Vector
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._search.relaxed.exits cimport Exits
-from sokoban._search.relaxed.potentials cimport Prices
+from sokoban._search.relaxed.potentials cimport Potentials
 
 
 cdef enum Kind:
@@ -27,7 +27,7 @@ cdef struct Step:
     Kind kind
 
 
-cdef struct Position:
+cdef struct RelaxedNode:
     # The occupied cells follow it in memory.
     Step step
     Cell player
@@ -36,38 +36,38 @@ cdef struct Position:
 
 cdef struct Game:
     Memory memory
-    Terrain terrain
-    Prices prices
+    Problem problem
+    Potentials potentials
     Exits exits
-    NodeSet seen
+    HashSet seen
     Vector positions
-    size_t position_bytes
+    size_t node_bytes
     Vector steps
-    Vector queue  # A heap of steps: least waste first, then fewest boxes.
+    Vector queue  # A heap of steps: least reduced cost first, then fewest boxes.
     Move* pushes
-    int waste  # No solution wastes less.
+    int reduced_cost  # No solution has a lower reduced cost.
     NodeId end  # The position with no boxes, once it is reached.
 
 
-cdef inline Position* position_at(const Game* game, size_t node) noexcept nogil:
-    return <Position*>(game.positions.items + node * game.position_bytes)
+cdef inline RelaxedNode* node_at(const Game* game, size_t node) noexcept nogil:
+    return <RelaxedNode*>(game.positions.items + node * game.node_bytes)
 
 
-cdef inline Word* cells_of(const Position* position) noexcept nogil:
+cdef inline Word* cells_of(const RelaxedNode* position) noexcept nogil:
     return <Word*>(position + 1)
 
 
-cdef inline bint keep_position(Game* game) noexcept nogil:
+cdef inline bint keep_node(Game* game) noexcept nogil:
     """Keep the position that was drafted after the last one, and return whether it is new."""
-    cdef const Position* position = position_at(game, game.positions.count)
-    cdef const Position* known
-    cdef int words = game.terrain.grid.words, i
+    cdef const RelaxedNode* position = node_at(game, game.positions.count)
+    cdef const RelaxedNode* known
+    cdef int words = game.problem.grid.words, i
     cdef uint32_t hash = position.first_cell
     for i in range(words):
         hash = scrambled(cells_of(position)[i] + scrambled(hash))
     cdef size_t slot = first_slot(&game.seen, hash)
     while game.seen.slots[slot].node:
-        known = position_at(game, game.seen.slots[slot].node)
+        known = node_at(game, game.seen.slots[slot].node)
         if (
             game.seen.slots[slot].hash == hash
             and known.first_cell == position.first_cell

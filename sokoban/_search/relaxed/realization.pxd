@@ -15,7 +15,7 @@ from sokoban._engine.successors.flood cimport flood, sides_in
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._search.relaxed.exits cimport Exits, find_exit
 from sokoban._search.relaxed.game cimport (
-    EXIT, PUSH, START, Game, Kind, Position, cells_of, position_at
+    EXIT, PUSH, START, Game, Kind, RelaxedNode, cells_of, node_at
 )
 
 
@@ -27,118 +27,123 @@ cdef struct Choice:
     size_t push_count  # Of the later steps.
 
 
-cdef struct Staging:
+cdef struct Realization:
     Vector choices
     Vector pushes  # The last first.
     WideBits parked  # The boxes that have left the relaxed game, on their targets.
     bint is_complete
 
 
-cdef inline void add_choice(Staging* staging, Game* game, NodeId node) noexcept nogil:
-    if reserve(&game.memory, &staging.choices, 1, sizeof(Choice)):
-        (<Choice*>staging.choices.items)[staging.choices.count] = Choice(
-            node, 0, NO_CELL, staging.pushes.count
+cdef inline void add_choice(Realization* realization, Game* game, NodeId node) noexcept nogil:
+    if reserve(&game.memory, &realization.choices, 1, sizeof(Choice)):
+        (<Choice*>realization.choices.items)[realization.choices.count] = Choice(
+            node, 0, NO_CELL, realization.pushes.count
         )
-        staging.choices.count += 1
+        realization.choices.count += 1
 
 
-cdef inline void start_staging(Staging* staging, Game* game) noexcept nogil:
-    memcpy(&staging.parked, game.terrain.grid.targets, game.terrain.grid.words * sizeof(Word))
-    add_choice(staging, game, game.end)
+cdef inline void start_realization(Realization* realization, Game* game) noexcept nogil:
+    memcpy(&realization.parked, game.problem.grid.targets, game.problem.grid.words * sizeof(Word))
+    add_choice(realization, game, game.end)
 
 
-cdef inline void stage(Staging* staging, Game* game) noexcept nogil:
+cdef inline void realize(Realization* realization, Game* game) noexcept nogil:
     """Try the next way to play the earliest step so far, or go back if there is none."""
-    cdef const Grid* grid = &game.terrain.grid
-    cdef Choice* choice = <Choice*>staging.choices.items + staging.choices.count - 1
-    cdef const Position* position = position_at(game, choice.node)
+    cdef const Grid* grid = &game.problem.grid
+    cdef Choice* choice = <Choice*>realization.choices.items + realization.choices.count - 1
+    cdef const RelaxedNode* position = node_at(game, choice.node)
     cdef Kind kind = position.step.kind
     cdef bint is_played
-    staging.pushes.count = choice.push_count
+    realization.pushes.count = choice.push_count
     if choice.parked_on != NO_CELL:
-        toggle(&staging.parked, choice.parked_on)
+        toggle(&realization.parked, choice.parked_on)
         choice.parked_on = NO_CELL
     if choice.next_target == (grid.box_count if kind == EXIT else 1):
-        staging.choices.count -= 1
+        realization.choices.count -= 1
         return
     choice.next_target += 1
     if kind == START:
-        staging.is_complete = leads_on(staging, grid, position, grid.player)
+        realization.is_complete = leads_on(realization, grid, position, grid.player)
         return
     if kind == PUSH:
-        is_played = play_push(staging, game, position)
+        is_played = play_push(realization, game, position)
     else:
-        is_played = play_exit(staging, game, position, grid.goals[FORWARD][choice.next_target - 1])
+        is_played = play_exit(
+            realization, game, position, grid.goals[FORWARD][choice.next_target - 1]
+        )
         if is_played:
             choice.parked_on = grid.goals[FORWARD][choice.next_target - 1]
-            toggle(&staging.parked, choice.parked_on)
+            toggle(&realization.parked, choice.parked_on)
     if is_played:
-        add_choice(staging, game, position.step.parent)
+        add_choice(realization, game, position.step.parent)
 
 
 cdef inline void real_boxes(
-    const Staging* staging, const Grid* grid, const Position* position, WideBits* occupied
+    const Realization* realization, const Grid* grid, const RelaxedNode* position,
+    WideBits* occupied,
 ) noexcept nogil:
     cdef int i
     for i in range(grid.words):
-        occupied.word[i] = cells_of(position)[i] | staging.parked.word[i]
+        occupied.word[i] = cells_of(position)[i] | realization.parked.word[i]
 
 
 cdef inline bint leads_on(
-    const Staging* staging, const Grid* grid, const Position* position, Cell player
+    const Realization* realization, const Grid* grid, const RelaxedNode* position, Cell player
 ) noexcept nogil:
     """Return whether the player can walk from here to the push that comes next."""
     cdef WideBits occupied, region
-    if not staging.pushes.count:
+    if not realization.pushes.count:
         return True
-    cdef Move push = (<Move*>staging.pushes.items)[staging.pushes.count - 1]
-    real_boxes(staging, grid, position, &occupied)
+    cdef Move push = (<Move*>realization.pushes.items)[realization.pushes.count - 1]
+    real_boxes(realization, grid, position, &occupied)
     flood(grid, &occupied, player, &region)
     return has(&region, step(grid, push >> 2, opposite(push & 3)))
 
 
 cdef inline bint add_pushes(
-    Staging* staging, Game* game, const Move* route, int count
+    Realization* realization, Game* game, const Move* route, int count
 ) noexcept nogil:
     cdef int i
-    if not reserve(&game.memory, &staging.pushes, count, sizeof(Move)):
+    if not reserve(&game.memory, &realization.pushes, count, sizeof(Move)):
         return False
     for i in range(count):
-        (<Move*>staging.pushes.items)[staging.pushes.count + i] = route[count - 1 - i]
-    staging.pushes.count += count
+        (<Move*>realization.pushes.items)[realization.pushes.count + i] = route[count - 1 - i]
+    realization.pushes.count += count
     return True
 
 
-cdef inline bint play_push(Staging* staging, Game* game, const Position* after) noexcept nogil:
-    cdef const Grid* grid = &game.terrain.grid
+cdef inline bint play_push(
+    Realization* realization, Game* game, const RelaxedNode* after
+) noexcept nogil:
+    cdef const Grid* grid = &game.problem.grid
     cdef Move push = after.step.move
     return (
-        not has(&staging.parked, push >> 2)
-        and leads_on(staging, grid, after, push >> 2)
-        and add_pushes(staging, game, &push, 1)
+        not has(&realization.parked, push >> 2)
+        and leads_on(realization, grid, after, push >> 2)
+        and add_pushes(realization, game, &push, 1)
     )
 
 
 cdef inline bint play_exit(
-    Staging* staging, Game* game, const Position* after, Cell target
+    Realization* realization, Game* game, const RelaxedNode* after, Cell target
 ) noexcept nogil:
-    cdef const Grid* grid = &game.terrain.grid
+    cdef const Grid* grid = &game.problem.grid
     cdef Exits* exits = &game.exits
     cdef Spot spot = after.step.move
     cdef Cell cell = spot >> 2
     cdef WideBits occupied, region
-    if cell == target or has(&staging.parked, cell):
-        return cell == target and has(&staging.parked, cell)
-    if not has(&staging.parked, target):
+    if cell == target or has(&realization.parked, cell):
+        return cell == target and has(&realization.parked, cell)
+    if not has(&realization.parked, target):
         return False
-    real_boxes(staging, grid, after, &occupied)
+    real_boxes(realization, grid, after, &occupied)
     move_box(&occupied, target, cell)
-    cdef unsigned sides = game.terrain.spots.joined[spot] & ~sides_in(grid, &occupied, cell)
+    cdef unsigned sides = game.problem.spots.joined[spot] & ~sides_in(grid, &occupied, cell)
     if not has(&occupied, after.player):
         flood(grid, &occupied, after.player, &region)
         sides = sides_in(grid, &region, cell)
     return (
         find_exit(exits, &occupied, spot, sides, target)
-        and leads_on(staging, grid, after, exits.route[exits.length - 1] >> 2)
-        and add_pushes(staging, game, exits.route, exits.length)
+        and leads_on(realization, grid, after, exits.route[exits.length - 1] >> 2)
+        and add_pushes(realization, game, exits.route, exits.length)
     )

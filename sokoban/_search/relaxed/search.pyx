@@ -1,8 +1,9 @@
 """A lower bound on pushes, from a relaxed game: a box on a target may leave the board.
 
-The search takes positions in order of the pushes wasted on the way (see `prices`). Taking a box
-away never bars a push, so a box with a route that wastes nothing goes at once, and only the boxes
-that are in one another's way are left to search. Its solution is then tried in the real game.
+The search takes positions in order of the pushes wasted on the search direction (see `potentials`).
+Taking a box away never bars a push, so a box with a route that wastes nothing goes at once, and
+only the boxes that are in one another's way are left to search. Its solution is then tried in the
+real game.
 """
 
 from libc.stdint cimport int64_t
@@ -10,44 +11,44 @@ from libc.stdint cimport int64_t
 from sokoban._engine.board.bitboard cimport Bits256, WideBits, Word
 from sokoban._engine.board.grid cimport FORWARD
 from sokoban._engine.board.placement cimport tile_pushes
-from sokoban._engine.board.problem cimport Terrain, build_terrain, check_tiles
+from sokoban._engine.board.problem cimport Problem, build_problem, check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._search.relaxed.exits cimport start_exits
 from sokoban._search.relaxed.expansion cimport queue_step, take_next_step
-from sokoban._search.relaxed.game cimport START, Game, Position, Step
-from sokoban._search.relaxed.potentials cimport set_prices
-from sokoban._search.relaxed.realization cimport Staging, stage, start_staging
+from sokoban._search.relaxed.game cimport START, Game, RelaxedNode, Step
+from sokoban._search.relaxed.potentials cimport set_potentials
+from sokoban._search.relaxed.realization cimport Realization, realize, start_realization
 
 cdef enum:
-    MAX_STAGING_TRIES = 1 << 20
+    MAX_REALIZATION_TRIES = 1 << 20
 
 
 cdef void start(Game* game, const char* tiles, int height, int width) noexcept nogil:
     """Queue the first step, unless the level has no distance table or is plainly hopeless."""
-    cdef Terrain* terrain = &game.terrain
+    cdef Problem* problem = &game.problem
     cdef Memory* memory = &game.memory
-    game.positions.count, terrain.boxes_may_leave = 1, True
+    game.positions.count, problem.boxes_may_leave = 1, True
     if (
-        build_terrain(terrain, memory, tiles, height, width, with_tables=True)
-        and terrain.grid.box_count
-        and terrain.distances[FORWARD].table
-        and set_prices(&game.prices, terrain, memory)
-        and game.prices.least_pushes != DEAD
-        and start_exits(&game.exits, terrain, &game.prices, memory)
+        build_problem(problem, memory, tiles, height, width, with_tables=True)
+        and problem.grid.box_count
+        and problem.distances[FORWARD].table
+        and set_potentials(&game.potentials, problem, memory)
+        and game.potentials.least_pushes != DEAD
+        and start_exits(&game.exits, problem, &game.potentials, memory)
     ):
-        game.pushes = <Move*>allocate(memory, (4 * terrain.grid.box_count + 1) * sizeof(Move))
-        game.position_bytes = sizeof(Position) + terrain.grid.words * sizeof(Word)
-        queue_step(game, Step(0, 0, START), 0, terrain.grid.box_count)
+        game.pushes = <Move*>allocate(memory, (4 * problem.grid.box_count + 1) * sizeof(Move))
+        game.node_bytes = sizeof(RelaxedNode) + problem.grid.words * sizeof(Word)
+        queue_step(game, Step(0, 0, START), 0, problem.grid.box_count)
 
 
 cdef class RelaxedSearch:
     """A search for a lower bound, and for a solution that meets it."""
 
     cdef Game game
-    cdef Staging staging
-    cdef int staging_tries
+    cdef Realization realization
+    cdef int realization_tries
     cdef bytes tiles
     cdef int width
 
@@ -69,36 +70,38 @@ cdef class RelaxedSearch:
                 start(&self.game, tiles, height, self.width)
             while work > 0 and self.has_more():
                 work -= self.go_on()
-        if self.staging.is_complete:
+        if self.realization.is_complete:
             return "solved"
         if self.game.memory.exhausted:
             return "memory-limit"
         return None if self.has_more() else "gave-up"
 
     cdef bint has_more(self) noexcept nogil:
-        if self.game.memory.exhausted or self.staging.is_complete:
+        if self.game.memory.exhausted or self.realization.is_complete:
             return False
         if not self.game.end:
             return self.game.queue.count != 0
-        return self.staging.choices.count != 0 and self.staging_tries < MAX_STAGING_TRIES
+        return (
+            self.realization.choices.count != 0 and self.realization_tries < MAX_REALIZATION_TRIES
+        )
 
     cdef int64_t go_on(self) noexcept nogil:
-        """Take one step of the search, or of the staging that follows it. Return the work."""
+        """Take one step of the search, or of the realization that follows it. Return the work."""
         cdef Game* game = &self.game
         cdef WideBits scratch
-        cdef int words = game.terrain.grid.words
+        cdef int words = game.problem.grid.words
         cdef int64_t work = words
         game.exits.pushes_tried = 0
         if game.end:
-            self.staging_tries += 1
-            stage(&self.staging, game)
+            self.realization_tries += 1
+            realize(&self.realization, game)
         else:
             if words <= 4:
                 work = take_next_step(game, <Bits256*>&scratch)
             else:
                 work = take_next_step(game, &scratch)
             if game.end:
-                start_staging(&self.staging, game)
+                start_realization(&self.realization, game)
         return work + game.exits.pushes_tried * words // 8
 
     @property
@@ -112,10 +115,10 @@ cdef class RelaxedSearch:
     @property
     def lower_bound(self):
         """No solution has fewer pushes."""
-        return max(0, self.game.prices.least_pushes) + self.game.waste
+        return max(0, self.game.potentials.least_pushes) + self.game.reduced_cost
 
     def pushes(self):
         """Return each push of the solution, if it found one: the box's tile and the direction."""
-        cdef const Move* pushes = <Move*>self.staging.pushes.items
-        cdef size_t count = self.staging.pushes.count if self.staging.is_complete else 0
-        return tile_pushes(&self.game.terrain.grid, pushes, count)[::-1]
+        cdef const Move* pushes = <Move*>self.realization.pushes.items
+        cdef size_t count = self.realization.pushes.count if self.realization.is_complete else 0
+        return tile_pushes(&self.game.problem.grid, pushes, count)[::-1]

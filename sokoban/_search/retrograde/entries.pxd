@@ -11,7 +11,7 @@ from sokoban._engine.board.bitboard cimport Bits, Word, lowest_bit, word_count
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_floor, tile_of
 from sokoban._engine.board.placement cimport NO_CELL
-from sokoban._engine.board.problem cimport Terrain, build_terrain
+from sokoban._engine.board.problem cimport Problem, build_problem
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.walks cimport Walks
@@ -19,7 +19,7 @@ from sokoban._engine.successors.walks cimport Walks
 
 cdef struct Table:
     Memory memory
-    Terrain terrain
+    Problem problem
     bint counts_walks
     int words  # Of the `Bits` type that builds it.
     int32_t* cell_of_tile  # `NO_CELL` outside the room.
@@ -30,24 +30,27 @@ cdef struct Table:
     uint8_t* planes[8]  # By rank, box and side: each byte of 1 + the distance, or of 0 if dead.
     int plane_count
 
-    # A wave is two bitboards: a placement, and the player's cells that are equally far from solved.
-    int64_t distance  # Of `waves`. The `next_waves` are one further.
-    Vector waves
-    Vector next_waves
-    Word* reached  # By rank: the player's cells that some wave has held.
+    # A layer entry is two bitboards: a placement, and the player's cells that are equally far from
+    # solved.
+    int64_t distance  # Of `layer`. The `next_layer` is one further.
+    Vector layer
+    Vector next_layer
+    Word* reached  # By rank: the player's cells that some layer entry has held.
 
     Box* boxes  # Of the placement at hand, by cell.
     Walks* walks  # To those boxes.
     uint16_t* steps  # By cell: the length of the player's walk there.
 
 
-cdef inline void survey(Table* table, const char* tiles, int height, int width) noexcept nogil:
+cdef inline void measure_table(
+    Table* table, const char* tiles, int height, int width
+) noexcept nogil:
     """Find the room and its live cells, which settle the table's size."""
     cdef Memory* memory = &table.memory
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef const int32_t* routes
     cdef int tile, cell
-    if not build_terrain(&table.terrain, memory, tiles, height, width, with_tables=False):
+    if not build_problem(&table.problem, memory, tiles, height, width, with_tables=False):
         return
     table.words = 4 if grid.words == 3 else grid.words
     table.cell_of_tile = <int32_t*>allocate(memory, height * width * sizeof(int32_t))
@@ -63,7 +66,7 @@ cdef inline void survey(Table* table, const char* tiles, int height, int width) 
         if is_floor(grid, cell):
             table.cell_of_tile[tile_of(grid, cell)] = cell
         # Only routes to the targets count: a position need not come from the level's start.
-        routes = table.terrain.distances[FORWARD].nearest + 4 * cell
+        routes = table.problem.distances[FORWARD].nearest + 4 * cell
         table.live_index[cell] = DEAD
         if routes[0] or routes[1] or routes[2] or routes[3]:
             table.live_index[cell] = table.live_count
@@ -72,7 +75,7 @@ cdef inline void survey(Table* table, const char* tiles, int height, int width) 
 
 cdef inline bint fill_binomials(Table* table) noexcept nogil:
     """Fill the band of Pascal's triangle that ranks use: box `i` has `i` live cells before it."""
-    cdef int count = table.terrain.grid.box_count, i, gaps
+    cdef int count = table.problem.grid.box_count, i, gaps
     cdef size_t length = table.live_count - count + 1
     cdef size_t* row = <size_t*>allocate(&table.memory, count * length * sizeof(size_t))
     table.binomials = row
@@ -87,7 +90,7 @@ cdef inline bint fill_binomials(Table* table) noexcept nogil:
 
 cdef inline size_t rank_of(const Table* table, Bits* occupied, Box* boxes) noexcept nogil:
     """Rank boxes on live cells in the combinatorial number system, and list them if asked."""
-    cdef int spare = table.live_count - table.terrain.grid.box_count, count = 0, i, cell
+    cdef int spare = table.live_count - table.problem.grid.box_count, count = 0, i, cell
     cdef size_t rank = 0
     cdef Word rest
     for i in range(word_count(occupied, table.words)):
@@ -103,7 +106,7 @@ cdef inline size_t rank_of(const Table* table, Bits* occupied, Box* boxes) noexc
 
 
 cdef inline size_t entry_of(const Table* table, size_t rank, int box, int side) noexcept nogil:
-    return 4 * (rank * table.terrain.grid.box_count + box) + side
+    return 4 * (rank * table.problem.grid.box_count + box) + side
 
 
 cdef inline int64_t read_entry(const Table* table, size_t entry) noexcept nogil:

@@ -1,6 +1,6 @@
 # The breadth-first search that fills a table, by pulls from the end.
 #
-# Memory, until it is complete: a bitboard for each placement, and two layers of waves.
+# Memory, until it is complete: a bitboard for each placement, and two layers.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
@@ -19,9 +19,9 @@ from sokoban._search.retrograde.entries cimport (
 )
 
 
-cdef inline void add_first_wave(Table* table, Bits* occupied) noexcept nogil:
+cdef inline void add_first_layer_entry(Table* table, Bits* occupied) noexcept nogil:
     """Every box is on a target, and the player is anywhere."""
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef Bits cells
     cdef int i
     table.reached = <Word*>allocate(&table.memory, table.placements * table.words * sizeof(Word))
@@ -33,52 +33,54 @@ cdef inline void add_first_wave(Table* table, Bits* occupied) noexcept nogil:
     for i in range(word_count(occupied, table.words)):
         cells.word[i] = grid.floor[i] & ~occupied.word[i]
     table.distance = -1
-    add_wave(table, rank_of(table, occupied, NULL), occupied, &cells)
+    add_layer_entry(table, rank_of(table, occupied, NULL), occupied, &cells)
 
 
 cdef inline Bits* reached_at(const Table* table, size_t rank, Bits* like) noexcept nogil:
     return <Bits*>(table.reached + rank * word_count(like, table.words))
 
 
-cdef inline void add_wave(Table* table, size_t rank, Bits* occupied, Bits* cells) noexcept nogil:
+cdef inline void add_layer_entry(
+    Table* table, size_t rank, Bits* occupied, Bits* cells
+) noexcept nogil:
     invariant(rank < table.placements)
     cdef int i, words = word_count(cells, table.words)
-    if not reserve(&table.memory, &table.next_waves, 2 * words, sizeof(Word)):
+    if not reserve(&table.memory, &table.next_layer, 2 * words, sizeof(Word)):
         return
-    cdef Word* wave = <Word*>table.next_waves.items + table.next_waves.count
-    table.next_waves.count += 2 * words
+    cdef Word* layer_entry = <Word*>table.next_layer.items + table.next_layer.count
+    table.next_layer.count += 2 * words
     for i in range(words):
         table.reached[rank * words + i] |= cells.word[i]
-        wave[i], wave[words + i] = occupied.word[i], cells.word[i]
+        layer_entry[i], layer_entry[words + i] = occupied.word[i], cells.word[i]
 
 
 cdef inline bint advance(Table* table, int64_t work, Bits* occupied) noexcept nogil:
-    """Spread waves until the work is spent. Return whether none are left."""
+    """Spread layer entries until the work is spent. Return whether none are left."""
     cdef Bits cells
     cdef int words = word_count(occupied, table.words)
-    cdef const Word* wave
+    cdef const Word* layer_entry
     if not table.reached:
-        add_first_wave(table, occupied)
+        add_first_layer_entry(table, occupied)
     while work > 0 and not table.memory.exhausted:
-        work -= 1 + (words + table.terrain.grid.box_count) // 2
-        if table.waves.count:
-            table.waves.count -= 2 * words
-            wave = <Word*>table.waves.items + table.waves.count
-            memcpy(occupied, wave, words * sizeof(Word))
-            memcpy(&cells, wave + words, words * sizeof(Word))
-            follow_wave(table, occupied, &cells)
-        elif table.next_waves.count:
-            next_layer(table)
+        work -= 1 + (words + table.problem.grid.box_count) // 2
+        if table.layer.count:
+            table.layer.count -= 2 * words
+            layer_entry = <Word*>table.layer.items + table.layer.count
+            memcpy(occupied, layer_entry, words * sizeof(Word))
+            memcpy(&cells, layer_entry + words, words * sizeof(Word))
+            follow_layer_entry(table, occupied, &cells)
+        elif table.next_layer.count:
+            start_next_layer(table)
         else:
             release(&table.memory, table.reached)
-            discard(&table.memory, &table.waves)
-            discard(&table.memory, &table.next_waves)
+            discard(&table.memory, &table.layer)
+            discard(&table.memory, &table.next_layer)
             return True
     return False
 
 
-cdef inline void next_layer(Table* table) noexcept nogil:
-    table.waves, table.next_waves = table.next_waves, table.waves
+cdef inline void start_next_layer(Table* table) noexcept nogil:
+    table.layer, table.next_layer = table.next_layer, table.layer
     table.distance += 1
     if (table.distance + 1) >> 8 * table.plane_count:
         table.planes[table.plane_count] = <uint8_t*>allocate(
@@ -87,9 +89,9 @@ cdef inline void next_layer(Table* table) noexcept nogil:
         table.plane_count += 1
 
 
-cdef inline void follow_wave(Table* table, Bits* occupied, Bits* cells) noexcept nogil:
-    """Record a wave's distance, and add the waves that are one pull or one step beyond it."""
-    cdef const Grid* grid = &table.terrain.grid
+cdef inline void follow_layer_entry(Table* table, Bits* occupied, Bits* cells) noexcept nogil:
+    """Record an entry's distance, and add those that are one pull or one step beyond it."""
+    cdef const Grid* grid = &table.problem.grid
     cdef size_t rank = rank_of(table, occupied, table.boxes)
     cdef const Word* reached = <Word*>reached_at(table, rank, cells)
     cdef Bits beside
@@ -112,11 +114,11 @@ cdef inline void follow_wave(Table* table, Bits* occupied, Bits* cells) noexcept
             beside.word[i] &= ~(occupied.word[i] | reached[i])
             any_new |= beside.word[i]
         if any_new:
-            add_wave(table, rank, occupied, &beside)
+            add_layer_entry(table, rank, occupied, &beside)
 
 
 cdef inline void pull(Table* table, Bits* occupied, Cell cell, int direction) noexcept nogil:
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef Cell entered = step(grid, cell, direction)
     cdef Cell player = far_cell(grid, BACKWARD, cell, direction)
     cdef Bits cells
@@ -130,5 +132,5 @@ cdef inline void pull(Table* table, Bits* occupied, Cell cell, int direction) no
             toggle(&cells, player)
         else:
             flood(grid, occupied, player, &cells)
-        add_wave(table, rank, occupied, &cells)
+        add_layer_entry(table, rank, occupied, &cells)
     move_box(occupied, entered, cell)

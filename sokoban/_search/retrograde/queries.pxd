@@ -19,16 +19,16 @@ cdef struct Push:
     uint8_t side  # Of the box, where the player stands.
 
 
-cdef struct Position:
+cdef struct Query:
     WideBits occupied
     Cell player
 
 
-cdef inline int64_t assess(
-    Table* table, const char* tiles, int tile_count, Position* position
+cdef inline int64_t evaluate(
+    Table* table, const char* tiles, int tile_count, Query* position
 ) noexcept nogil:
     """Read XSB tiles into `position`, and return its distance, or `DEAD`."""
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef int tile, cell, count = 0
     cdef bint is_solved = True
     clear(&position.occupied, table.words)
@@ -51,9 +51,9 @@ cdef inline int64_t assess(
     return 0 if is_solved else look_up(table, position)
 
 
-cdef inline int64_t look_up(Table* table, Position* position) noexcept nogil:
+cdef inline int64_t look_up(Table* table, Query* position) noexcept nogil:
     """Return an unsolved position's distance, and leave its boxes and walks in the table."""
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef size_t rank = rank_of(table, &position.occupied, table.boxes)
     cdef int64_t best = INT64_MAX, rest
     cdef int i, side, walk
@@ -68,10 +68,10 @@ cdef inline int64_t look_up(Table* table, Position* position) noexcept nogil:
 
 
 cdef inline int64_t distance_by(
-    Table* table, Position* position, int box, int side
+    Table* table, Query* position, int box, int side
 ) noexcept nogil:
     """After `look_up`, return the distance of the position if this push is to be the next."""
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef WideBits* occupied = &position.occupied
     cdef Cell cell = table.boxes[box].cell, entered = step(grid, cell, opposite(side))
     cdef int walk = table.walks[box].to_side[side], place = 0, i
@@ -89,11 +89,11 @@ cdef inline int64_t distance_by(
 
 
 cdef inline int list_best_pushes(
-    Table* table, Position* position, int64_t distance, Push* pushes
+    Table* table, Query* position, int64_t distance, Push* pushes
 ) noexcept nogil:
-    """After `assess`, list each push that a best solution starts with, and return how many."""
+    """After `evaluate`, list each push that a best solution starts with, and return how many."""
     cdef int box, side, count = 0
-    for box in range(table.terrain.grid.box_count if distance > 0 else 0):
+    for box in range(table.problem.grid.box_count if distance > 0 else 0):
         for side in range(4):
             if distance_by(table, position, box, side) == distance:
                 pushes[count] = Push(table.walks[box].to_side[side], table.boxes[box].cell, side)
@@ -101,9 +101,9 @@ cdef inline int list_best_pushes(
     return count
 
 
-cdef inline unsigned first_moves(Table* table, Position* position, Push push) noexcept nogil:
+cdef inline unsigned first_moves(Table* table, Query* position, Push push) noexcept nogil:
     """Return the first move of each shortest way to a push, by the tiles' directions."""
-    cdef const Grid* grid = &table.terrain.grid
+    cdef const Grid* grid = &table.problem.grid
     cdef unsigned moves = 0
     cdef int direction
     cdef Cell beside

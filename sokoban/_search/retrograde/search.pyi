@@ -3,7 +3,7 @@ from typing import final
 from typing_extensions import Self
 
 @final
-class Room:
+class RetrogradeTable:
     def __new__(cls, tiles: bytes, width: int, counts_walks: bool, memory_limit: int) -> Self: ...
     @property
     def least_memory(self) -> int: ...

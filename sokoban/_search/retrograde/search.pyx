@@ -11,14 +11,12 @@ from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.memory cimport release_all
 from sokoban._engine.successors.walks cimport UNREACHED
-from sokoban._search.retrograde.entries cimport Table, survey
+from sokoban._search.retrograde.entries cimport Table, measure_table
 from sokoban._search.retrograde.layers cimport advance
-from sokoban._search.retrograde.queries cimport (
-    Position, Push, assess, first_moves, list_best_pushes
-)
+from sokoban._search.retrograde.queries cimport Push, Query, evaluate, first_moves, list_best_pushes
 
 
-cdef class Room:
+cdef class RetrogradeTable:
     """The table of the floor that is joined to the player, given tiles with no box off target.
 
     Questions are about XSB tiles with the same walls and targets, once `build` has finished.
@@ -33,10 +31,10 @@ cdef class Room:
         check_tiles(tiles, width)
         self.tiles = tiles
         self.table.counts_walks, self.table.memory.limit = counts_walks, memory_limit
-        survey(&self.table, tiles, len(tiles) // width, width)
+        measure_table(&self.table, tiles, len(tiles) // width, width)
         if self.table.memory.exhausted:
             raise MemoryError
-        self.placements = comb(self.table.live_count, self.table.terrain.grid.box_count)
+        self.placements = comb(self.table.live_count, self.table.problem.grid.box_count)
 
     def __dealloc__(self):
         with nogil:
@@ -45,7 +43,7 @@ cdef class Room:
     @property
     def least_memory(self):
         """The bytes that building takes for certain."""
-        bytes_each = 4 * self.table.terrain.grid.box_count + self.table.words * sizeof(Word)
+        bytes_each = 4 * self.table.problem.grid.box_count + self.table.words * sizeof(Word)
         return self.placements * bytes_each
 
     @property
@@ -80,14 +78,14 @@ cdef class Room:
 
     def distance(self, bytes tiles not None):
         """Return the moves or pushes that the position needs, or None if it is dead."""
-        cdef Position position
+        cdef Query position
         cdef int64_t distance = self.read(tiles, &position)
         return None if distance == DEAD else distance
 
     def best_pushes(self, bytes tiles not None):
         """Return each push that a best solution starts with: its walk, tile and direction."""
-        cdef const Grid* grid = &self.table.terrain.grid
-        cdef Position position
+        cdef const Grid* grid = &self.table.problem.grid
+        cdef Query position
         cdef bytearray room = self.room_for_pushes()
         cdef Push* pushes = <Push*><char*>room
         cdef int count = list_best_pushes(
@@ -104,7 +102,7 @@ cdef class Room:
         Where walking is free, only the nearest best pushes count, or the moves could go round.
         """
         cdef Table* table = &self.table
-        cdef Position position
+        cdef Query position
         cdef bytearray room = self.room_for_pushes()
         cdef Push* pushes = <Push*><char*>room
         cdef int count = list_best_pushes(table, &position, self.read(tiles, &position), pushes)
@@ -118,9 +116,9 @@ cdef class Room:
         return moves
 
     cdef bytearray room_for_pushes(self):
-        return bytearray(4 * self.table.terrain.grid.box_count * sizeof(Push))
+        return bytearray(4 * self.table.problem.grid.box_count * sizeof(Push))
 
-    cdef int64_t read(self, bytes tiles, Position* position) except? DEAD:
+    cdef int64_t read(self, bytes tiles, Query* position) except? DEAD:
         """Return the position's distance.
 
         Questions share the table's scratch. So from here until a question is done with it, make
@@ -128,4 +126,4 @@ cdef class Room:
         """
         if not self.is_built or len(tiles) != len(self.tiles):
             raise ValueError("the table is not built, or not for these tiles")
-        return assess(&self.table, tiles, len(tiles), position)
+        return evaluate(&self.table, tiles, len(tiles), position)

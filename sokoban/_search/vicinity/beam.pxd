@@ -7,19 +7,19 @@ from libc.stdint cimport int64_t, uint16_t, uint8_t
 from sokoban._engine.board.bitboard cimport WideBits
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.grid cimport FORWARD
-from sokoban._engine.board.problem cimport Terrain, build_terrain
+from sokoban._engine.board.problem cimport Problem, build_problem
 from sokoban._engine.heuristics.matching cimport Matching, start_matching
-from sokoban._engine.storage.hash_set cimport NodeId, NodeSet
+from sokoban._engine.storage.hash_set cimport HashSet, NodeId
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._engine.successors.walks cimport Walks
-from sokoban._search.vicinity.incumbent cimport Course
+from sokoban._search.vicinity.incumbent cimport Incumbent
 from sokoban._search.vicinity.layer cimport Layer
 from sokoban._search.vicinity.window cimport SPAN, Window
 
 
-cdef struct Lead:
-    # The best solution so far: the trail to `node`, and then the course from move `time` on.
+cdef struct BestNode:
+    # The best solution so far: the trail to `node`, and then the incumbent from move `time` on.
     NodeId node
     size_t time
     Cost saving
@@ -27,25 +27,25 @@ cdef struct Lead:
 
 cdef struct Beam:
     Memory memory
-    Terrain terrain
-    Matching matchings[2]  # By way.
+    Problem problem
+    Matching matchings[2]  # By search direction.
     Cost step_cost
     Cost guess  # At the cost of each move that is still needed, for ranking.
-    Course course
+    Incumbent incumbent
     int64_t expansions
     int64_t work  # In units of about 100 ns.
     int64_t work_a_node
 
     # The pass.
     bint is_running
-    bint was_crowded  # Some layer had to leave offers out.
+    bint was_crowded  # Some layer had to leave candidates out.
     size_t width
-    int most_strays
+    int most_displaced
     Window window
-    Lead lead
-    Vector trail  # By node: the leg that led to it.
-    NodeSet seen
-    Layer older  # Whose offers fill the newer layer.
+    BestNode best_node
+    Vector trail  # By node: the transition that led to it.
+    HashSet seen
+    Layer older  # Whose candidates fill the newer layer.
     Layer newer
 
     # The position at hand.
@@ -61,17 +61,19 @@ cdef struct Beam:
 cdef inline void start_beam(
     Beam* beam, const char* tiles, int height, int width
 ) noexcept nogil:
-    cdef Terrain* terrain = &beam.terrain
+    cdef Problem* problem = &beam.problem
     cdef Memory* memory = &beam.memory
-    if not build_terrain(terrain, memory, tiles, height, width, with_tables=True):
+    if not build_problem(problem, memory, tiles, height, width, with_tables=True):
         return
-    cdef int way, count = terrain.grid.box_count, cells = terrain.grid.cell_count
-    for way in range(2):
-        start_matching(&beam.matchings[way], &terrain.distances[way], way, count, memory)
+    cdef int search_dir, count = problem.grid.box_count, cells = problem.grid.cell_count
+    for search_dir in range(2):
+        start_matching(
+            &beam.matchings[search_dir], &problem.distances[search_dir], search_dir, count, memory
+        )
     beam.window.has_box = <uint8_t*>allocate(memory, cells * SPAN)
     beam.listed = <Move*>allocate(memory, (4 * count + 1) * sizeof(Move))
     beam.box_at = <uint16_t*>allocate(memory, cells * sizeof(uint16_t))
     beam.walks = <Walks*>allocate(memory, count * sizeof(Walks))
     beam.steps = <uint16_t*>allocate(memory, (2 * cells + 1) * sizeof(uint16_t))
-    beam.work_a_node = 2 + count // 4 + terrain.grid.floor_count // 16
-    beam.work_a_node += count * count * terrain.distances[FORWARD].row_length // 2048
+    beam.work_a_node = 2 + count // 4 + problem.grid.floor_count // 16
+    beam.work_a_node += count * count * problem.distances[FORWARD].row_length // 2048

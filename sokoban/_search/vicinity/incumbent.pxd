@@ -12,50 +12,55 @@ from sokoban._engine.storage.memory cimport Vector
 from sokoban._engine.successors.rules cimport player_side
 
 
-cdef struct Leg:
+cdef struct Transition:
     # A walk, and then one move of a box.
     Cost spent  # From the beginning to the end of the walk.
-    NodeId parent  # In a search's trail, the leg before it.
+    NodeId parent  # In a search's trail, the transition before it.
     Cell cell
     uint8_t direction
 
 
-cdef struct Course:
-    Vector legs  # The last has no move. Going backward, its walk leads to the player's start.
-    int way
+cdef struct Incumbent:
+    # The last has no move. Going backward, its walk leads to the player's start.
+    Vector transitions
+    int search_dir
     Cost move_cost
 
 
-cdef inline Leg* leg_at(const Vector* legs, size_t place) noexcept nogil:
-    return <Leg*>legs.items + place
+cdef inline Transition* transition_at(const Vector* transitions, size_t place) noexcept nogil:
+    return <Transition*>transitions.items + place
 
 
-cdef inline size_t length_of(const Course* course) noexcept nogil:
-    return course.legs.count - 1
+cdef inline size_t length_of(const Incumbent* incumbent) noexcept nogil:
+    return incumbent.transitions.count - 1
 
 
-cdef inline Cost cost_of(const Course* course) noexcept nogil:
-    return leg_at(&course.legs, length_of(course)).spent
+cdef inline Cost cost_of(const Incumbent* incumbent) noexcept nogil:
+    return transition_at(&incumbent.transitions, length_of(incumbent)).spent
 
 
-cdef inline Cell player_before(const Grid* grid, int way, const Leg* leg) noexcept nogil:
-    return step(grid, leg.cell, player_side(way, leg.direction))
+cdef inline Cell player_before(
+    const Grid* grid, int search_dir, const Transition* transition
+) noexcept nogil:
+    return step(grid, transition.cell, player_side(search_dir, transition.direction))
 
 
-cdef inline Cell player_after(const Grid* grid, int way, const Leg* leg) noexcept nogil:
-    return step(grid, player_before(grid, way, leg), leg.direction)
+cdef inline Cell player_after(
+    const Grid* grid, int search_dir, const Transition* transition
+) noexcept nogil:
+    return step(grid, player_before(grid, search_dir, transition), transition.direction)
 
 
-cdef inline void turn_round(Course* course, const Grid* grid) noexcept nogil:
+cdef inline void turn_round(Incumbent* incumbent, const Grid* grid) noexcept nogil:
     """Make the pushes pulls, or the pulls pushes. There is at least one."""
-    cdef Leg* legs = leg_at(&course.legs, 0)
-    cdef size_t length = length_of(course), i
+    cdef Transition* transitions = transition_at(&incumbent.transitions, 0)
+    cdef size_t length = length_of(incumbent), i
     for i in range(length // 2):
-        legs[i], legs[length - 1 - i] = legs[length - 1 - i], legs[i]
+        transitions[i], transitions[length - 1 - i] = transitions[length - 1 - i], transitions[i]
     for i in range(length):
-        legs[i].cell = step(grid, legs[i].cell, legs[i].direction)
-        legs[i].direction = opposite(legs[i].direction)
-        legs[i].spent = cost_of(course) - course.move_cost - legs[i].spent
-    course.way = not course.way
-    if course.way == FORWARD:  # Nothing needs to follow the last push.
-        legs[length].spent = legs[length - 1].spent + course.move_cost
+        transitions[i].cell = step(grid, transitions[i].cell, transitions[i].direction)
+        transitions[i].direction = opposite(transitions[i].direction)
+        transitions[i].spent = cost_of(incumbent) - incumbent.move_cost - transitions[i].spent
+    incumbent.search_dir = not incumbent.search_dir
+    if incumbent.search_dir == FORWARD:  # Nothing needs to follow the last push.
+        transitions[length].spent = transitions[length - 1].spent + incumbent.move_cost

@@ -1,9 +1,10 @@
-# The positions that a beam keeps after a number of moves, and the moves that they offer.
+# The positions that a beam keeps after a number of moves, and the candidate moves from them.
 #
-# Offers queue by how many strays they leave, and the queues take turns. Otherwise positions far
-# from the course, which often look good and lead nowhere, would crowd out those near it.
+# Candidates queue by how many displaced boxes they leave, and the queues take turns. Otherwise
+# positions far from the incumbent, which often look good and lead nowhere, would crowd out those
+# near it.
 #
-# Memory: 8 bytes a box for each position, and 32 bytes an offer.
+# Memory: 8 bytes a box for each position, and 32 bytes a candidate.
 
 from libc.stdint cimport uint16_t, uint32_t, uint8_t
 
@@ -14,10 +15,10 @@ from sokoban._engine.storage.heap cimport heap_pop, heap_push
 from sokoban._engine.storage.memory cimport Memory, Vector, discard, reserve
 
 cdef enum:
-    MAX_STRAYS = 8
+    MAX_DISPLACED = 8
 
 
-cdef struct Offer:
+cdef struct Candidate:
     Cost spent  # Up to the move, with the walk to it.
     uint32_t parent  # Its place in the layer.
     uint16_t moved  # Which box.
@@ -28,8 +29,8 @@ cdef struct Offer:
 cdef struct Layer:
     NodeId first  # Its positions are numbered on from here.
     Vector boxes
-    Vector offers
-    Vector queues[MAX_STRAYS + 1]
+    Vector candidates
+    Vector queues[MAX_DISPLACED + 1]
     size_t waiting
     int turn
 
@@ -39,36 +40,36 @@ cdef inline Box* boxes_at(const Layer* layer, size_t place, int box_count) noexc
 
 
 cdef inline void empty_layer(Layer* layer, NodeId first) noexcept nogil:
-    cdef int strays
+    cdef int displaced
     layer.first = first
-    layer.boxes.count = layer.offers.count = layer.waiting = layer.turn = 0
-    for strays in range(MAX_STRAYS + 1):
-        layer.queues[strays].count = 0
+    layer.boxes.count = layer.candidates.count = layer.waiting = layer.turn = 0
+    for displaced in range(MAX_DISPLACED + 1):
+        layer.queues[displaced].count = 0
 
 
 cdef inline void discard_layer(Layer* layer, Memory* memory) noexcept nogil:
-    cdef int strays
+    cdef int displaced
     discard(memory, &layer.boxes)
-    discard(memory, &layer.offers)
-    for strays in range(MAX_STRAYS + 1):
-        discard(memory, &layer.queues[strays])
+    discard(memory, &layer.candidates)
+    for displaced in range(MAX_DISPLACED + 1):
+        discard(memory, &layer.queues[displaced])
 
 
-cdef inline void add_offer(
-    Layer* layer, Memory* memory, Offer offer, int strays, Cost rank
+cdef inline void add_candidate(
+    Layer* layer, Memory* memory, Candidate candidate, int displaced, Cost rank
 ) noexcept nogil:
-    if reserve(memory, &layer.offers, 1, sizeof(Offer)):
-        (<Offer*>layer.offers.items)[layer.offers.count] = offer
-        heap_push(&layer.queues[strays], memory, rank, layer.offers.count)
-        layer.offers.count += 1
+    if reserve(memory, &layer.candidates, 1, sizeof(Candidate)):
+        (<Candidate*>layer.candidates.items)[layer.candidates.count] = candidate
+        heap_push(&layer.queues[displaced], memory, rank, layer.candidates.count)
+        layer.candidates.count += 1
         layer.waiting += 1
 
 
-cdef inline Offer take_offer(Layer* layer) noexcept nogil:
-    """Return an offer that rejoins the course, or else the best whose turn it is. One must wait."""
-    cdef int strays = 0
-    while not layer.queues[strays].count:
-        strays = 1 + layer.turn % MAX_STRAYS
-        layer.turn += not layer.queues[strays].count
+cdef inline Candidate take_candidate(Layer* layer) noexcept nogil:
+    """Return one that rejoins the incumbent, or else the best whose turn it is. One must wait."""
+    cdef int displaced = 0
+    while not layer.queues[displaced].count:
+        displaced = 1 + layer.turn % MAX_DISPLACED
+        layer.turn += not layer.queues[displaced].count
     layer.waiting -= 1
-    return (<Offer*>layer.offers.items)[heap_pop(&layer.queues[strays])]
+    return (<Candidate*>layer.candidates.items)[heap_pop(&layer.queues[displaced])]

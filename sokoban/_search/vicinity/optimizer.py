@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import cycle
 
 from sokoban._pushes import numbered_pushes
-from sokoban._search.vicinity.search import Vicinity
+from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import count_pushes
 
 TYPE_CHECKING = False
@@ -21,14 +21,14 @@ _LEAST_FIRST_WIDTH = 4
 _GOOD_GAIN = 0.003  # A pass that saves less than this share was too narrow.
 
 
-class Shortener:
+class VicinityOptimizer:
     """It gives up when a whole round of passes, as wide as they can be, has gained nothing."""
 
     def __init__(self, level: Level, solution: str, for_moves: bool) -> None:
         self._level = level
         self._given = solution
         self._for_moves = for_moves
-        self._vicinity: Vicinity | None = None
+        self._vicinity: VicinitySearch | None = None
         self._passes = cycle(_PASSES)
         layers = count_pushes(solution) + _SPARE_LAYERS
         self._width = _FIRST_PASS_NODES // layers + _LEAST_FIRST_WIDTH
@@ -42,7 +42,7 @@ class Shortener:
             tiles, width = self._level.tiles.encode(), self._level.width
             pushes = [*numbered_pushes(self._level, self._given)]
             try:
-                self._vicinity = Vicinity(tiles, width, pushes, self._for_moves, memory_limit)
+                self._vicinity = VicinitySearch(tiles, width, pushes, self._for_moves, memory_limit)
             except MemoryError:
                 return "memory-limit"
             self._cost = self._vicinity.end_pass()

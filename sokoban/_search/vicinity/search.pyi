@@ -3,7 +3,7 @@ from typing import Literal, final
 from typing_extensions import Self
 
 @final
-class Vicinity:
+class VicinitySearch:
     def __new__(
         cls,
         tiles: bytes,

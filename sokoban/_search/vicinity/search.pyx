@@ -1,9 +1,9 @@
-"""The search for a better solution among the positions near a known one, the course.
+"""The search for a better solution among the positions near a known one, the incumbent.
 
-A pass is a beam search along the course, from either end. Each layer keeps the positions that
+A pass is a beam search along the incumbent, from either end. Each layer keeps the positions that
 look best, by cost and the matching bound, among those with only a few boxes astray. One of them,
-the lead, is always on the course. A position that rejoins the course at less cost takes over the
-lead, so a pass can be ended at any time, and never makes the course worse.
+the best node, is always on the incumbent. A position that rejoins the incumbent at less cost takes
+over the best node, so a pass can be ended at any time, and never makes the incumbent worse.
 
 Nothing here is a proof, so positions are told apart by their hashes alone.
 """
@@ -16,15 +16,17 @@ from sokoban._engine.board.placement cimport tile_push
 from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.storage.memory cimport release_all, reserve
 from sokoban._search.vicinity.beam cimport Beam, start_beam
-from sokoban._search.vicinity.incumbent cimport Course, Leg, cost_of, leg_at, length_of, turn_round
-from sokoban._search.vicinity.layer cimport MAX_STRAYS
+from sokoban._search.vicinity.incumbent cimport (
+    Incumbent, Transition, cost_of, length_of, transition_at, turn_round
+)
+from sokoban._search.vicinity.layer cimport MAX_DISPLACED
 from sokoban._search.vicinity.passes cimport advance, end_pass, start_pass
 
 cdef enum:
     STEPS_A_PUSH = 3  # In a good solution, the push included.
 
 
-cdef class Vicinity:
+cdef class VicinitySearch:
     """A solution, and the passes that improve it. One thread at a time may use it.
 
     `pushes` are what `numbered_pushes` yields for a legal solution of an unsolved level.
@@ -41,38 +43,40 @@ cdef class Vicinity:
         if not pushes:
             raise ValueError("a course needs at least one push")
         beam.memory.limit = memory_limit
-        beam.course.move_cost = FIRST_MEASURE + 1
+        beam.incumbent.move_cost = FIRST_MEASURE + 1
         beam.step_cost = FIRST_MEASURE if for_moves else 1
         beam.guess = STEPS_A_PUSH * FIRST_MEASURE if for_moves else FIRST_MEASURE
         start_beam(beam, tiles, len(tiles) // width, width)
-        reserve(&beam.memory, &beam.course.legs, len(pushes) + 1, sizeof(Leg))
+        reserve(&beam.memory, &beam.incumbent.transitions, len(pushes) + 1, sizeof(Transition))
         if beam.memory.exhausted:
             raise MemoryError
         self.load(pushes)
 
     cdef load(self, list pushes):
-        cdef const Grid* grid = &self.beam.terrain.grid
-        cdef Course* course = &self.beam.course
-        cdef Leg* legs = leg_at(&course.legs, 0)
+        cdef const Grid* grid = &self.beam.problem.grid
+        cdef Incumbent* incumbent = &self.beam.incumbent
+        cdef Transition* transitions = transition_at(&incumbent.transitions, 0)
         cdef Cost i, number
         for i, (number, (tile, direction)) in enumerate(pushes):
-            legs[i].cell, legs[i].direction = cell_of(grid, tile), tile_direction(grid, direction)
-            legs[i].spent = i * course.move_cost + (number - 1 - i) * self.beam.step_cost
-            legs[i + 1].spent = legs[i].spent + course.move_cost
-        course.legs.count = len(pushes) + 1
+            transitions[i].cell, transitions[i].direction = (
+                cell_of(grid, tile), tile_direction(grid, direction)
+            )
+            transitions[i].spent = i * incumbent.move_cost + (number - 1 - i) * self.beam.step_cost
+            transitions[i + 1].spent = transitions[i].spent + incumbent.move_cost
+        incumbent.transitions.count = len(pushes) + 1
 
     def __dealloc__(self):
         with nogil:
             release_all(&self.beam.memory)
 
-    def start_pass(self, size_t width, int most_strays, bint backward):
+    def start_pass(self, size_t width, int most_displaced, bint backward):
         """Start a pass that keeps `width` positions a layer."""
         cdef Beam* beam = &self.beam
         end_pass(beam)
         beam.memory.exhausted = False  # The last pass has given back all that it held.
-        beam.width, beam.most_strays = width, min(most_strays, MAX_STRAYS)
+        beam.width, beam.most_displaced = width, min(most_displaced, MAX_DISPLACED)
         if backward:
-            turn_round(&beam.course, &beam.terrain.grid)
+            turn_round(&beam.incumbent, &beam.problem.grid)
         start_pass(beam)
 
     def run(self, int64_t work):
@@ -98,14 +102,14 @@ cdef class Vicinity:
     def end_pass(self):
         """Return the best solution's two measures, the objective first."""
         end_pass(&self.beam)
-        return divmod(cost_of(&self.beam.course), FIRST_MEASURE)
+        return divmod(cost_of(&self.beam.incumbent), FIRST_MEASURE)
 
     def pushes(self):
         """End the pass, and return each push of the best solution: the box's tile and direction."""
-        cdef const Grid* grid = &self.beam.terrain.grid
+        cdef const Grid* grid = &self.beam.problem.grid
         end_pass(&self.beam)
-        cdef const Leg* legs = leg_at(&self.beam.course.legs, 0)
+        cdef const Transition* transitions = transition_at(&self.beam.incumbent.transitions, 0)
         return [
-            tile_push(grid, 4 * legs[i].cell + legs[i].direction)
-            for i in range(length_of(&self.beam.course))
+            tile_push(grid, 4 * transitions[i].cell + transitions[i].direction)
+            for i in range(length_of(&self.beam.incumbent))
         ]

@@ -1,7 +1,8 @@
-# A stretch of the course's positions, laid out so that another is compared with all at once.
+# A stretch of the incumbent's positions, laid out so that another is compared with all at once.
 #
-# A position's strays from one of them are its boxes that stand elsewhere. Any boxes may take each
-# other's places, so this sees a solution that is re-ordered or gives them other targets as near.
+# Against one of them, a position's displaced boxes are those that stand elsewhere. Any boxes may
+# take each other's places, so this sees a solution that is re-ordered or gives them other targets
+# as near.
 #
 # Memory: 128 bytes a cell.
 
@@ -11,7 +12,7 @@ from libc.string cimport memset
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport Grid, step
-from sokoban._search.vicinity.incumbent cimport Course, Leg, leg_at, length_of
+from sokoban._search.vicinity.incumbent cimport Incumbent, Transition, length_of, transition_at
 
 cdef enum:
     SPAN = 128
@@ -23,13 +24,13 @@ cdef struct Window:
     size_t newest
 
 
-cdef struct Strays:
+cdef struct Displaced:
     # Counts wrap round at 256. That is safe for a position that is near one of the window's.
     uint8_t by_slot[SPAN]
 
 
 cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes) noexcept nogil:
-    """Fill every slot with the course's first position."""
+    """Fill every slot with the incumbent's first position."""
     cdef int i
     window.newest = 0
     memset(window.has_box, 0, grid.cell_count * SPAN)
@@ -38,19 +39,19 @@ cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes)
 
 
 cdef inline void slide(
-    Window* window, const Grid* grid, const Course* course, size_t time
+    Window* window, const Grid* grid, const Incumbent* incumbent, size_t time
 ) noexcept nogil:
     """Make each new position by playing the moves since the oldest one, in that one's slot."""
     cdef uint8_t* slot
-    cdef const Leg* leg
+    cdef const Transition* transition
     cdef size_t played
-    while window.newest < min(time + AHEAD, length_of(course)):
+    while window.newest < min(time + AHEAD, length_of(incumbent)):
         window.newest += 1
         slot = window.has_box + window.newest % SPAN
         for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
-            leg = leg_at(&course.legs, played)
-            slot[leg.cell * SPAN] = 0
-            slot[step(grid, leg.cell, leg.direction) * SPAN] = 1
+            transition = transition_at(&incumbent.transitions, played)
+            slot[transition.cell * SPAN] = 0
+            slot[step(grid, transition.cell, transition.direction) * SPAN] = 1
 
 
 cdef inline size_t time_of(const Window* window, size_t slot) noexcept nogil:
@@ -59,11 +60,11 @@ cdef inline size_t time_of(const Window* window, size_t slot) noexcept nogil:
     return window.newest - min(age, window.newest)
 
 
-cdef inline int count_strays(
-    const Window* window, const Box* boxes, int count, Strays* strays
+cdef inline int count_displaced(
+    const Window* window, const Box* boxes, int count, Displaced* displaced
 ) noexcept nogil:
-    """Count a position's strays from each slot, and return the fewest."""
-    cdef Strays counts  # A local, which the compiler knows is not part of the window.
+    """Count a position's displaced boxes from each slot, and return the fewest."""
+    cdef Displaced counts  # A local, which the compiler knows is not part of the window.
     cdef const uint8_t* has_box
     cdef int i, slot
     memset(&counts, count, SPAN)
@@ -71,18 +72,18 @@ cdef inline int count_strays(
         has_box = window.has_box + boxes[i].cell * SPAN
         for slot in range(SPAN):
             counts.by_slot[slot] -= has_box[slot]
-    strays[0] = counts
-    return fewest_after(window, strays, 0, 0)
+    displaced[0] = counts
+    return fewest_after(window, displaced, 0, 0)
 
 
 cdef inline int fewest_after(
-    const Window* window, const Strays* strays, Cell cell, Cell entered
+    const Window* window, const Displaced* displaced, Cell cell, Cell entered
 ) noexcept nogil:
-    """Return the fewest strays once the box on `cell` has moved."""
+    """Return the fewest displaced boxes once the box on `cell` has moved."""
     cdef const uint8_t* left = window.has_box + cell * SPAN
     cdef const uint8_t* gained = window.has_box + entered * SPAN
     cdef uint8_t fewest = 255
     cdef int slot
     for slot in range(SPAN):
-        fewest = min(fewest, <uint8_t>(strays.by_slot[slot] + left[slot] - gained[slot]))
+        fewest = min(fewest, <uint8_t>(displaced.by_slot[slot] + left[slot] - gained[slot]))
     return fewest

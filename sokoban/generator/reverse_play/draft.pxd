@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t
 
-from sokoban.generator.reverse_play.rng cimport Chance
+from sokoban.generator.reverse_play.rng cimport RandomGenerator
 
 cdef enum:
     MAX_TURNS = 8  # How many lines one box may be pulled along.
@@ -26,7 +26,7 @@ cdef struct Line:
 
 
 cdef struct Draft:
-    Chance chance
+    RandomGenerator rng
     char* tiles  # Walls, floor and boxes. The targets are marked last.
     Tile* notes
     int size

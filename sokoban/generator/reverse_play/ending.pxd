@@ -20,7 +20,7 @@ cdef inline void keep_largest_piece(Draft* draft) noexcept nogil:
     for tile in range(draft.size):
         if draft.notes[tile].visit != draft.visit:
             draft.tiles[tile] = b"#"
-    walk_out(draft, draft.queue[below(&draft.chance, draft.reached)], draft.size)
+    walk_out(draft, draft.queue[below(&draft.rng, draft.reached)], draft.size)
 
 
 cdef inline bint can_leave(const Draft* draft, int box) noexcept nogil:
@@ -35,19 +35,19 @@ cdef inline void place_pieces(Draft* draft, int boxes) noexcept nogil:
     """Put the boxes on their targets, all over the queued floor or together, and the player."""
     cdef int tile, placed, pick = 0, area = draft.floor_count
     # So many boxes all over the floor would leave no way between them.
-    if 4 * boxes > area or not below(&draft.chance, TOGETHER_ONE_IN):
+    if 4 * boxes > area or not below(&draft.rng, TOGETHER_ONE_IN):
         area = min(area, boxes + boxes // 4 + 1)
     for placed in range(boxes):
         for _ in range(TRIES_A_TARGET):
-            pick = between(&draft.chance, placed, area - 1)
+            pick = between(&draft.rng, placed, area - 1)
             if can_leave(draft, draft.queue[pick]):
                 break
         tile = draft.queue[pick]
         draft.queue[pick] = draft.queue[placed]
         draft.tiles[tile] = b"$"
         draft.notes[tile].depth, draft.notes[tile].home = 1, tile
-        draft.notes[tile].turns = between(&draft.chance, MAX_TURNS // 2, MAX_TURNS)
-    draft.player = draft.queue[between(&draft.chance, boxes, draft.floor_count - 1)]
+        draft.notes[tile].turns = between(&draft.rng, MAX_TURNS // 2, MAX_TURNS)
+    draft.player = draft.queue[between(&draft.rng, boxes, draft.floor_count - 1)]
 
 
 cdef inline void measure_depths(Draft* draft) noexcept nogil:

@@ -1,6 +1,6 @@
 STYLES: dict[str, int]
 
-def scramble(
+def reverse_play(
     rows: int,
     cols: int,
     boxes: int,

@@ -13,7 +13,7 @@ from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, Line, Tile
 from sokoban.generator.reverse_play.ending cimport keep_largest_piece, measure_depths, place_pieces
 from sokoban.generator.reverse_play.pulls cimport pull_boxes
-from sokoban.generator.reverse_play.rng cimport Chance, between, draw
+from sokoban.generator.reverse_play.rng cimport RandomGenerator, between, draw
 from sokoban.generator.reverse_play.rooms cimport (
     NARROW, OPEN, ROOMS, RUBBLE, Site, Style, build_room
 )
@@ -43,14 +43,14 @@ cdef int mark_tiles(Draft* draft) noexcept nogil:
 cdef int draft_level(Draft* draft, Style style, int boxes, int moves, int pushes) noexcept nogil:
     """Return how many boxes are off the targets."""
     cdef Site site
-    site.tiles, site.chance, site.steps = draft.tiles, &draft.chance, [draft.width, 1]
+    site.tiles, site.rng, site.steps = draft.tiles, &draft.rng, [draft.width, 1]
     site.floor, site.dug = draft.queue, 0
     site.inside.corner = draft.width + 1
     site.inside.size = [draft.size // draft.width - 2, draft.width - 2]
     memset(draft.tiles, b"#", draft.size)
     memset(draft.notes, 0, draft.size * sizeof(Tile))
     draft.visit = draft.floor_count = draft.line_count = draft.moves = draft.pushes = 0
-    cdef int spare_floor = between(&draft.chance, MIN_SPARE_FLOOR, MAX_SPARE_FLOOR)
+    cdef int spare_floor = between(&draft.rng, MIN_SPARE_FLOOR, MAX_SPARE_FLOOR)
     build_room(&site, style, FLOOR_A_BOX * boxes + spare_floor)
     keep_largest_piece(draft)
     if draft.floor_count < boxes + 2:
@@ -63,16 +63,16 @@ cdef int draft_level(Draft* draft, Style style, int boxes, int moves, int pushes
 
 cdef bint make_level(Draft* draft, Style style, int boxes, int moves, int pushes) noexcept nogil:
     """Take the first draft where few boxes start on targets, or else the one where fewest do."""
-    cdef Chance before, best = 0
+    cdef RandomGenerator before, best = 0
     cdef int strays, most_strays = 0
     for _ in range(min(<int>MAX_DRAFTS, 2 * MAX_CELLS // draft.size)):
-        before = draft.chance
+        before = draft.rng
         strays = draft_level(draft, style, boxes, moves, pushes)
         if strays >= boxes - boxes // SETTLED_ONE_IN:
             return True
         if strays > most_strays:
             best, most_strays = before, strays
-    draft.chance = best
+    draft.rng = best
     return most_strays and draft_level(draft, style, boxes, moves, pushes)
 
 
@@ -89,7 +89,7 @@ cdef list pushes_back(const Draft* draft):
     return pushes
 
 
-def scramble(
+def reverse_play(
     int rows, int cols, int boxes, str style, uint64_t seed, uint64_t number, moves, pushes
 ):
     """Return candidate `number` of a seed: its tiles, and a solution's pushes and length.
@@ -106,10 +106,10 @@ def scramble(
     memset(&draft, 0, sizeof(draft))
     memset(&memory, 0, sizeof(memory))
     memory.limit = SIZE_MAX
-    draft.chance = seed ^ draw(&number)
+    draft.rng = seed ^ draw(&number)
     draft.size, draft.width, draft.offsets = rows * cols, cols, [-cols, -1, cols, 1]
-    cdef int move_aim = between(&draft.chance, moves[0], moves[1])
-    cdef int push_aim = between(&draft.chance, pushes[0], pushes[1])
+    cdef int move_aim = between(&draft.rng, moves[0], moves[1])
+    cdef int push_aim = between(&draft.rng, pushes[0], pushes[1])
     try:
         draft.tiles = <char*>allocate(&memory, draft.size)
         draft.notes = <Tile*>allocate(&memory, draft.size * sizeof(Tile))

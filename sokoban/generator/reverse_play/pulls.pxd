@@ -28,7 +28,7 @@ cdef inline int remoteness(const Draft* draft, int tile, int home) noexcept nogi
 cdef inline int rate_line(Draft* draft, Line* line) noexcept nogil:
     """Give the line a length, and return its appeal."""
     cdef int offset = draft.offsets[line.direction], home = draft.notes[line.box].home
-    cdef int longest = between(&draft.chance, 1, LONGEST_LINE)
+    cdef int longest = between(&draft.rng, 1, LONGEST_LINE)
     line.length = 1
     while line.length < longest and can_pull(draft, line.box + line.length * offset, offset):
         line.length += 1
@@ -36,7 +36,7 @@ cdef inline int rate_line(Draft* draft, Line* line) noexcept nogil:
     cdef int gain = remoteness(draft, end, home) - remoteness(draft, line.box, home)
     if gain < 0:
         return 0
-    return 1 + min(gain, <int>MAX_GAIN) + below(&draft.chance, LUCK)
+    return 1 + min(gain, <int>MAX_GAIN) + below(&draft.rng, LUCK)
 
 
 cdef inline bint choose_line(Draft* draft, Line* best) noexcept nogil:
@@ -108,5 +108,5 @@ cdef inline void pull_boxes(Draft* draft, int boxes, int moves, int pushes) noex
         else:
             break
     walk_out(draft, draft.player, moves - draft.moves)
-    draft.player = draft.queue[below(&draft.chance, draft.reached)]
+    draft.player = draft.queue[below(&draft.rng, draft.reached)]
     draft.moves += draft.notes[draft.player].steps

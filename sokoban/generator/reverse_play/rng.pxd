@@ -4,20 +4,20 @@
 
 from libc.stdint cimport uint64_t
 
-ctypedef uint64_t Chance
+ctypedef uint64_t RandomGenerator
 
 
-cdef inline uint64_t draw(Chance* chance) noexcept nogil:
-    chance[0] += 0x9E3779B97F4A7C15ULL
-    cdef uint64_t bits = chance[0]
+cdef inline uint64_t draw(RandomGenerator* rng) noexcept nogil:
+    rng[0] += 0x9E3779B97F4A7C15ULL
+    cdef uint64_t bits = rng[0]
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
     return bits ^ bits >> 31
 
 
-cdef inline int below(Chance* chance, int end) noexcept nogil:
-    return (draw(chance) >> 32) * <uint64_t>end >> 32
+cdef inline int below(RandomGenerator* rng, int end) noexcept nogil:
+    return (draw(rng) >> 32) * <uint64_t>end >> 32
 
 
-cdef inline int between(Chance* chance, int least, int most) noexcept nogil:
-    return least + below(chance, most - least + 1)
+cdef inline int between(RandomGenerator* rng, int least, int most) noexcept nogil:
+    return least + below(rng, most - least + 1)

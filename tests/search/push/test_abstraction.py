@@ -14,14 +14,19 @@ from tests.searching import check, search
 )
 def test_eager_tables_agree_with_the_reference(count, height, width, boxes):
     for level in random_levels(count, height, width, boxes):
-        check(level, "zoned", search(level, "zoned", eager=True), reference.best(level, "pushes"))
+        check(
+            level,
+            "abstraction",
+            search(level, "abstraction", eager=True),
+            reference.best(level, "pushes"),
+        )
 
 
 @pytest.mark.parametrize(("height", "width", "boxes"), [(10, 10, 4), (13, 12, 3), (16, 14, 2)])
 def test_eager_tables_agree_with_the_guided_search(height, width, boxes):
     """These have zones of every size, and bitboards of every fixed width."""
     levels = random_levels(25, height, width, boxes, walls=0.3)
-    outcomes = [search(level, "zoned", eager=True) for level in levels]
+    outcomes = [search(level, "abstraction", eager=True) for level in levels]
     assert [outcome.status for outcome in outcomes] == [search(level).status for level in levels]
     assert {outcome.status for outcome in outcomes} == {"solved", "unsolvable"}
 
@@ -34,18 +39,22 @@ def test_eager_tables_agree_with_the_guided_search(height, width, boxes):
 def test_the_limits_of_a_table(height, width, boxes):
     walls = 0 if height == 3 else 0.15
     for level in random_levels(6, height, width, boxes, walls=walls):
-        assert search(level, "zoned", eager=True).status == search(level).status, level
+        assert search(level, "abstraction", eager=True).status == search(level).status, level
 
 
 def test_the_course_does_not_depend_on_the_slices():
     for level in random_levels(5, 10, 10, 4):
-        assert search(level, "zoned", eager=True, work=7) == search(level, "zoned", eager=True)
+        assert search(level, "abstraction", eager=True, work=7) == search(
+            level, "abstraction", eager=True
+        )
 
 
 def test_every_memory_limit_ends_cleanly():
     (level,) = random_levels(1, 10, 10, 4, solvable=True)
     limits = [int(1000 * 1.1**power) for power in range(100)]
-    statuses = {search(level, "zoned", eager=True, memory_limit=size).status for size in limits}
+    statuses = {
+        search(level, "abstraction", eager=True, memory_limit=size).status for size in limits
+    }
     assert statuses == {"memory-limit", "solved"}
 
 

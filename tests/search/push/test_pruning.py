@@ -41,7 +41,7 @@ def test_a_rule_keeps_the_best_solution(board):
 def test_a_table_of_3_has_every_choice_of_goals():
     """Other searches solve this before they build that table. Eager zones bring it forward."""
     for level in orientations(Level("#######|#+ .###|# **  #|##$   #|##  $ #|#.  $ #|#######")):
-        outcome = search(level, "zoned", eager=True)
+        outcome = search(level, "abstraction", eager=True)
         assert outcome.status == "solved"
         reference.replay(level, outcome.solution)
 

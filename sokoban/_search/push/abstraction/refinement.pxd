@@ -17,7 +17,7 @@ from sokoban._search.push.abstraction.zones cimport MAX_ZONED_BOXES
 from sokoban._search.push.abstraction.zoning cimport track_busiest, track_small_zones
 from sokoban._search.push.node_store cimport Node, boxes_of, node_at
 from sokoban._search.push.roots cimport forget_nodes
-from sokoban._search.push.searcher cimport ZONED, Refinement, State
+from sokoban._search.push.searcher cimport ABSTRACTION, Refinement, Searcher
 
 cdef enum:
     FIRST_ROUND = 2400  # In expansions. It has no table.
@@ -31,62 +31,66 @@ cdef enum:
     MOST_ROUND = 10_000
 
 
-cdef inline void start_refinement(State* state, bint is_eager) noexcept nogil:
+cdef inline void start_refinement(Searcher* searcher, bint is_eager) noexcept nogil:
     """Tests make it eager, so that even a tiny level goes through many tables."""
-    cdef const Grid* grid = &state.terrain.grid
-    if state.order != ZONED or grid.words > NARROW_WORDS or grid.box_count > MAX_ZONED_BOXES:
+    cdef const Grid* grid = &searcher.problem.grid
+    if searcher.order != ABSTRACTION:
         return
-    cdef Refinement* refinement = <Refinement*>allocate(&state.memory, sizeof(Refinement))
+    if grid.words > NARROW_WORDS or grid.box_count > MAX_ZONED_BOXES:
+        return
+    cdef Refinement* refinement = <Refinement*>allocate(&searcher.memory, sizeof(Refinement))
     if refinement:
-        refinement.search.subsets, refinement.is_eager = &state.subsets, is_eager
+        refinement.search.pdb, refinement.is_eager = &searcher.pdb, is_eager
         refinement.allowance = 10 if is_eager else FIRST_ALLOWANCE
-        state.refinement, state.next_refinement_at = refinement, 1 if is_eager else FIRST_ROUND
+        searcher.refinement, searcher.next_refinement_at = (
+            refinement, 1 if is_eager else FIRST_ROUND
+        )
 
 
-cdef inline bint is_round_over(const State* state) noexcept nogil:
-    return state.expansions >= state.next_refinement_at and state.best_cost == INT64_MAX
+cdef inline bint is_round_over(const Searcher* searcher) noexcept nogil:
+    return searcher.expansions >= searcher.next_refinement_at and searcher.best_cost == INT64_MAX
 
 
-cdef inline void refine(State* state, int64_t end, Bits* scratch) noexcept nogil:
+cdef inline void refine(Searcher* searcher, int64_t end, Bits* scratch) noexcept nogil:
     """Work on the next table until `end`. Once it is ready, the next round can start."""
-    cdef Refinement* refinement = state.refinement
+    cdef Refinement* refinement = searcher.refinement
     cdef ZoneSearch* search = &refinement.search
     if not search.next.entries.count:
-        count_visits(state, refinement.visits)
-        forget_nodes(state)
+        count_visits(searcher, refinement.visits)
+        forget_nodes(searcher)
         choose_zones(refinement)
     while extend_zone_table(search, scratch):
-        state.work += 3 + sizeof(scratch[0]) // 16
-        state.abstract_expansions += 1
+        searcher.work += 3 + sizeof(scratch[0]) // 16
+        searcher.abstract_expansions += 1
         if search.next.entries.count > refinement.allowance:
             refinement.allowance += refinement.allowance // 3 + 1
             forget_zones(search)
             choose_zones(refinement)
-        if state.work >= end or state.memory.exhausted:
+        if searcher.work >= end or searcher.memory.exhausted:
             return
     cdef int64_t length = search.ready.entries.count // ENTRIES_AN_EXPANSION
     length = 1 if refinement.is_eager else min(max(length, LEAST_ROUND), MOST_ROUND)
-    state.next_refinement_at = INT64_MAX if refinement.is_exact else state.expansions + length
+    searcher.next_refinement_at = INT64_MAX if refinement.is_exact else searcher.expansions + length
 
 
-cdef inline void count_visits(const State* state, uint32_t* visits) noexcept nogil:
+cdef inline void count_visits(const Searcher* searcher, uint32_t* visits) noexcept nogil:
     """Count by cell the expanded nodes that have a box there."""
     cdef const Node* node
     cdef size_t number
     cdef int box
     memset(visits, 0, NARROW_CELLS * sizeof(uint32_t))
-    for number in range(1, state.store.nodes.count):
-        node = node_at(&state.store, number)
-        for box in range(state.terrain.grid.box_count if node.is_closed else 0):
-            visits[boxes_of(&state.store, node)[box].cell] += 1
+    for number in range(1, searcher.store.nodes.count):
+        node = node_at(&searcher.store, number)
+        for box in range(searcher.problem.grid.box_count if node.is_closed else 0):
+            visits[boxes_of(&searcher.store, node)[box].cell] += 1
 
 
 cdef inline void choose_zones(Refinement* refinement) noexcept nogil:
     cdef ZoneSearch* search = &refinement.search
     cdef bint is_first = not search.ready.entries.count
     for _ in range(FIRST_CELLS if is_first else MORE_CELLS):
-        refinement.is_exact = not track_busiest(&search.next, search.subsets, refinement.visits)
+        refinement.is_exact = not track_busiest(&search.next, search.pdb, refinement.visits)
     track_small_zones(
-        &search.next, search.subsets, FIRST_SPARE_CELLS if is_first else MORE_SPARE_CELLS
+        &search.next, search.pdb, FIRST_SPARE_CELLS if is_first else MORE_SPARE_CELLS
     )
     begin_zone_table(search)

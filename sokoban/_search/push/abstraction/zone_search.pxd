@@ -20,14 +20,14 @@ from sokoban._search.push.abstraction.zones cimport (
     find_entry, placement_hash, placement_of, region_of, with_box, zone_at,
 )
 from sokoban._search.push.abstraction.zoning cimport Zoning, draw_zones, is_tracked
-from sokoban._search.push.pattern_database cimport Subsets, keep_live_moves
+from sokoban._search.push.pattern_database cimport PatternDatabase, keep_live_moves
 
 cdef enum:
     MOST_MOVES = 4 * NARROW_CELLS
 
 
 cdef struct ZoneSearch:
-    const Subsets* subsets
+    const PatternDatabase* pdb
     ZoneTable ready
     ZoneTable next  # It starts from the cells that the ready one tracks.
     Zoning zoning  # Of the next.
@@ -35,13 +35,15 @@ cdef struct ZoneSearch:
 
 
 cdef inline void begin_zone_table(ZoneSearch* search) noexcept nogil:
-    draw_zones(&search.next, &search.zoning, search.subsets)
-    search.next.entries.count, search.next.way, search.head = 1, not search.next.way, 0
+    draw_zones(&search.next, &search.zoning, search.pdb)
+    search.next.entries.count, search.next.search_dir, search.head = (
+        1, not search.next.search_dir, 0
+    )
 
 
 cdef inline bint extend_zone_table(ZoneSearch* search, Bits* scratch) noexcept nogil:
     """Take one step. Return False once the next table has become the ready one."""
-    cdef Memory* memory = search.subsets.memory
+    cdef Memory* memory = search.pdb.memory
     cdef ZoneTable* table = &search.next
     if search.head == table.entries.count:
         discard_table(&search.ready, memory)
@@ -62,20 +64,20 @@ cdef inline bint extend_zone_table(ZoneSearch* search, Bits* scratch) noexcept n
 
 cdef inline void forget_zones(ZoneSearch* search) noexcept nogil:
     """Drop both tables, and track nothing."""
-    discard_table(&search.ready, search.subsets.memory)
-    discard_table(&search.next, search.subsets.memory)
+    discard_table(&search.ready, search.pdb.memory)
+    discard_table(&search.next, search.pdb.memory)
     memset(search.next.tracked, 0, sizeof(search.next.tracked))
     memset(search.next.zone_of, 0, sizeof(search.next.zone_of))
 
 
 cdef inline void visit_roots(ZoneSearch* search, Bits* width) noexcept nogil:
-    cdef const Grid* grid = &search.subsets.terrain.grid
-    cdef const Cell* cells = grid.goals[not search.next.way]
+    cdef const Grid* grid = &search.pdb.problem.grid
+    cdef const Cell* cells = grid.goals[not search.next.search_dir]
     cdef Placement placement = 0
     cdef int box, side
     for box in range(grid.box_count):
         placement = with_box(placement, box, search.next.zone_of[cells[box]])
-    if search.next.way == FORWARD:
+    if search.next.search_dir == FORWARD:
         visit(search, placement, grid.player, 0, width)
         return
     for box in range(grid.box_count):
@@ -87,32 +89,33 @@ cdef inline void visit_roots(ZoneSearch* search, Bits* width) noexcept nogil:
 cdef inline void expand_entry(
     ZoneSearch* search, const Entry* entry, Bits* occupied
 ) noexcept nogil:
-    cdef const Subsets* subsets = search.subsets
-    cdef const Grid* grid = &subsets.terrain.grid
+    cdef const PatternDatabase* pdb = search.pdb
+    cdef const Grid* grid = &pdb.problem.grid
     cdef const uint8_t* zone_of = search.next.zone_of
     cdef Box[MAX_ZONED_BOXES] boxes
     cdef Move[MOST_MOVES + 1] listed
     cdef Bits[4] moves
     cdef Bits movers
-    cdef int i, box, direction, way = search.next.way, words = word_count(occupied, grid.words)
+    cdef int i, box, direction
+    cdef int search_dir = search.next.search_dir, words = word_count(occupied, grid.words)
     cdef int count = lay_out_tracked(search, entry.placement, boxes, occupied)
     cdef Cell cell, entered
     clear(&movers, words)
     for box in range(grid.box_count):
         for i in range(words):
             movers.word[i] |= search.zoning.cells_of[zone_at(entry.placement, box)][i]
-    find_moves_of(subsets.terrain, way, &movers, occupied, region_of(entry, occupied), moves)
+    find_moves_of(pdb.problem, search_dir, &movers, occupied, region_of(entry, occupied), moves)
     for direction in range(4):
         for i in range(words):
             moves[direction].word[i] &= search.zoning.exits[direction][i]
-    if subsets.ready.size:
-        keep_live_moves(subsets, way, boxes, count, moves)
+    if pdb.ready.size:
+        keep_live_moves(pdb, search_dir, boxes, count, moves)
     for i in range(list_moves(grid, moves, listed)):
         cell, direction = listed[i] >> 2, listed[i] & 3
         entered = step(grid, cell, direction)
         visit(
             search, after_move(entry.placement, grid.box_count, zone_of[cell], zone_of[entered]),
-            step(grid, entered, player_side(way, direction)), entry.distance + 1, occupied,
+            step(grid, entered, player_side(search_dir, direction)), entry.distance + 1, occupied,
         )
 
 
@@ -120,7 +123,7 @@ cdef inline int lay_out_tracked(
     const ZoneSearch* search, Placement placement, Box* boxes, Bits* occupied
 ) noexcept nogil:
     """List the boxes that are on tracked cells, and return how many there are."""
-    cdef const Grid* grid = &search.subsets.terrain.grid
+    cdef const Grid* grid = &search.pdb.problem.grid
     cdef int box, count = 0
     clear(occupied, grid.words)
     for box in range(grid.box_count):
@@ -150,7 +153,7 @@ cdef inline void visit(
     table.entries.count += 1
     entry[0] = Entry(placement, distance, 0)
     lay_out_tracked(search, placement, boxes, &occupied)
-    flood(&search.subsets.terrain.grid, &occupied, player, region_of(entry, width))
+    flood(&search.pdb.problem.grid, &occupied, player, region_of(entry, width))
 
 
 cdef inline bint is_ruled_out(
@@ -158,7 +161,7 @@ cdef inline bint is_ruled_out(
 ) noexcept nogil:
     """Each zone of the next table lies within one of the ready table, so its name stands for it."""
     cdef Box[MAX_ZONED_BOXES] boxes
-    cdef int box, count = search.subsets.terrain.grid.box_count
+    cdef int box, count = search.pdb.problem.grid.box_count
     if not search.ready.entries.count:
         return False
     for box in range(count):

@@ -2,8 +2,8 @@
 #
 # A box in a zone blocks nothing, and may come out wherever the zone borders a tracked cell. Every
 # real move is then an abstract move or changes nothing, so a solution maps to an abstract one. A
-# table holds the abstract positions that one way reaches, with their distances. A position that
-# maps to none of them is on no solution.
+# table holds the abstract positions that one search direction reaches, with their distances. A
+# position that maps to none of them is on no solution.
 #
 # Memory: 16 bytes and a bitboard for each abstract position, and its place in the hash set.
 
@@ -12,7 +12,7 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits, Cell, Word, has
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport NodeSet, discard_nodes, first_slot, next_slot
+from sokoban._engine.storage.hash_set cimport HashSet, discard_hash_set, first_slot, next_slot
 from sokoban._engine.storage.memory cimport Memory, Vector, discard
 
 cdef enum:
@@ -31,9 +31,9 @@ cdef struct Entry:
 cdef struct ZoneTable:
     uint8_t zone_of[NARROW_CELLS]  # A zone is named by one of its cells.
     Word tracked[NARROW_WORDS]  # Each of these cells is a zone of its own.
-    int way
+    int search_dir
     Vector entries  # Counted from 1, nearest first. There are none until the table is begun.
-    NodeSet index
+    HashSet index
 
 
 cdef inline size_t entry_bytes(Bits* width) noexcept nogil:
@@ -119,4 +119,4 @@ cdef inline Entry* entry_after(
 
 cdef inline void discard_table(ZoneTable* table, Memory* memory) noexcept nogil:
     discard(memory, &table.entries)
-    discard_nodes(&table.index, memory)
+    discard_hash_set(&table.index, memory)

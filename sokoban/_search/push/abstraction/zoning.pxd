@@ -9,7 +9,7 @@ from libc.string cimport memset
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Cell, Word, bit_of
 from sokoban._engine.board.grid cimport Grid, step
 from sokoban._search.push.abstraction.zones cimport ZoneTable
-from sokoban._search.push.pattern_database cimport Subsets, is_live
+from sokoban._search.push.pattern_database cimport PatternDatabase, is_live
 
 cdef enum:
     # A small zone would hold any number of boxes, which makes a table both loose and large.
@@ -33,14 +33,14 @@ cdef inline void track(ZoneTable* table, size_t cell) noexcept nogil:
 
 
 cdef inline bint track_busiest(
-    ZoneTable* table, const Subsets* subsets, const uint32_t* visits
+    ZoneTable* table, const PatternDatabase* pdb, const uint32_t* visits
 ) noexcept nogil:
     """Track one more live cell. Return False if there is none."""
-    cdef const Grid* grid = &subsets.terrain.grid
+    cdef const Grid* grid = &pdb.problem.grid
     cdef long long score, best_score = -1
     cdef int i, side, cell, best = 0
-    for i in range(subsets.live_count):
-        cell = subsets.live_cells[i]
+    for i in range(pdb.live_count):
+        cell = pdb.live_cells[i]
         score = OWN_WEIGHT * <long long>visits[cell]
         for side in range(4):
             score += visits[step(grid, cell, side)] * (step(grid, cell, side) != cell)
@@ -52,7 +52,7 @@ cdef inline bint track_busiest(
 
 
 cdef inline int gather_zone(
-    const ZoneTable* table, const Subsets* subsets, Cell first, uint8_t* is_met, Cell* cells
+    const ZoneTable* table, const PatternDatabase* pdb, Cell first, uint8_t* is_met, Cell* cells
 ) noexcept nogil:
     """List the untracked live cells that are joined to `first`, unless they were met before."""
     cdef int head = 0, count = not (is_met[first] or is_tracked(table, first)), side
@@ -60,8 +60,8 @@ cdef inline int gather_zone(
     cells[0], is_met[first] = first, True
     while head < count:
         for side in range(4):
-            beside = step(&subsets.terrain.grid, cells[head], side)
-            if is_live(subsets, beside) and not (is_met[beside] or is_tracked(table, beside)):
+            beside = step(&pdb.problem.grid, cells[head], side)
+            if is_live(pdb, beside) and not (is_met[beside] or is_tracked(table, beside)):
                 cells[count], is_met[beside] = beside, True
                 count += 1
         head += 1
@@ -69,7 +69,7 @@ cdef inline int gather_zone(
 
 
 cdef inline void track_small_zones(
-    ZoneTable* table, const Subsets* subsets, int spare_cells
+    ZoneTable* table, const PatternDatabase* pdb, int spare_cells
 ) noexcept nogil:
     """Take the smallest first. A zone of one cell costs nothing."""
     cdef uint8_t[NARROW_CELLS] is_met
@@ -77,8 +77,8 @@ cdef inline void track_small_zones(
     cdef int size, i, j
     for size in range(1, TRACKED_ZONE_CELLS + 1):
         memset(is_met, 0, sizeof(is_met))
-        for i in range(subsets.live_count):
-            if gather_zone(table, subsets, subsets.live_cells[i], is_met, cells) == size and (
+        for i in range(pdb.live_count):
+            if gather_zone(table, pdb, pdb.live_cells[i], is_met, cells) == size and (
                 size == 1 or size <= spare_cells
             ):
                 spare_cells -= size
@@ -87,10 +87,10 @@ cdef inline void track_small_zones(
 
 
 cdef inline void draw_zones(
-    ZoneTable* table, Zoning* zoning, const Subsets* subsets
+    ZoneTable* table, Zoning* zoning, const PatternDatabase* pdb
 ) noexcept nogil:
     """Divide the table's zones by the cells that it now tracks. No new zone spans two old ones."""
-    cdef const Grid* grid = &subsets.terrain.grid
+    cdef const Grid* grid = &pdb.problem.grid
     cdef uint8_t[NARROW_CELLS] is_met
     cdef Cell[NARROW_CELLS] cells
     cdef int[NARROW_CELLS] joined  # By old zone.
@@ -98,11 +98,11 @@ cdef inline void draw_zones(
     cdef Cell cell, entered
     memset(is_met, 0, sizeof(is_met))
     memset(joined, -1, sizeof(joined))
-    for i in range(subsets.live_count):
-        zone = cell = subsets.live_cells[i]
+    for i in range(pdb.live_count):
+        zone = cell = pdb.live_cells[i]
         if is_tracked(table, cell):
             table.zone_of[cell] = cell
-        count = gather_zone(table, subsets, cell, is_met, cells)
+        count = gather_zone(table, pdb, cell, is_met, cells)
         if 0 < count <= JOINED_ZONE_CELLS:
             if joined[table.zone_of[cell]] < 0:
                 joined[table.zone_of[cell]] = cell
@@ -110,10 +110,10 @@ cdef inline void draw_zones(
         for j in range(count):
             table.zone_of[cells[j]] = zone
     memset(zoning, 0, sizeof(Zoning))
-    for i in range(subsets.live_count):
-        cell = subsets.live_cells[i]
+    for i in range(pdb.live_count):
+        cell = pdb.live_cells[i]
         zoning.cells_of[table.zone_of[cell]][cell >> 6] |= bit_of(cell)
         for direction in range(4):
             entered = step(grid, cell, direction)
-            if is_live(subsets, entered) and table.zone_of[entered] != table.zone_of[cell]:
+            if is_live(pdb, entered) and table.zone_of[entered] != table.zone_of[cell]:
                 zoning.exits[direction][cell >> 6] |= bit_of(cell)
