@@ -8,7 +8,7 @@ import pytest
 from benchmarks.level_sets import LEVELS, NAMES, generated, level_set
 from sokoban import load, solve
 from sokoban._core import Search
-from sokoban._limits import DEFAULT_MEMORY_LIMIT
+from sokoban._limits import USUAL_MEMORY_LIMIT
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes
 from sokoban.formats import writer
@@ -39,7 +39,7 @@ def output_of(command, text=""):
 
 def pushes_for(level):
     search = Search(level.tiles.encode(), level.width, "guided")
-    assert search.run(1 << 60, DEFAULT_MEMORY_LIMIT) == "solved"
+    assert search.run(1 << 60, USUAL_MEMORY_LIMIT) == "solved"
     return search.pushes(shortened=True)
 
 

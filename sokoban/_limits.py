@@ -1,12 +1,35 @@
-"""The limits that every search takes, and the slices in which it heeds them."""
+"""What a search may spend, and the loop that holds it to that."""
 
 from __future__ import annotations
 
-from sokoban._system import memory_allowance
-from sokoban.level import Level
+from time import perf_counter
+
+from sokoban import _system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, Protocol
+
+    from sokoban.result import Status
+
+    Progress = Callable[[int], object]
+
+    class Resumable(Protocol):
+        def run(self, work: int, memory_limit: int, /) -> Status | None: ...
+        @property
+        def nodes(self) -> int: ...
+        @property
+        def memory_used(self) -> int: ...
+
 
 USUAL_MEMORY_LIMIT = 2 << 30
 INTERPRETER_BYTES = 16 << 20
+SLICE = 30_000  # Units of work between looks at the clock: about 3 ms.
+
+_MAX_BYTES = (1 << 63) - 1
+_SMALL_BOARD = 256  # Cells. Its first slice takes a few megabytes at most, which any machine has.
+_ENDLESS = float("inf")
 
 
 def default_memory_limit(allowance: float) -> int:
@@ -15,18 +38,72 @@ def default_memory_limit(allowance: float) -> int:
     return int(min(max(searches, allowance / 4), USUAL_MEMORY_LIMIT))
 
 
-DEFAULT_MEMORY_LIMIT = default_memory_limit(memory_allowance())
-SLICE = 30_000  # Units of work between looks at the clock: about 3 ms.
+class Limits:
+    """The limits of each search of a run. The first four are as `solve` takes them.
 
-_MAX_BYTES = (1 << 63) - 1
+    Nodes and work are clocks that read the same on every machine. A search that passes either
+    limit ends with "time-limit", too.
+    """
 
+    _default_memory: int | None = None  # Read once, when a search first needs it.
 
-def check_request(level: Level, time_limit: float | None, memory_limit: int) -> int:
-    """Refuse what a search cannot take, and return the memory limit as one that it can."""
-    if not isinstance(level, Level):
-        raise TypeError(f"expected a Level, not {type(level).__name__}: use Level(text) or load")
-    if not isinstance(memory_limit, (int, float)):
-        raise TypeError(f"memory_limit must be a number of bytes, not {memory_limit!r}")
-    if not (time_limit is None or time_limit >= 0) or not memory_limit >= 0:
-        raise ValueError("a limit must be 0 or more")
-    return int(min(memory_limit, _MAX_BYTES))
+    def __init__(
+        self,
+        time_limit: float | None = None,
+        memory_limit: int | None = None,
+        progress: Progress | None = None,
+        threads: int = 1,
+        node_limit: float = _ENDLESS,
+        work_limit: float = _ENDLESS,
+    ) -> None:
+        if not isinstance(memory_limit, (int, float, type(None))):
+            raise TypeError(f"memory_limit must be a number of bytes, not {memory_limit!r}")
+        if not ((time_limit or 0) >= 0 and (memory_limit or 0) >= 0):
+            raise ValueError("a limit must be 0 or more")
+        if threads < 1:
+            raise ValueError(f"threads must be at least 1, not {threads}")
+        self.time_limit = _ENDLESS if time_limit is None else time_limit
+        self.memory_limit = None if memory_limit is None else int(min(memory_limit, _MAX_BYTES))
+        self.progress = progress
+        self.threads = threads
+        self.node_limit = node_limit
+        self.work_limit = work_limit
+
+    def replace(self, **changes: Any) -> Limits:
+        return Limits(**vars(self) | changes)
+
+    def until(self, deadline: float) -> Limits:
+        """Return the same limits, with the time that is left before `perf_counter` reads this."""
+        return self.replace(time_limit=max(0, deadline - perf_counter()))
+
+    @property
+    def memory(self) -> int:
+        """The `memory_limit` or, for None, this machine's default."""
+        if self.memory_limit is not None:
+            return self.memory_limit
+        if Limits._default_memory is None:
+            Limits._default_memory = default_memory_limit(_system.memory_allowance())
+        return Limits._default_memory
+
+    def report(self, nodes: int) -> None:
+        if self.progress:
+            self.progress(nodes)
+
+    def start(self, search: Resumable, cells: int, work: int) -> Status | None:
+        """Run a first slice of at most this much work. A small board need not ask the system."""
+        is_safe = self.memory_limit is None and cells <= _SMALL_BOARD
+        return search.run(min(work, SLICE), USUAL_MEMORY_LIMIT if is_safe else self.memory)
+
+    def finish(self, search: Resumable, started: float) -> Status:
+        """Run a search, a slice at a time, until it ends or meets a limit."""
+        memory, work = self.memory, 0
+        while True:
+            self.report(nodes := search.nodes)
+            if search.memory_used > memory // 4:
+                _system.stop_keeping_freed_blocks()
+            work += SLICE
+            is_late = perf_counter() - started >= self.time_limit
+            if is_late or nodes > self.node_limit or work > self.work_limit:
+                return "time-limit"
+            if status := search.run(SLICE, memory):
+                return status

@@ -6,19 +6,17 @@ Judge mode loads this module, so it imports only what Python has loaded already.
 from __future__ import annotations
 
 import os
-from time import perf_counter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    Progress = Callable[[int], object]
+    from collections.abc import Iterator
 
 _MEMBERSHIP = "/proc/self/cgroup"
 _CGROUPS = "/sys/fs/cgroup"
-_WATCH_SECONDS = 0.01
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 _LARGE_BLOCK = 128 << 10
+
+_keeps_freed_blocks = True
 
 
 def memory_allowance() -> float:
@@ -77,34 +75,17 @@ def _text(path: str) -> str:
         return ""
 
 
-def watching_memory(progress: Progress | None, memory_limit: int) -> Progress:
-    """Return a `progress` that also keeps the process near what its searches hold.
+def stop_keeping_freed_blocks() -> None:
+    """Keep the process near what its searches hold, from now on.
 
     glibc keeps freed blocks of up to 32 MB for reuse, in a heap for each thread, which can add
-    up to many times the limit. Reuse makes small levels a tenth faster, so it ends only once the
-    process has grown by a quarter of the limit.
+    up to many times the limit. Reuse makes small levels a tenth faster, so it ends only once a
+    search holds a good part of its limit.
     """
-    start, due = _resident_bytes(), 0.0
-
-    def watch(nodes: int) -> None:
-        nonlocal due
-        if (now := perf_counter()) >= due:
-            due = now + _WATCH_SECONDS
-            if _resident_bytes() - start > memory_limit / 4:
-                due = float("inf")
-                _stop_keeping_freed_blocks()
-        if progress:
-            progress(nodes)
-
-    return watch
-
-
-def _resident_bytes() -> int:
-    pages = _numbers("/proc/self/statm")
-    return pages[1] * os.sysconf("SC_PAGE_SIZE") if pages else 0
-
-
-def _stop_keeping_freed_blocks() -> None:
+    global _keeps_freed_blocks
+    if not _keeps_freed_blocks:
+        return
+    _keeps_freed_blocks = False
     try:
         from ctypes import CDLL
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from functools import partial
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT, INTERPRETER_BYTES, USUAL_MEMORY_LIMIT
-from sokoban._system import memory_allowance, usable_cores, watching_memory
-from sokoban.solver import solve
+from sokoban._limits import INTERPRETER_BYTES, USUAL_MEMORY_LIMIT, Limits
+from sokoban._system import memory_allowance, usable_cores
+from sokoban.solver import solve_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def solve_many(
     method: str = "auto",
     optimal: Objective | None = None,
     time_limit: float | None = None,
-    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+    memory_limit: int | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
@@ -50,42 +50,34 @@ def solve_many(
         progress: Called on this thread while a result is slow to come, with the nodes that its
             search has expanded (0 if it runs in another process). It may raise, to end the run.
     """
-    search = partial(solve, method=method, optimal=optimal)
-    return map_in_order(
-        search, levels, time_limit, memory_limit, jobs, progress, executor, scheduler
-    )
+    search = partial(solve_within, method=method, optimal=optimal)
+    limits = Limits(time_limit, memory_limit, progress)
+    return map_in_order(search, levels, limits, jobs, executor, scheduler)
 
 
 def map_in_order(
-    search: Callable[..., Outcome],
+    search: Callable[[Any, Limits], Outcome],
     items: Iterable[Any],
-    time_limit: float | None,
-    memory_limit: int,
+    limits: Limits,
     jobs: int | None,
-    progress: Callable[[int], object] | None,
     executor: Executor | None = None,
     scheduler: str | None = None,
 ) -> Generator[Outcome]:
-    """`solve_many` for any picklable `search` that takes `solve`'s limits and gives a `status`."""
+    """`solve_many` for any picklable `search` whose outcome has a `status`."""
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}")
     if executor is not None and scheduler is not None:
         raise ValueError("give an executor or a scheduler, not both")
-    if scheduler is None:
-        progress = watching_memory(progress, memory_limit)
-    elif memory_limit == DEFAULT_MEMORY_LIMIT:
-        memory_limit = USUAL_MEMORY_LIMIT  # The workers' memory counts, not this machine's.
+    if scheduler is not None and limits.memory_limit is None:
+        limits = limits.replace(memory_limit=USUAL_MEMORY_LIMIT)  # Not this machine's memory.
     if executor is None and scheduler is None and (jobs or default_jobs()) == 1:
-        return (
-            search(item, time_limit=time_limit, memory_limit=memory_limit, progress=progress)
-            for item in items
-        )
+        return (search(item, limits) for item in items)
 
     def results(task: Callable[..., Any]) -> Generator[Any]:
         from sokoban.parallel.dispatch import Dispatcher
 
         with closing(_workers(jobs, executor, scheduler)) as workers:
-            yield from Dispatcher(items, task, time_limit, memory_limit, workers).run(progress)
+            yield from Dispatcher(items, task, limits, workers).run()
 
     return results(search)
 
@@ -103,5 +95,5 @@ def _workers(jobs: int | None, executor: Executor | None, scheduler: str | None)
 
 def default_jobs() -> int:
     """Count the usable cores, or the interpreters that fit beside the searches if fewer."""
-    spare = memory_allowance() - DEFAULT_MEMORY_LIMIT
+    spare = memory_allowance() - Limits().memory
     return max(1, int(min(usable_cores(), spare / INTERPRETER_BYTES - 1)))

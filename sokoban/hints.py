@@ -11,16 +11,16 @@ Sooner or later, then, a checkpoint outlasts its plan, and the level is solved.
 
 from __future__ import annotations
 
-from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban._core import shortened
+from sokoban._limits import Limits
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes, numbered_pushes
 from sokoban.level import Level
 from sokoban.result import Result
-from sokoban.solver import solve
+from sokoban.solver import solve_within
 from sokoban.table import Table, TableTooLargeError
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ class Hint(NamedTuple):
     has_fewest_pushes: bool = False
 
 
-def hint(level: Level, game: str, *, time_limit: float, memory_limit: int) -> Hint:
+def hint(level: Level, game: str, limits: Limits) -> Hint:
     """Return the way on after a `game`, which is legal LURD with capitals for its pushes."""
     try:
-        table = Table(level, "pushes", memory_limit=min(memory_limit, _TABLE_BYTES))
+        table = Table(level, "pushes", memory_limit=min(limits.memory, _TABLE_BYTES))
     except TableTooLargeError:
-        return _search(level, game, time_limit, memory_limit)
+        return _search(level, game, limits)
     position = level.apply(game)
     solution = table.solution(position)
     if solution is None:
@@ -53,24 +53,24 @@ def hint(level: Level, game: str, *, time_limit: float, memory_limit: int) -> Hi
     return Hint("solved", full_walk(position, pushes), True)
 
 
-def _search(level: Level, game: str, time_limit: float, memory_limit: int) -> Hint:
-    deadline = perf_counter() + time_limit
+def _search(level: Level, game: str, limits: Limits) -> Hint:
+    deadline = perf_counter() + limits.time_limit
     position, played = level.apply(game), list_pushes(level, game)
     if position.is_solved():
         return Hint("solved", has_fewest_pushes=True)
     # A position that is plainly dead need not wait for the checkpoints.
-    seconds = min(time_limit / 10, _GLANCE_SECONDS)
-    if solve(position, time_limit=seconds, memory_limit=memory_limit).status == "unsolvable":
+    glance = limits.replace(time_limit=min(limits.time_limit / 10, _GLANCE_SECONDS))
+    if solve_within(position, glance).status == "unsolvable":
         return Hint("unsolvable")
     moves_by = [0, *(number for number, _ in numbered_pushes(level, game))]
     checkpoints = _checkpoints(len(played))
     for count in checkpoints:
         if count < len(played):  # The earlier checkpoints share half of the time.
-            seconds = time_limit / 2 / (len(checkpoints) - 1)
+            end = perf_counter() + limits.time_limit / 2 / (len(checkpoints) - 1)
         else:
-            seconds = max(0, deadline - perf_counter())
+            end = deadline
         start = level.apply(game[: moves_by[count]])
-        result = _plan(start, seconds, memory_limit)
+        result = _plan(start, limits, end)
         if result.status == "unsolvable":
             break
         plan, since = list_pushes(start, result.solution or ""), played[count:]
@@ -83,26 +83,11 @@ def _checkpoints(pushes: int) -> list[int]:
     return sorted({pushes >> bits << bits for bits in range(pushes.bit_length() + 1)})
 
 
-class _TooHardError(Exception):
-    """Ends a proof that has had its nodes."""
-
-
-def _plan(position: Level, time_limit: float, memory_limit: int) -> Result:
+def _plan(position: Level, limits: Limits, deadline: float) -> Result:
     """Return a solution with the fewest pushes if that is easy, or else any."""
-
-    def count(nodes: int) -> None:
-        if nodes > _PROOF_NODES:
-            raise _TooHardError
-
-    deadline = perf_counter() + time_limit
-    with suppress(_TooHardError):
-        result = solve(
-            position,
-            optimal="pushes",
-            time_limit=time_limit,
-            memory_limit=memory_limit,
-            progress=count,
-        )
-        if result.status != "memory-limit":
-            return result
-    return solve(position, time_limit=max(0, deadline - perf_counter()), memory_limit=memory_limit)
+    easy = limits.until(deadline).replace(node_limit=_PROOF_NODES)
+    result = solve_within(position, easy, optimal="pushes")
+    is_hard = result.status == "time-limit" and result.nodes > _PROOF_NODES
+    if is_hard or result.status == "memory-limit":
+        return solve_within(position, limits.until(deadline))
+    return result

@@ -7,16 +7,15 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from sokoban._core import Search
-from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
+from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes
 from sokoban._search.portfolio.optimal import OptimalPortfolio
 from sokoban.answers import Answer
 from sokoban.formats.entry import Entry
-from sokoban.level import Level
+from sokoban.level import Level, check_level
 from sokoban.moves import check_measure, count_pushes
 from sokoban.result import Result
-from sokoban.solver import finish
 
 if TYPE_CHECKING:
     from sokoban.moves import Measure
@@ -35,7 +34,7 @@ def improve(
     *,
     objective: Measure = "moves",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
-    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+    memory_limit: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Result:
     """Return a solved `Result` that is no worse than `solution`, which is in LURD.
@@ -46,27 +45,31 @@ def improve(
     Args:
         objective: What to have fewer of, "moves" or "pushes". The other breaks ties.
         time_limit: In seconds.
-        memory_limit: In bytes.
+        memory_limit: In bytes. The default is as for `solve`.
         progress: Called every few milliseconds with the nodes so far. It may raise an exception
             to end the search.
 
     Raises:
         SokobanError: If `solution` is not moves, is illegal, or does not solve the level.
     """
+    return improve_within(level, solution, Limits(time_limit, memory_limit, progress), objective)
+
+
+def improve_within(level: Level, solution: str, limits: Limits, objective: Measure) -> Result:
     started = perf_counter()
     check_measure(objective)
-    memory_limit = check_request(level, time_limit, memory_limit)
+    check_level(level)
     given = Answer(Entry(level), [solution]).solution()
     optimal = _WITH_TIE_BREAK[objective]
     prover = Search(level.tiles.encode(), level.width, optimal)
     prover.must_beat(count_pushes(given), len(given))
     search: Search | OptimalPortfolio = prover
-    status: Status | None = prover.run(SLICE, memory_limit // 2)  # The rest is for the optimizer.
+    status: Status | None = prover.run(SLICE, limits.memory // 2)  # The rest is for the optimizer.
     if status != "solved":
         share = 1 if len(level.boxes) <= _FEW_BOXES else _SHARE_WITH_MANY_BOXES
         search = OptimalPortfolio(level, prover, optimal, 1, given=given, optimizer_share=share)
         del prover  # So that its memory is freed if it drops out.
-        status = finish(search, started, time_limit, memory_limit, progress)
+        status = limits.finish(search, started)
     pushes = search.pushes() or ([] if level.is_solved() else list_pushes(level, given))
     best = full_walk(level, pushes)
     seconds = perf_counter() - started

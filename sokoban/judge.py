@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import sys
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT
-from sokoban._system import watching_memory
+from sokoban._limits import Limits
 from sokoban.cli import exit_status
 from sokoban.cli.messages import complain
 from sokoban.errors import InputError
 from sokoban.formats import source
 from sokoban.formats.judge import NO_ANSWER, read_cases
-from sokoban.solver import solve
+from sokoban.solver import solve_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def run(
     method: str = "auto",
     optimal: Objective | None = None,
     time_limit: float | None = None,
-    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+    memory_limit: int | None = None,
 ) -> int:
     """Answer every case in `file`, and return the exit status."""
     # All is read first, so that a malformed file gets no answers that look right.
@@ -41,19 +40,12 @@ def run(
     failures = set()
     # Quick answers share a write, whatever PYTHONUNBUFFERED says, but none waits for a slow one.
     with open(sys.stdout.fileno(), "w", closefd=False) as answers:
-        progress = watching_memory(lambda _: answers.flush(), memory_limit)
+        limits = Limits(time_limit, memory_limit, lambda _: answers.flush())
         for number, (line, level) in enumerate(cases, 1):
             if isinstance(level, InputError):
                 status, cause, line = "invalid", level.cause, level.line or line
             else:
-                result = solve(
-                    level,
-                    method=method,
-                    optimal=optimal,
-                    time_limit=time_limit,
-                    memory_limit=memory_limit,
-                    progress=progress,
-                )
+                result = solve_within(level, limits, method, optimal)
                 if result.status == "solved":
                     answers.write(f"{result.wasd}\n")
                     continue

@@ -180,6 +180,11 @@ def find_room(level: Level, start: int = 0) -> int:
     return _bits.flood(start, _bits.cells(level.tiles, _FLOOR), level.width)
 
 
+def check_level(level: object) -> None:
+    if not isinstance(level, Level):
+        raise TypeError(f"expected a Level, not {type(level).__name__}: use Level(text) or load")
+
+
 def check_size(height: int, width: int) -> None:
     """Refuse a board that is too large, before anything is spent on it."""
     if height * width > MAX_CELLS:

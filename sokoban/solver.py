@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
+from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk
-from sokoban.level import Level
+from sokoban.level import Level, check_level
 from sokoban.result import Result
 
 try:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from sokoban._search.portfolio.optimal import OptimalPortfolio
     from sokoban._search.portfolio.satisficing import SatisficingPortfolio
-    from sokoban.result import Objective, Status
+    from sokoban.result import Objective
 
 METHODS = ("auto", "bfs")
 OBJECTIVES = ("pushes", "moves", "pushes-moves", "moves-pushes")
@@ -44,7 +44,7 @@ def solve(
     method: str = "auto",
     optimal: Objective | None = None,
     time_limit: float | None = None,
-    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+    memory_limit: int | None = None,
     threads: int = 1,
     progress: Callable[[int], object] | None = None,
 ) -> Result:
@@ -56,27 +56,32 @@ def solve(
         optimal: Prove the solution best in "pushes", "moves", "pushes-moves" or "moves-pushes",
             where a second word breaks ties.
         time_limit: In seconds.
-        memory_limit: In bytes.
+        memory_limit: In bytes. The default is 2 GiB, or less on a small machine.
         threads: How many cores a hard level may use. With more than one, the solution may differ
             from run to run.
         progress: Called every few milliseconds with the nodes so far. It may raise an exception
             to end the search.
     """
+    return solve_within(level, Limits(time_limit, memory_limit, progress, threads), method, optimal)
+
+
+def solve_within(
+    level: Level, limits: Limits, method: str = "auto", optimal: Objective | None = None
+) -> Result:
     started = perf_counter()
     strategy = _STRATEGIES.get((method, optimal))
     if strategy is None:
         raise _bad_choice(method, optimal)
-    memory_limit = check_request(level, time_limit, memory_limit)
-    if threads < 1:
-        raise ValueError(f"threads must be at least 1, not {threads}")
+    check_level(level)
 
     # Most small levels end in the first slice, and never import the other searches.
     search: Search | SatisficingPortfolio | OptimalPortfolio
     search = Search(level.tiles.encode(), level.width, strategy)
-    status: Status | None = search.run(SLICE if optimal else min(SLICE, _FIRST_SLICE), memory_limit)
+    status = limits.start(search, len(level.tiles), SLICE if optimal else _FIRST_SLICE)
     if status is None:
-        search = search if method == "bfs" else _with_helpers(search, level, optimal, threads)
-        status = finish(search, started, time_limit, memory_limit, progress)
+        if method != "bfs":
+            search = _with_helpers(search, level, optimal, limits.threads)
+        status = limits.finish(search, started)
 
     result = Result(status, None, search.nodes, 0.0)
     if status == "solved":
@@ -90,23 +95,6 @@ def solve(
             result.best_solution = full_walk(level, pushes)
     result.seconds = perf_counter() - started
     return result
-
-
-def finish(
-    search: Search | SatisficingPortfolio | OptimalPortfolio,
-    started: float,
-    time_limit: float | None,
-    memory_limit: int,
-    progress: Callable[[int], object] | None,
-) -> Status:
-    """Run a search, a slice at a time, until it ends or its time is up."""
-    while True:
-        if progress:
-            progress(search.nodes)
-        if time_limit is not None and perf_counter() - started >= time_limit:
-            return "time-limit"
-        if status := search.run(SLICE, memory_limit):
-            return status
 
 
 def _short(

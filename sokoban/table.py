@@ -8,7 +8,7 @@ from operator import index
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban import _bits
-from sokoban._limits import DEFAULT_MEMORY_LIMIT, SLICE, check_request
+from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk
 from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban.errors import InvalidLevelError, SokobanError, counted
@@ -18,6 +18,7 @@ from sokoban.level import (
     WITH_BOX,
     WITH_PLAYER,
     Level,
+    check_level,
     find_player,
     find_room,
     split_rows,
@@ -65,12 +66,13 @@ class Table:
         level: Level,
         objective: Measure = "moves",
         *,
-        memory_limit: int = DEFAULT_MEMORY_LIMIT,
+        memory_limit: int | None = None,
     ) -> None:
         check_measure(objective)
+        check_level(level)
         self.level = level
         self.objective = objective
-        self._memory_limit = check_request(level, None, memory_limit)
+        self._memory_limit = Limits(memory_limit=memory_limit).memory
         self._empty = level.tiles.encode().translate(TO_GROUND)
         self._box_count = self._empty.count(b".")
         self._rooms: list[RetrogradeTable] = []

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from sokoban import Level, Result, hints, solve
+from sokoban._limits import Limits
 from sokoban.moves import count_pushes
 from sokoban.replay import replay
 from tests import reference
@@ -21,7 +22,7 @@ JUDGE = "1\n4 7\n#######\n#.ox  #\n###   #\n#######\n"
 def follow(level, game=""):
     """Make the first push of one hint after another, and return the whole game."""
     for _ in range(300):
-        found = hints.hint(level, game, time_limit=float("inf"), memory_limit=1 << 30)
+        found = hints.hint(level, game, Limits())
         if not found.solution:
             return game if found.status == "solved" else None
         game += re.match("[lurd]*.", found.solution)[0]
@@ -45,7 +46,7 @@ def test_hints_end_although_every_fresh_plan_leads_away(monkeypatch):
     """Between two positions, each one's plan starts with a push to the other."""
     level = Level("#########|#       #|#  $   .#|#   @   #|#########")
 
-    def wayward(position, time_limit, memory_limit):
+    def wayward(position, limits, deadline):
         ((_, column),) = position.boxes
         tries = (itertools.product("lurd", repeat=length) for length in range(1, 7))
         for moves in map("".join, itertools.chain.from_iterable(tries)):

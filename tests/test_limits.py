@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
-from sokoban import _system, batch
-from sokoban._limits import default_memory_limit
+from sokoban import Level, _system, batch, solve
+from sokoban._limits import SLICE, Limits, default_memory_limit
+from sokoban.solver import solve_within
 from tests.process import ROOT
-from tests.samples import OPEN_ROOM
+from tests.samples import CORRIDOR, OPEN_ROOM
 
 MB = 1 << 20
 V1 = "4:memory:/pod/job\n2:cpu,cpuacct:/pod/job\n1:name=systemd:/\n0::/"
@@ -21,6 +22,7 @@ V1_NO_LIMIT = 9223372036854771712
 @pytest.fixture
 def cgroups(tmp_path, monkeypatch):
     """Put the process in these groups, on a machine of 64 cores and 64 GB."""
+    monkeypatch.setattr(Limits, "_default_memory", None)
     monkeypatch.setattr(_system, "_MEMBERSHIP", str(tmp_path / "membership"))
     monkeypatch.setattr(_system, "_CGROUPS", str(tmp_path))
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
@@ -83,10 +85,29 @@ def test_the_default_limit_leaves_room_for_python(allowed, limit):
     assert default_memory_limit(allowed * MB) == limit * MB
 
 
-def test_no_more_jobs_than_there_is_memory_for_their_interpreters(cgroups, monkeypatch):
+def test_no_more_jobs_than_there_is_memory_for_their_interpreters(cgroups):
     cgroups("0::/", {"memory.max": 256 * MB})
-    monkeypatch.setattr(batch, "DEFAULT_MEMORY_LIMIT", 192 * MB)
     assert batch.default_jobs() == 3
+
+
+def test_a_small_level_asks_the_system_only_if_it_outlasts_its_first_slice(cgroups):
+    cgroups("0::/", {"memory.max": 256 * MB})
+    assert solve(Level(CORRIDOR))
+    assert Limits._default_memory is None
+    solve(Level(OPEN_ROOM), method="bfs", time_limit=0)
+    assert Limits._default_memory == 192 * MB
+
+
+def test_nodes_and_work_end_a_search_at_the_end_of_a_slice():
+    def nodes_by_slice(**limits):
+        seen = []
+        result = solve_within(Level(OPEN_ROOM), Limits(progress=seen.append, **limits), "bfs")
+        assert (result.status, result.nodes) == ("time-limit", seen[-1])
+        return seen
+
+    seen = nodes_by_slice(work_limit=3 * SLICE)
+    assert len(seen) == 1 + 3
+    assert nodes_by_slice(node_limit=seen[1]) == seen[:3]
 
 
 def command(script, *words, stdin=""):

@@ -3,7 +3,7 @@
 import pytest
 
 import sokoban
-from sokoban import solver
+from sokoban import _limits
 from sokoban._core import Search
 from sokoban._path import full_walk
 from sokoban._search.portfolio import members
@@ -16,7 +16,7 @@ from tests.searching import OPEN_ROOM
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("objective", [None, *reference.MEASURES])
 def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objective, threads):
-    monkeypatch.setattr(solver, "SLICE", 20)  # So that even tiny levels need many turns.
+    monkeypatch.setattr(_limits, "SLICE", 20)  # So that even tiny levels need many turns.
     for level in random_levels(25, 6, 7, 3):
         result = sokoban.solve(level, optimal=objective, threads=threads)
         best = reference.best(level, objective or "pushes")
@@ -56,7 +56,7 @@ def test_a_late_member_joins_only_a_race_that_lasts(monkeypatch):
     monkeypatch.setattr(
         members, "_feature_search", lambda *board: joined.append(board) or make(*board)
     )
-    monkeypatch.setattr(solver, "SLICE", 1)
+    monkeypatch.setattr(_limits, "SLICE", 1)
     assert sokoban.solve(OPEN_ROOM)
     assert not joined
     monkeypatch.setattr(members, "_WORK_BEFORE_HELP", 5)
@@ -65,7 +65,7 @@ def test_a_late_member_joins_only_a_race_that_lasts(monkeypatch):
 
 
 def test_a_late_member_joins_at_once_when_the_others_have_left(monkeypatch):
-    monkeypatch.setattr(solver, "SLICE", 1)
+    monkeypatch.setattr(_limits, "SLICE", 1)
     monkeypatch.setattr(members, "_GUIDED_MEMORY", 0)
     for level in random_levels(20, 6, 7, 3):
         assert bool(sokoban.solve(level)) == reference.is_solvable(level)

@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     level = entry.valid_level()
     notation = options.notation_of(arguments, levels)
     position, game = replay(level, arguments.after, notation=notation)
-    found = hint(level, game, time_limit=arguments.time_limit, memory_limit=arguments.memory_limit)
+    found = hint(level, game, options.limits_of(arguments))
     print(_advice(position, found, notation) if found.solution else _verdict(found.status))
     return exit_status.of_run([found.status])
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,12 +13,13 @@ from sokoban.cli import answer_options, exit_status, options
 from sokoban.cli.report import Report, add_report_options, reporting
 from sokoban.cli.wording import length
 from sokoban.errors import SokobanError
-from sokoban.improver import DEFAULT_TIME_LIMIT, improve
+from sokoban.improver import DEFAULT_TIME_LIMIT, improve_within
 from sokoban.level import Level
 from sokoban.moves import MEASURES, cost, count_pushes
 from sokoban.result import Result
 
 if TYPE_CHECKING:
+    from sokoban._limits import Limits
     from sokoban.moves import Measure
 
 
@@ -50,14 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
         report.add_header(header)
         pairs = list(zip(answers, givens, strict=True))
         tasks = ((answer.entry.level, given) for answer, given in pairs if given is not None)
-        attempts = map_in_order(
-            partial(_attempt, arguments.objective),
-            tasks,
-            arguments.time_limit,
-            arguments.memory_limit,
-            arguments.jobs,
-            report.tick,
-        )
+        limits = options.limits_of(arguments).replace(progress=report.tick)
+        search = partial(_attempt, arguments.objective)
+        attempts = map_in_order(search, tasks, limits, arguments.jobs)
         totals = _Totals(arguments.objective)
         with closing(attempts):
             for answer, given in pairs:
@@ -94,23 +89,9 @@ class _Attempt(NamedTuple):
     status: str
 
 
-def _attempt(
-    objective: Measure,
-    task: tuple[Level, str],
-    *,
-    time_limit: float,
-    memory_limit: int,
-    progress: Callable[[int], object],
-    threads: int = 1,  # Workers offer spare cores, which one level's passes cannot use.
-) -> _Attempt:
-    result = improve(
-        *task,
-        objective=objective,
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        progress=progress,
-    )
-    is_cut_short = result.seconds >= time_limit and not result.optimal
+def _attempt(objective: Measure, task: tuple[Level, str], limits: Limits) -> _Attempt:
+    result = improve_within(*task, limits, objective)
+    is_cut_short = result.seconds >= limits.time_limit and not result.optimal
     return _Attempt(result, "time-limit" if is_cut_short else "solved")
 
 

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Iterator
 
 from sokoban.cli import exit_status
+from sokoban.cli.options import limits_of
 from sokoban.cli.wording import say
 from sokoban.errors import InvalidLevelError
 from sokoban.formats.judge import level_of, read_boards
@@ -46,13 +47,12 @@ def _faults(
     level: Level | InvalidLevelError, width: int, rows: list[str], arguments: argparse.Namespace
 ) -> Iterator[tuple[int, str]]:
     """Yield an exit status and a message for each guarantee that is broken, or not proved."""
-    from sokoban.solver import solve  # The other ways to check never load the core.
+    from sokoban.solver import solve_within  # The other ways to check never load the core.
 
     if breaches := list(_breaches(level, width, rows)):
         yield from ((exit_status.FAILURE, breach) for breach in breaches)
     elif isinstance(level, Level):
-        seconds, memory = arguments.time_limit, arguments.memory_limit
-        status = solve(level, time_limit=seconds, memory_limit=memory).status
+        status = solve_within(level, limits_of(arguments)).status
         if status == "unsolvable":
             yield exit_status.FAILURE, "has no solution"
         elif status != "solved":

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT
+from sokoban._limits import Limits
 from sokoban.errors import InputError
 from sokoban.formats import legends, reader, writer
 from sokoban.formats.entry import Entry
@@ -77,10 +77,13 @@ def add_limits(
     parser.add_argument(
         "--memory-limit",
         type=size,
-        default=DEFAULT_MEMORY_LIMIT,
         metavar="SIZE",
         help="for all searching, such as 50M (default: 2G, or less on a small machine)",
     )
+
+
+def limits_of(arguments: argparse.Namespace) -> Limits:
+    return Limits(arguments.time_limit, arguments.memory_limit)
 
 
 def encoding(name: str) -> str:

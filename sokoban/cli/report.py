@@ -159,7 +159,7 @@ def reporting(
         if format is None or not output.is_stdout(arguments.output):
             tell = stack.enter_context(output.appender(None, False, inputs))
         report = Report(format, append, tell, stack.enter_context(closing(ProgressBar(count))))
-        report.memory_limit, report.old_output = arguments.memory_limit, old_output
+        report.memory_limit, report.old_output = options.limits_of(arguments).memory, old_output
         stack.callback(report.flush)  # an interruption keeps what was finished
         yield report
 

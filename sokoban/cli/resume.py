@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from sokoban.cli.labels import checksum
+from sokoban.cli.options import limits_of
 from sokoban.errors import InputError
 from sokoban.formats.json_lines import encode
 from sokoban.formats.source import MAX_LINE_LENGTH
@@ -31,7 +32,8 @@ class Resumption:
 
     def __init__(self, file: RecordFile, arguments: Namespace) -> None:
         self._file = file
-        self._arguments = arguments
+        self._objective = arguments.optimal
+        self._limits = limits_of(arguments)
         self._awaited: deque[int] = deque()  # The numbers of the lines to replace.
         self._arrived: dict[int, str] = {}
         self._rewrite_at = 0.0
@@ -55,7 +57,7 @@ class Resumption:
                 if line.isspace() and line.endswith(b"\n"):
                     continue
                 try:
-                    fields = _fields(line, self._arguments.optimal)
+                    fields = _fields(line, self._objective)
                     item = _matching(fields, next(entries, None))
                 except InputError as error:
                     raise InputError(f"cannot resume: {error}", file=path, line=number) from None
@@ -69,9 +71,9 @@ class Resumption:
     def _met_a_lower_limit(self, fields: dict[str, Any]) -> bool:
         """A line that does not say what its level had, as those of 0.2.0 may not, is retried."""
         if fields["status"] == "time-limit":
-            had, limit = fields.get("seconds"), round(self._arguments.time_limit, 6)
+            had, limit = fields.get("seconds"), round(self._limits.time_limit, 6)
         elif fields["status"] == "memory-limit":
-            had, limit = fields.get("memory_limit"), self._arguments.memory_limit
+            had, limit = fields.get("memory_limit"), self._limits.memory
         else:
             return False
         return not isinstance(had, int | float) or had < limit

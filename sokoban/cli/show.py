@@ -20,7 +20,7 @@ from sokoban.render import scene, terminal
 from sokoban.render.gif import gif_pieces, require_pillow
 from sokoban.render.svg import svg_pieces
 from sokoban.replay import replay
-from sokoban.solver import solve
+from sokoban.solver import solve_within
 
 _PICTURES = ("svg", "gif", "html")
 
@@ -93,9 +93,7 @@ def _solution(entry: Entry, arguments: argparse.Namespace) -> tuple[str, int]:
             return saved_answer(entry).solution(), exit_status.SUCCESS
         except SokobanError as fault:
             complain(f"solving afresh, as the saved game is no solution: {fault}")
-    result = solve(
-        entry.valid_level(), time_limit=arguments.time_limit, memory_limit=arguments.memory_limit
-    )
+    result = solve_within(entry.valid_level(), options.limits_of(arguments))
     if not result:
         complain(f"{name_of(entry)}: {OUTCOMES[result.status]}, so there is nothing to play")
     return result.solution or "", exit_status.of_run([result.status])

@@ -6,25 +6,22 @@ prove has no board. That goes by counted work and bytes, never by the clock, so 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from sokoban._limits import SLICE
+from sokoban._limits import Limits
 from sokoban._path import full_walk
 from sokoban.generator.mutation import Mutator
 from sokoban.generator.product import fingerprint, split_of
 from sokoban.generator.reverse_play.levels import reverse_play
 from sokoban.level import Level, trusted_level
-from sokoban.solver import solve
+from sokoban.solver import solve_within
 
 if TYPE_CHECKING:
     from sokoban.generator.recipe import Recipe
     from sokoban.result import Objective, Result, Status
-
-    Progress = Callable[[int], object]
 
 _MOVE_DETOUR, _PUSH_DETOUR = 65, 25  # By how many percent a long scramble exceeds the optimum.
 _CLIMBERS = 32  # One try in so many may start out of bounds, and change until it is within them.
@@ -63,23 +60,14 @@ class Attempt(NamedTuple):
     limit_met: str | None = None
 
 
-def attempt(
-    recipe: Recipe,
-    seconds: float,
-    number: int,
-    *,
-    time_limit: float | None,
-    memory_limit: int,
-    progress: Progress | None,
-    threads: int = 1,
-) -> Attempt:
+def attempt(recipe: Recipe, seconds: float, number: int, limits: Limits) -> Attempt:
     """Make try `number`, with `seconds` for each proof and for the breeding.
 
-    A `time_limit` is the workers' hurry. Spare `threads` go unused, so that the solution's text
-    repeats too.
+    The time in `limits` is what the workers allow the whole try. Spare threads go unused, so that
+    the solution's text repeats too.
     """
     try:
-        return _Maker(recipe, seconds, time_limit, memory_limit, progress).make(number)
+        return _Maker(recipe, seconds, limits).make(number)
     except _LimitError as error:
         return Attempt(error.args[0], limit_met=error.args[1])
 
@@ -88,27 +76,15 @@ class _LimitError(Exception):
     """Ends a try. Its arguments are the try's `status` and `limit_met`."""
 
 
-class _TooSlowError(Exception):
-    """Ends a search that has had its nodes, or its time in breeding."""
-
-
 class _Maker:
     """The steps of one try: scramble, prove, climb into the bounds, and breed."""
 
-    def __init__(
-        self,
-        recipe: Recipe,
-        seconds: float,
-        hurry: float | None,
-        memory_limit: int,
-        progress: Progress | None,
-    ) -> None:
+    def __init__(self, recipe: Recipe, seconds: float, limits: Limits) -> None:
         self._recipe = recipe
         self._seconds = seconds
-        self._hurry_ends = inf if hurry is None else perf_counter() + hurry
+        self._limits = limits
+        self._deadline = perf_counter() + limits.time_limit
         self._breeding_ends = inf
-        self._memory_limit = memory_limit
-        self._progress = progress
         self._spent = 0  # In nodes.
         self._limit_met: str | None = None
 
@@ -143,7 +119,7 @@ class _Maker:
         """Yield the pushes, with calls to `progress`: a large board's walk takes seconds."""
         for start in range(0, len(pushes), _PUSHES_A_CALL):
             if start:
-                self._pause(0)
+                self._check_in()
             yield from pushes[start : start + _PUSHES_A_CALL]
 
     def _is_in_split(self, level: Level) -> bool:
@@ -188,19 +164,18 @@ class _Maker:
         recipe = self._recipe
         budget = self._spent + effort * _NODES_AN_EFFORT
         self._breeding_ends = perf_counter() + self._seconds
-        hardness, _ = self._trial(level, budget)
+        hardness = self._solve(level, None, budget).nodes
         while self._spent < budget and perf_counter() < self._breeding_ends:
             self._spent += _SETUP_NODES
             mutant = mutator.mutant(level)
             if mutant is None or not self._is_in_split(mutant):
                 continue
-            nodes, solution = self._trial(mutant, _LEAP * (hardness + _SETUP_NODES))
-            if solution is None or nodes < hardness:
+            trial = self._solve(mutant, None, _LEAP * (hardness + _SETUP_NODES))
+            if trial.solution is None or trial.nodes < hardness:
                 continue
-            with suppress(_TooSlowError):
-                found = self._prove(mutant) if recipe.moves or recipe.pushes else Proof(solution)
-                if found:
-                    level, proof, hardness = mutant, found, nodes
+            found = self._prove(mutant) if recipe.moves or recipe.pushes else Proof(trial.solution)
+            if found:
+                level, proof, hardness = mutant, found, trial.nodes
         if perf_counter() >= self._breeding_ends:
             self._limit_met = "time_limit"
         self._breeding_ends = inf
@@ -208,36 +183,26 @@ class _Maker:
             proof = self._prove(level) or proof
         return level, proof
 
-    def _trial(self, level: Level, most_nodes: int) -> tuple[int, str | None]:
-        """Return the nodes that the default search spends, and its solution if it found one."""
-        try:
-            result = self._solve(level, None, most_nodes)
-        except _TooSlowError as error:
-            self._spent += error.args[0]
-            return error.args[0], None
-        return result.nodes, result.solution
-
-    def _solve(self, level: Level, goal: Objective | None, most_nodes: float = inf) -> Result:
-        """Search within all of the try's limits."""
-        work_left = self._seconds * _WORK_A_SECOND if goal else inf
-
-        def watch(nodes: int) -> None:
-            nonlocal work_left
-            self._pause(nodes)
-            if nodes > most_nodes or perf_counter() >= self._breeding_ends:
-                raise _TooSlowError(nodes)
-            if (work_left := work_left - SLICE) < 0:
-                raise _LimitError("memory-limit", "time_limit")
-
-        self._pause(0)  # A quick search never calls `watch`, and one try may make thousands.
-        result = solve(level, optimal=goal, memory_limit=self._memory_limit, progress=watch)
+    def _solve(self, level: Level, goal: Objective | None, node_limit: float = inf) -> Result:
+        """Search within all of the try's limits. Those of breeding only leave it unsolved."""
+        self._check_in()  # A quick search never reports, and one try may make thousands.
+        limits = self._limits.replace(
+            time_limit=max(0, min(self._deadline, self._breeding_ends) - perf_counter()),
+            node_limit=node_limit,
+            work_limit=self._seconds * _WORK_A_SECOND if goal else inf,
+            threads=1,
+        )
+        result = solve_within(level, limits, optimal=goal)
         if result.status == "memory-limit":
             raise _LimitError("memory-limit", "memory_limit")
+        if result.status == "time-limit":
+            self._check_in()
+            if goal and perf_counter() < self._breeding_ends:  # Then it ran out of work.
+                raise _LimitError("memory-limit", "time_limit")
         self._spent += result.nodes
         return result
 
-    def _pause(self, nodes: int) -> None:
-        if self._progress:
-            self._progress(nodes)
-        if perf_counter() >= self._hurry_ends:
+    def _check_in(self) -> None:
+        self._limits.report(0)
+        if perf_counter() >= self._deadline:
             raise _LimitError("time-limit", None)

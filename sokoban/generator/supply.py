@@ -7,13 +7,12 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from hashlib import blake2b
-from math import inf
 from operator import index
 from os import PathLike
 from typing import TYPE_CHECKING
 from warnings import warn
 
-from sokoban._limits import DEFAULT_MEMORY_LIMIT, USUAL_MEMORY_LIMIT
+from sokoban._limits import USUAL_MEMORY_LIMIT, Limits
 from sokoban.batch import map_in_order
 from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.generator.attempt import Attempt, Proof, attempt
@@ -21,7 +20,6 @@ from sokoban.generator.product import GeneratedLevel, Split, fingerprint, genera
 from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
 
 if TYPE_CHECKING:
-    from sokoban.generator.attempt import Progress
     from sokoban.level import Level
     from sokoban.result import Objective
 
@@ -60,7 +58,7 @@ def generate(
     hard: int | None = None,
     max_tries: int = DEFAULT_MAX_TRIES,
     time_limit: float | None = None,
-    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+    memory_limit: int | None = None,
     jobs: int | None = 1,
     progress: Callable[[int], object] | None = None,
 ) -> Generator[GeneratedLevel]:
@@ -94,32 +92,27 @@ def generate(
     recipe.check()
     check_least(0, count=count)
     check_least(1, max_tries=max_tries, jobs=jobs)
-    if not (time_limit is None or time_limit >= 0):
-        raise ValueError("a limit must be 0 or more")
+    limits = Limits(time_limit, memory_limit, progress)
     if isinstance(exclude, str | PathLike):
         raise TypeError("exclude takes levels, such as those of sokoban.stream(path)")
     seen = set(map(fingerprint, exclude))
-    make = partial(attempt, recipe, inf if time_limit is None else time_limit)
-    attempts = map_in_order(make, itertools.count(), None, memory_limit, jobs, progress)
-    # What a small machine cannot hold must not change the boards that a request gives.
-    is_cramped = memory_limit == DEFAULT_MEMORY_LIMIT < USUAL_MEMORY_LIMIT
+    make = partial(attempt, recipe, limits.time_limit)
+    attempts = map_in_order(make, itertools.count(), limits.replace(time_limit=None), jobs)
 
     def levels() -> Generator[GeneratedLevel]:
         with closing(attempts):
             for number in itertools.count(1) if count is None else range(1, count + 1):
-                tiles, proof = _next_new(attempts, seen, max_tries, is_cramped, progress)
+                tiles, proof = _next_new(attempts, seen, max_tries, limits)
                 yield generated_level(tiles, recipe.cols, str(number), *proof)
 
     return levels()
 
 
 def _next_new(
-    attempts: Iterator[Attempt],
-    seen: set[int],
-    max_tries: int,
-    is_cramped: bool,
-    progress: Progress | None,
+    attempts: Iterator[Attempt], seen: set[int], max_tries: int, limits: Limits
 ) -> tuple[str, Proof]:
+    # What a small machine cannot hold must not change the boards that a request gives.
+    is_small_machine = limits.memory_limit is None and limits.memory < USUAL_MEMORY_LIMIT
     skips = 0
     for _ in range(max_tries):
         _, tiles, key, proof, limit_met = next(attempts)
@@ -130,13 +123,12 @@ def _next_new(
             return tiles, proof
         if limit_met and not proof:
             limit = limit_met.replace("_", " ")
-            if is_cramped and limit_met == "memory_limit":
+            if is_small_machine and limit_met == "memory_limit":
                 raise GenerationError("a search filled this machine's memory", limit_met)
             if (skips := skips + 1) > MAX_SKIPS:
                 raise GenerationError(f"{skips} candidates met the {limit}", limit_met)
             _warn(f"skipped a candidate that is too hard to prove within the {limit}")
-        if progress:
-            progress(0)
+        limits.report(0)
     raise GenerationError(f"none found in {max_tries:,} tries", "max_tries")
 
 

@@ -8,11 +8,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from sokoban._limits import Limits
     from sokoban.level import Level
     from sokoban.parallel.workers import StopSignal
     from sokoban.result import Result
 
-    Search = Callable[..., Result]
+    Search = Callable[[Level, Limits], Result]
     Outcome = tuple[list[Result], float, bool]
 
 
@@ -28,17 +29,12 @@ class Chunk:
     """
 
     def __init__(
-        self,
-        levels: list[Level],
-        search: Search,
-        time_limit: float | None,
-        patience: float,
-        stop: StopSignal,
+        self, levels: list[Level], search: Search, limits: Limits, patience: float, stop: StopSignal
     ) -> None:
         self.levels = levels
         self.nodes = 0
-        self._is_hurried = len(levels) > 1 and (time_limit is None or time_limit > patience)
-        self._time_limit = patience if self._is_hurried else time_limit
+        self._is_hurried = len(levels) > 1 and limits.time_limit > patience
+        self._limits = limits.replace(time_limit=patience) if self._is_hurried else limits
         self._search = search
         self._patience = patience
         self._stop = stop
@@ -47,9 +43,10 @@ class Chunk:
         """Return the first levels' results, the time spent, and whether the next proved slow."""
         began = perf_counter()
         results: list[Result] = []
+        limits = self._limits.replace(progress=self._progress)
         for level in self.levels:
             self._progress(0)
-            result = self._search(level, time_limit=self._time_limit, progress=self._progress)
+            result = self._search(level, limits)
             spent = perf_counter() - began
             if self._is_hurried and result.status == "time-limit":
                 return results, spent, True

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from sokoban import __version__, extras
-from sokoban._limits import INTERPRETER_BYTES
+from sokoban._limits import INTERPRETER_BYTES, Limits
 from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.parallel.workers import StopSignal, WorkerKilledError, Workers
 
@@ -127,17 +127,15 @@ def _runner(version: str) -> Callable[[bytes], object]:
     return run_sokoban
 
 
-def _within_worker(
-    search: Search, whole_limit: int, level: Level, *, memory_limit: int, **options: object
-) -> Result:
+def _within_worker(search: Search, whole_limit: int, level: Level, limits: Limits) -> Result:
     """Search with the same share of the worker's own memory, if that is less than the limit."""
     from distributed.worker import get_worker
 
     if has := get_worker().memory_manager.memory_limit:
         usable = max(has * _USABLE_SHARE - _bytes_at_rest(), INTERPRETER_BYTES)
-        share = memory_limit / whole_limit if memory_limit < whole_limit else 1
-        memory_limit = int(min(memory_limit, usable * share))
-    return search(level, memory_limit=memory_limit, **options)
+        share = limits.memory / whole_limit if limits.memory < whole_limit else 1
+        limits = limits.replace(memory_limit=min(limits.memory, usable * share))
+    return search(level, limits)
 
 
 @cache

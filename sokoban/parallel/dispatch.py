@@ -7,9 +7,8 @@ it hands back what it did not finish, and a level that proves slow goes out agai
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from heapq import heappop, heappush
 from queue import Empty, SimpleQueue
 from time import perf_counter
@@ -20,6 +19,7 @@ from sokoban.result import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sokoban._limits import Limits
     from sokoban.level import Level
     from sokoban.parallel.chunk import Outcome, Search
     from sokoban.parallel.workers import Workers
@@ -42,18 +42,12 @@ class Dispatcher:
     """One run. All of it happens on the thread that takes the results."""
 
     def __init__(
-        self,
-        levels: Iterable[Level],
-        search: Search,
-        time_limit: float | None,
-        memory_limit: int,
-        workers: Workers,
+        self, levels: Iterable[Level], search: Search, limits: Limits, workers: Workers
     ) -> None:
         self._source: Iterator[Level] | None = iter(levels)
         self._source_error: Exception | None = None
-        self._search = workers.fitted(search, memory_limit)
-        self._time_limit = time_limit
-        self._memory_limit = memory_limit
+        self._search = workers.fitted(search, limits.memory)
+        self._limits = limits
         self._workers = workers
         self._read = self._delivered = 0  # counts of levels
         self._fresh: list[Level] = []  # read, and never sent
@@ -67,7 +61,7 @@ class Dispatcher:
         self._gil_waits = 0.0  # estimated, in seconds
         self._size = 1
 
-    def run(self, progress: Callable[[int], object] | None) -> Iterator[Result]:
+    def run(self) -> Iterator[Result]:
         while True:
             self._send()
             if self._delivered in self._results:
@@ -75,7 +69,7 @@ class Dispatcher:
                 while not self._reports.empty():
                     self._receive(*self._reports.get())
             elif self._running:
-                self._wait(progress)
+                self._wait()
             else:
                 break
         if self._source_error:
@@ -89,19 +83,19 @@ class Dispatcher:
             self._delivered += 1
             yield self._results.pop(index)
 
-    def _wait(self, progress: Callable[[int], object] | None) -> None:
+    def _wait(self) -> None:
         with suppress(Empty):
             self._receive(*self._reports.get(timeout=_TICK_SECONDS))
         self._workers.tick()
-        if progress and self._delivered not in self._results:
+        if self._delivered not in self._results:
             awaited = self._running.get(self._delivered)
-            progress(awaited.nodes if awaited else 0)
+            self._limits.report(awaited.nodes if awaited else 0)
 
     def _send(self) -> None:
         """Give work to every worker that may have some."""
         if self._out_of_memory and not self._running:
             self._alone, level = self._out_of_memory.popleft()
-            self._submit(self._alone, [level], self._memory_limit, threads=1)
+            self._submit(self._alone, [level], self._limits.memory, threads=1)
         if self._out_of_memory or self._alone in self._running:
             return
         workers = self._workers
@@ -113,7 +107,7 @@ class Dispatcher:
             left = unfinished if self._source is None else workers.jobs
             is_single = len(piece[1]) == 1 and workers.is_local
             threads = max(1, workers.jobs // left) if is_single else 1
-            self._submit(*piece, max(1, self._memory_limit // min(left, workers.sharers)), threads)
+            self._submit(*piece, max(1, self._limits.memory // min(left, workers.sharers)), threads)
             if perf_counter() > deadline:  # the source is slow, and results may be waiting
                 return
 
@@ -146,10 +140,10 @@ class Dispatcher:
 
     def _submit(self, start: int, levels: list[Level], memory_limit: int, threads: int) -> None:
         workers = self._workers
-        search = partial(self._search, memory_limit=memory_limit, threads=threads)
+        limits = self._limits.replace(memory_limit=memory_limit, threads=threads, progress=None)
         patience = _PATIENCE_LATENCIES * workers.latency
-        self._running[start] = Chunk(levels, search, self._time_limit, patience, workers.stop)
-        has_all = memory_limit == self._memory_limit and threads == 1
+        self._running[start] = Chunk(levels, self._search, limits, patience, workers.stop)
+        has_all = memory_limit == self._limits.memory and threads == 1
         workers.submit(
             self._running[start],
             lambda outcome: self._reports.put((start, has_all, outcome)),

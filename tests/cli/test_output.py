@@ -62,12 +62,12 @@ def test_invalid_levels_alone_replace_nothing(tmp_path, words):
 
 
 def test_ctrl_c_during_the_first_search_changes_nothing(tmp_path, monkeypatch):
-    def interrupted(*_, progress, **__):
-        progress(1)
+    def interrupted(_, limits, **__):
+        limits.report(1)
         raise KeyboardInterrupt
 
     (old := tmp_path / "old.sok").write_text("precious")
-    monkeypatch.setattr("sokoban.batch.solve", interrupted)
+    monkeypatch.setattr("sokoban.batch.solve_within", interrupted)
     words = ["solve", str(ROOT / LEVELS), "--jobs", "1", "-o", str(old), "--force"]
     monkeypatch.setattr("sys.argv", ["sokoban", *words])
     assert (main(), old.read_text()) == (130, "precious")

@@ -258,7 +258,7 @@ def test_a_file_is_never_named_for_a_format_that_it_is_not_in(levels, tmp_path):
 @pytest.mark.parametrize("words", [[], ["--output", "out.sok"]])
 def test_the_best_found_before_a_limit_is_shown(levels, monkeypatch, capfd, words):
     cut_short = Result("time-limit", None, 9, 1.0, best_solution="RlrR", lower_bound=2)
-    monkeypatch.setattr("sokoban.batch.solve", lambda *_, **__: cut_short)
+    monkeypatch.setattr("sokoban.batch.solve_within", lambda *_, **__: cut_short)
     monkeypatch.chdir(levels.parent)
     assert parser.run(["solve", str(levels), "--levels", "2", "--jobs", "1", *words]) == 3
     assert capfd.readouterr().out.startswith(

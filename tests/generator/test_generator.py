@@ -10,6 +10,7 @@ import sokoban
 from sokoban import GenerationError, InputError, Level, generate
 from sokoban.errors import SokobanWarning
 from sokoban.generator import SPLITS, STYLES, attempt, split_of
+from sokoban.solver import solve_within
 from tests import reference
 
 TINY = {"rows": 6, "cols": 6, "boxes": 1}
@@ -147,11 +148,11 @@ def test_published_sets_never_change(order, expected, jobs):
 
 @pytest.mark.parametrize(("order", "expected"), PINNED[-2:])
 def test_boards_do_not_depend_on_which_optimum_the_solver_finds(order, expected, monkeypatch):
-    def solve(level, optimal, **limits):
+    def solve(level, limits, optimal):
         other = {"moves": "moves-pushes", "pushes": "pushes-moves"}[optimal]
-        return sokoban.solve(level, optimal=other, **limits)
+        return solve_within(level, limits, optimal=other)
 
-    monkeypatch.setattr(attempt, "solve", solve)
+    monkeypatch.setattr(attempt, "solve_within", solve)
     assert digest(generate(**order, seed=7, count=20)) == expected
 
 
@@ -235,7 +236,7 @@ def test_a_candidate_that_is_too_hard_is_skipped_alike_on_any_machine(limit, mon
     assert all(level in unlimited for level in levels)  # In order, as `in` uses it up.
     assert levels != list(generate(**SOME_ARE_HARD, count=12))
     assert made(jobs=3) == levels
-    for module in "solver", "generator.attempt":
+    for module in "_limits", "solver", "generator.attempt":
         monkeypatch.setattr(f"sokoban.{module}.perf_counter", count(step=100).__next__)
     assert made() == levels
 
@@ -250,9 +251,9 @@ def test_a_request_whose_every_candidate_is_too_hard_ends(option, jobs):
 
 
 def test_a_small_machine_does_not_change_the_boards(monkeypatch):
-    monkeypatch.setattr("sokoban.generator.supply.DEFAULT_MEMORY_LIMIT", 300_000)
+    monkeypatch.setattr("sokoban._limits.Limits._default_memory", 300_000)
     with pytest.raises(GenerationError, match="this machine's memory"):
-        list(generate(**SOME_ARE_HARD, memory_limit=300_000, count=12))
+        list(generate(**SOME_ARE_HARD, count=12))
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

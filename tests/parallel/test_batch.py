@@ -6,12 +6,14 @@ import os
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
+from math import inf
 from queue import SimpleQueue
 
 import pytest
 
 import sokoban
 from sokoban import Level, solve_many
+from sokoban._limits import Limits
 from sokoban.parallel import dispatch
 from sokoban.parallel.workers import LocalWorkers, _Process
 from sokoban.result import Result
@@ -114,7 +116,7 @@ def test_errors_reach_the_caller():
 
 def dispatched(levels, search, jobs=4):
     with closing(LocalWorkers(jobs)) as workers:
-        yield from dispatch.Dispatcher(levels, search, None, 1000, workers).run(None)
+        yield from dispatch.Dispatcher(levels, search, Limits(None, 1000), workers).run()
 
 
 @pytest.fixture
@@ -126,7 +128,8 @@ def only_threads(monkeypatch):
 def test_a_level_short_of_memory_gets_all_of_it_and_the_limit_always_holds():
     in_use, totals, lock = [], [], threading.Lock()
 
-    def search(need, *, memory_limit, **_):
+    def search(need, limits):
+        memory_limit = limits.memory
         with lock:
             in_use.append(memory_limit)
             totals.append(sum(in_use))
@@ -146,10 +149,10 @@ def test_a_slow_level_holds_up_neither_earlier_results_nor_later_levels():
     slow, last = 300, 330
     earlier_arrived, later_solved = threading.Event(), threading.Event()
 
-    def search(number, *, time_limit, **_):
+    def search(number, limits):
         if number == slow:
-            if time_limit is not None:
-                return Result("time-limit", None, number, time_limit)
+            if limits.time_limit < inf:
+                return Result("time-limit", None, number, limits.time_limit)
             assert earlier_arrived.wait(10)
             assert later_solved.wait(10)
         if number == last:
@@ -165,8 +168,8 @@ def test_a_slow_level_holds_up_neither_earlier_results_nor_later_levels():
 
 @pytest.mark.parametrize(("count", "threads"), [(1, 4), (2, 2), (3, 1)])
 def test_the_last_levels_get_the_spare_cores(count, threads):
-    def search(_, *, threads, **__):
-        return Result("solved", "", threads, 0)
+    def search(_, limits):
+        return Result("solved", "", limits.threads, 0)
 
     assert [result.nodes for result in dispatched(range(count), search)] == [threads] * count
 

@@ -13,6 +13,7 @@ import pytest
 
 import sokoban
 from sokoban import Level, SokobanError, solve_many
+from sokoban._limits import Limits
 from sokoban.batch import map_in_order
 from sokoban.errors import SokobanWarning
 from sokoban.result import Result
@@ -92,13 +93,15 @@ def test_an_address_with_no_scheduler(monkeypatch):
             next(solve_many([], scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))
 
 
-def limit_given(_, *, memory_limit, **__):
-    return Result("solved", "", memory_limit, 0)
+def limit_given(_, limits):
+    return Result("solved", "", limits.memory, 0)
 
 
 def test_a_search_keeps_within_its_workers_own_memory():
     def limits(memory_limit):
-        results = map_in_order(limit_given, range(9), None, memory_limit, None, None, None, address)
+        results = map_in_order(
+            limit_given, range(9), Limits(None, memory_limit), None, None, address
+        )
         return [result.nodes for result in results]
 
     size = {"n_workers": 1, "threads_per_worker": 2, "memory_limit": 300 << 20}
@@ -112,7 +115,7 @@ def test_a_search_keeps_within_its_workers_own_memory():
         assert cluster.workers[0].pid == pids
 
 
-def deadly(number, **_):
+def deadly(number, _):
     if number == 40:
         os.kill(os.getpid(), signal.SIGKILL)
     return Result("solved", "", number, 0)
@@ -127,7 +130,7 @@ def test_a_level_that_kills_workers_meets_its_limit_and_the_rest_go_on():
         distributed.LocalCluster(n_workers=1, threads_per_worker=2, **QUIET) as cluster,
     ):
         address = cluster.scheduler_address
-        results = list(map_in_order(deadly, range(80), None, 1000, None, None, None, address))
+        results = list(map_in_order(deadly, range(80), Limits(None, 1000), None, None, address))
     assert results.pop(40).status == "memory-limit"
     assert [result.nodes for result in results if result] == [*range(40), *range(41, 80)]
 

@@ -7,6 +7,7 @@ import pytest
 import sokoban
 from sokoban import Level
 from sokoban._core import shortened
+from sokoban._limits import Limits
 from sokoban._path import full_walk
 from sokoban._pushes import list_pushes
 from sokoban.hints import hint
@@ -29,7 +30,7 @@ def test_the_sample_takes_the_fewest_moves(options):
 
 def test_a_hint_takes_the_fewest_moves():
     for level in orientations(SAMPLE):
-        assert len(hint(level, "", time_limit=10, memory_limit=1 << 30).solution) == 13
+        assert len(hint(level, "", Limits(10)).solution) == 13
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,10 @@ class OptimalPortfolio:
     def nodes(self) -> int:
         return self._scheduler.nodes
 
+    @property
+    def memory_used(self) -> int:
+        return self._scheduler.memory_used
+
     def pushes(self) -> list[tuple[int, int]]:
         """Return the best solution so far, or nothing."""
         self._end_pass()
