@@ -26,26 +26,18 @@ if TYPE_CHECKING:
     from sokoban.table import TableTooLargeError as TableTooLargeError
 
 # Each name is imported on first use, so that judge mode pays only for what it runs.
-_MODULE_OF = {
-    "solve_many": "batch",
-    "Collection": "collection",
-    "load": "collection",
-    "stream": "collection",
-    "FormatError": "errors",
-    "IllegalMoveError": "errors",
-    "InputError": "errors",
-    "InvalidLevelError": "errors",
-    "SokobanError": "errors",
-    "GeneratedLevel": "generator",
-    "GenerationError": "generator",
-    "generate": "generator",
-    "improve": "improver",
-    "Level": "level",
-    "Result": "result",
-    "solve": "solver",
-    "Table": "table",
-    "TableTooLargeError": "table",
+_NAMES_IN = {
+    "batch": "solve_many",
+    "collection": "Collection load stream",
+    "errors": "FormatError IllegalMoveError InputError InvalidLevelError SokobanError",
+    "generator": "GeneratedLevel GenerationError generate",
+    "improver": "improve",
+    "level": "Level",
+    "result": "Result",
+    "solver": "solve",
+    "table": "Table TableTooLargeError",
 }
+_MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names.split()}
 _SUBMODULES = ("arrays", "render")
 __all__ = list(_MODULE_OF)
 

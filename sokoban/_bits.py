@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-_ROUNDS = range(500)  # A round costs as much as the whole board, so a long way goes cell by cell.
+_ROUNDS = range(500)  # A round costs as much as the whole board, so a long path goes cell by cell.
 
 
 def selector(tiles: str) -> bytes:
@@ -28,14 +28,14 @@ def flood(region: int, floor: int, width: int) -> int:
     return _flood_by_cells(region, floor & ~region, width)
 
 
-def _flood_by_cells(region: int, dry: int, width: int) -> int:
+def _flood_by_cells(region: int, rest: int, width: int) -> int:
     # The zeros at the end also serve the steps off the top, whose indices are negative.
-    is_dry = bytearray(f"{dry:0{(region | dry).bit_length() + width}b}"[::-1], "ascii")
+    is_open = bytearray(f"{rest:0{(region | rest).bit_length() + width}b}"[::-1], "ascii")
     queue = [cell for cell, bit in enumerate(f"{region:b}"[::-1]) if bit == "1"]
     no, yes = b"01"
     for cell in queue:
         for neighbour in cell - 1, cell + 1, cell - width, cell + width:
-            if is_dry[neighbour] == yes:
-                is_dry[neighbour] = no
+            if is_open[neighbour] == yes:
+                is_open[neighbour] = no
                 queue.append(neighbour)
-    return region | dry ^ int(is_dry[::-1], 2)
+    return region | rest ^ int(is_open[::-1], 2)

@@ -24,7 +24,7 @@ _AT_START, _AT_END = (
     for boxes in (BOXES, TARGETS)
 )
 
-_hops_by_width: dict[int, dict[int, list[tuple[int, str]]]] = {}
+_SHORT_WALKS: dict[int, dict[int, list[tuple[int, str]]]] = {}  # By the board's width.
 
 
 def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
@@ -34,7 +34,7 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
     """
     tiles, width = level.tiles.encode(), level.width
     offsets = -width, -1, width, 1
-    hops = _hops_by_width.get(width) or _hops_by_width.setdefault(width, _hops(offsets))
+    short_walks = _SHORT_WALKS.get(width) or _SHORT_WALKS.setdefault(width, _short_walks(offsets))
     board = bytearray(tiles.translate(_AT_START))
     player = find_player(level.tiles)
     # Longer walks wait, each with a copy of the board, to be found many at a time.
@@ -45,7 +45,7 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
         offset = offsets[direction]
         stand, ahead = box - offset, box + offset
         if player != stand:
-            for first, walk in hops.get(stand - player, ()):
+            for first, walk in short_walks.get(stand - player, ()):
                 if board[player + first] == _FREE == board[stand]:
                     moves += walk
                     break
@@ -70,19 +70,19 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
     return before_trips + (_walk_by_flood(boards, width, trips) if trips else "") + moves
 
 
-def _hops(offsets: tuple[int, ...]) -> dict[int, list[tuple[int, str]]]:
-    """By the way from one cell to another: each walk of one or two steps, and its first cell."""
+def _short_walks(offsets: tuple[int, ...]) -> dict[int, list[tuple[int, str]]]:
+    """By the offset between two cells: each walk of one or two steps, and its first cell."""
     steps = list(zip("uldr", offsets, strict=True))
-    hops = {offset: [(offset, letter)] for letter, offset in steps}
+    walks = {offset: [(offset, letter)] for letter, offset in steps}
     for first, first_offset in steps:
         for second, offset in steps:
-            hops.setdefault(first_offset + offset, []).append((first_offset, first + second))
-    return hops
+            walks.setdefault(first_offset + offset, []).append((first_offset, first + second))
+    return walks
 
 
 def _walk_by_flood(boards: bytearray, width: int, trips: list[Trip]) -> str:
     """Return the moves of all the trips, whose boards lie end to end."""
-    is_sideways, is_onward = _signposts(boards, width, trips)
+    is_sideways, is_onward = _first_steps(boards, width, trips)
     moves = ""
     for before, cell, end in trips:
         moves += before
@@ -103,7 +103,7 @@ def _walk_by_flood(boards: bytearray, width: int, trips: list[Trip]) -> str:
     return moves
 
 
-def _signposts(boards: bytearray, width: int, trips: list[Trip]) -> tuple[str, str]:
+def _first_steps(boards: bytearray, width: int, trips: list[Trip]) -> tuple[str, str]:
     """Return two binary digits for each cell, which give its first step toward its trip's end.
 
     One integer floods every board at once, at little more than the cost of one. Its highest bit
@@ -150,9 +150,9 @@ def _walk_by_cells(board: bytearray, width: int, start: int, end: int) -> str:
             now, later = later, now
             if not now:
                 raise _illegal()
-        cell, way_back = now.pop()
+        cell, step = now.pop()
         if cell not in toward_end:
-            toward_end[cell] = way_back
+            toward_end[cell] = step
             row, column = divmod(cell, width)
             nears = row < start_row, column < start_column, row > start_row, column > start_column
             for direction, offset in enumerate(offsets):

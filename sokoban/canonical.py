@@ -30,7 +30,7 @@ _TO_EIGHT = bytes.maketrans(b"01", b"\x00\x08")
 
 def canonical(level: Level) -> Level:
     """See `Level.canonical`."""
-    tiles, width = _cropped(_essence(level), level.width)
+    tiles, width = _cropped(_normalised(level), level.width)
     height = len(tiles) // width
     forms = _mirror_images(tiles, width) if width >= height else []
     if height >= width:
@@ -41,7 +41,7 @@ def canonical(level: Level) -> Level:
     return trusted_level(walled, width + 2)
 
 
-def _essence(level: Level) -> str:
+def _normalised(level: Level) -> str:
     """Return the tiles with decoration walled up and the player on every cell of their region."""
     tiles = level.tiles
     region = _bits.flood(1 << find_player(tiles), _bits.cells(tiles, _FREE), level.width)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _TABLE_BYTES = 4 << 20  # A larger table is slow to build for one question.
 _PROOF_NODES = 50_000  # Not seconds: a checkpoint must get the same plan every time.
-_GLANCE_SECONDS = 0.02
+_DEAD_CHECK_SECONDS = 0.02
 
 
 class Hint(NamedTuple):
@@ -40,7 +40,7 @@ class Hint(NamedTuple):
 
 
 def hint(level: Level, game: str, limits: Limits) -> Hint:
-    """Return the way on after a `game`, which is legal LURD with capitals for its pushes."""
+    """Solve the position after a `game`, which is legal LURD with capitals for its pushes."""
     try:
         table = Table(level, "pushes", memory_limit=min(limits.memory, _TABLE_BYTES))
     except TableTooLargeError:
@@ -59,8 +59,8 @@ def _search(level: Level, game: str, limits: Limits) -> Hint:
     if position.is_solved():
         return Hint("solved", has_fewest_pushes=True)
     # A position that is plainly dead need not wait for the checkpoints.
-    glance = limits.replace(time_limit=min(limits.time_limit / 10, _GLANCE_SECONDS))
-    if solve_within(position, glance).status == "unsolvable":
+    brief = limits.replace(time_limit=min(limits.time_limit / 10, _DEAD_CHECK_SECONDS))
+    if solve_within(position, brief).status == "unsolvable":
         return Hint("unsolvable")
     moves_by = [0, *(number for number, _ in numbered_pushes(level, game))]
     checkpoints = _checkpoints(len(played))

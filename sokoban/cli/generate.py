@@ -16,7 +16,7 @@ from sokoban.cli.suffixes import output_format
 from sokoban.formats import json_lines, writer
 from sokoban.formats.entry import Entry
 from sokoban.generator import SPLITS, STYLES, GeneratedLevel, GenerationError, generate
-from sokoban.generator.supply import DEFAULT_MAX_TRIES, DEFAULT_STYLE
+from sokoban.generator.generation import DEFAULT_MAX_TRIES, DEFAULT_STYLE
 from sokoban.moves import count_pushes
 
 _BOUNDS = ("min_moves", "max_moves", "min_pushes", "max_pushes")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from time import perf_counter
 
-from sokoban.cli import labels, options, output
+from sokoban.cli import json_results, options, output
 from sokoban.cli.messages import complain, printable
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.suffixes import output_format
@@ -37,13 +37,12 @@ def record_format(arguments: argparse.Namespace) -> str | None:
 class Report:
     """Gathers records and lines for a moment, so that quick levels share one write.
 
-    `append` takes the records, in `format`, and `tell` the lines for a person.
+    `append` takes the records, in `format`, and `tell` the lines for a person. An `old_output` is
+    replaced only once a valid level has a result.
 
     Attributes:
         objective: What the run is to prove, for JSON.
-        memory_limit: What the levels may use, for JSON.
         names_files: Whether a line starts with its level's file.
-        old_output: The file that the first valid level's result will replace, if any.
     """
 
     def __init__(
@@ -52,16 +51,18 @@ class Report:
         append: Callable[[str], None],
         tell: Callable[[str], None] | None,
         bar: ProgressBar,
+        memory_limit: int,
+        old_output: str | None,
     ) -> None:
         self.statuses: Counter[str] = Counter()
         self.objective: str | None = None
-        self.memory_limit = 0
         self.names_files = False
-        self.old_output: str | None = None
         self._format = format
         self._append = append
         self._tell = tell
         self._bar = bar
+        self._memory_limit = memory_limit
+        self._old_output = old_output
         self._records: list[str] = []
         self._lines: list[str] = []
         self._stray_bytes = output.StrayBytes()
@@ -74,7 +75,7 @@ class Report:
         self._file = file if self.names_files else ""
         self.statuses["invalid" if result is None else result.status] += 1
         if self._format == "json":
-            record = labels.record(file, entry, result, self.objective, self.memory_limit)
+            record = json_results.record(file, entry, result, self.objective, self._memory_limit)
             self._records.append(record)
         elif self._format == "sok" and result is not None:
             _save(result, entry)
@@ -84,7 +85,7 @@ class Report:
         if result is None:
             self.complain(entry.error)
         else:
-            self.old_output = None
+            self._old_output = None
         self.tick(0)
 
     def add_header(self, header: Header) -> None:
@@ -115,7 +116,7 @@ class Report:
     def flush(self) -> None:
         self._bar.hide()
         # A header waits for the first result, so a run that has none changes no file.
-        if self.statuses and not self.old_output and (records := "".join(self._records)):
+        if self.statuses and not self._old_output and (records := "".join(self._records)):
             if self._format == "json":
                 records = self._stray_bytes.replace(records)
             self._records = []
@@ -131,8 +132,8 @@ class Report:
         rest = [f"; {counts[key]:,} {name}" for key, name in OUTCOMES.items() if counts[key]]
         summary = f"Solved {counts['solved']:,} of {total} in {time}"
         self._lines.append("".join([summary, *rest, remark, "\n"]))
-        if self.old_output and self.statuses:
-            self.complain(f"{self.old_output}: {output.LEFT_ALONE}")
+        if self._old_output and self.statuses:
+            self.complain(f"{self._old_output}: {output.LEFT_ALONE}")
         elif self._omissions:
             self.complain(self._omissions)
 
@@ -158,8 +159,8 @@ def reporting(
         tell = None
         if format is None or not output.is_stdout(arguments.output):
             tell = stack.enter_context(output.appender(None, False, inputs))
-        report = Report(format, append, tell, stack.enter_context(closing(ProgressBar(count))))
-        report.memory_limit, report.old_output = options.limits_of(arguments).memory, old_output
+        bar = stack.enter_context(closing(ProgressBar(count)))
+        report = Report(format, append, tell, bar, options.limits_of(arguments).memory, old_output)
         stack.callback(report.flush)  # an interruption keeps what was finished
         yield report
 

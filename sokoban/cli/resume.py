@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from sokoban.cli.labels import checksum
+from sokoban.cli.json_results import checksum
 from sokoban.cli.options import limits_of
 from sokoban.errors import InputError
 from sokoban.formats.json_lines import encode

@@ -45,11 +45,11 @@ class Proof(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """What came of a try. A dud has no `proof`.
+    """What came of a try. One that failed has no `proof`.
 
     Attributes:
-        status: For the workers. They repeat a "time-limit" unhurried, and a "memory-limit" with
-            all of the memory, which may also save a proof that ran out of work.
+        status: For the workers. They repeat a "time-limit" with no limit, and a "memory-limit"
+            with all of the memory, which may also save a proof that ran out of work.
         limit_met: The option that ended a proof or, if there is a `proof`, the breeding.
     """
 
@@ -94,11 +94,11 @@ class _Maker:
         draft = reverse_play(rows, cols, boxes, style, seed, number, *aims)
         if draft is None:
             return Attempt()
-        tiles, way_back, length = draft
+        tiles, pulls, length = draft
         is_climber = (number + 1) % _CLIMBERS == 0
         slack = ((moves.least or 0) + (pushes.least or 0)) // 2 if is_climber else 0
-        # The way back is a solution, so it proves that the optimum is no longer.
-        if moves.shortfall(length) + pushes.shortfall(len(way_back)) > slack:
+        # The reversed pulls are a solution, which proves that the optimum is no longer.
+        if moves.shortfall(length) + pushes.shortfall(len(pulls)) > slack:
             return Attempt()
         level = trusted_level(tiles, cols)
         if not slack and not self._is_in_split(level):
@@ -106,7 +106,7 @@ class _Maker:
         if moves or pushes or optimal:
             proof = self._prove(level, slack)
         else:
-            proof = Proof(full_walk(level, self._watched(way_back)))
+            proof = Proof(full_walk(level, self._watched(pulls)))
         if proof and slack:
             level, proof = self._climb(level, proof, Mutator(seed, 2 * number))
         if proof is None:

@@ -28,7 +28,7 @@ class Mutator:
         self._random = Random(number << 64 | seed).random
 
     def mutant(self, level: Level) -> Level | None:
-        """Return a level a few changes away, which may have no solution, or None for a dud."""
+        """Return a level a few changes away, which may have no solution, or None if it is unfit."""
         tiles = level.tiles
         for _ in range(1 + self._below(_MOST_CHANGES)):
             if self._below(2):

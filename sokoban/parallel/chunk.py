@@ -24,19 +24,19 @@ class _StoppedError(Exception):
 class Chunk:
     """Levels to solve in turn.
 
-    A single level gets its whole time limit. Several get only `patience` seconds, each and in
+    A single level gets its whole time limit. Several get only `budget` seconds, each and in
     all, so that none keeps the others waiting.
     """
 
     def __init__(
-        self, levels: list[Level], search: Search, limits: Limits, patience: float, stop: StopSignal
+        self, levels: list[Level], search: Search, limits: Limits, budget: float, stop: StopSignal
     ) -> None:
         self.levels = levels
         self.nodes = 0
-        self._is_hurried = len(levels) > 1 and limits.time_limit > patience
-        self._limits = limits.replace(time_limit=patience) if self._is_hurried else limits
+        self._is_capped = len(levels) > 1 and limits.time_limit > budget
+        self._limits = limits.replace(time_limit=budget) if self._is_capped else limits
         self._search = search
-        self._patience = patience
+        self._budget = budget
         self._stop = stop
 
     def __call__(self) -> Outcome:
@@ -48,10 +48,10 @@ class Chunk:
             self._progress(0)
             result = self._search(level, limits)
             spent = perf_counter() - began
-            if self._is_hurried and result.status == "time-limit":
+            if self._is_capped and result.status == "time-limit":
                 return results, spent, True
             results.append(result)
-            if spent > self._patience:
+            if spent > self._budget:
                 break
         return results, spent, False
 

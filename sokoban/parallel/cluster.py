@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sokoban.result import Result
 
 CONNECT_SECONDS = 10
-ROLL_CALL_SECONDS = 2
+POLL_SECONDS = 2
 
 _USABLE_SHARE = 0.7  # Dask pauses a worker at 80% of its memory, and kills it at 95%.
 
@@ -45,7 +45,7 @@ class ClusterWorkers(Workers):
         self._killed_worker = dask.KilledWorker
         self._run = _runner(__version__)
         self._is_waiting = False
-        self._roll_call_at = 0.0
+        self._poll_at = 0.0
         try:
             self._client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -77,9 +77,9 @@ class ClusterWorkers(Workers):
         return partial(_within_worker, search, memory_limit)
 
     def tick(self) -> None:
-        if perf_counter() < self._roll_call_at:
+        if perf_counter() < self._poll_at:
             return
-        self._roll_call_at = perf_counter() + ROLL_CALL_SECONDS
+        self._poll_at = perf_counter() + POLL_SECONDS
         try:
             was_waiting, self._is_waiting = self._is_waiting, not self._client.nthreads()
         except Exception as error:

@@ -32,7 +32,7 @@ WINDOW = 8 * MAX_CHUNK
 """For each job, how many levels may be read past the one whose result is awaited."""
 
 _CHUNK_LATENCIES = 15  # a chunk is meant to take this many times as long as handing it over
-_PATIENCE_LATENCIES = 60  # and is cut short after this many
+_BUDGET_LATENCIES = 60  # and is cut short after this many
 _PYTHON_SECONDS = 50e-6  # about how long a level holds the GIL
 _PROCESS_SECONDS = 0.05  # about what it costs to start the processes
 _TICK_SECONDS = 0.05
@@ -141,8 +141,8 @@ class Dispatcher:
     def _submit(self, start: int, levels: list[Level], memory_limit: int, threads: int) -> None:
         workers = self._workers
         limits = self._limits.replace(memory_limit=memory_limit, threads=threads, progress=None)
-        patience = _PATIENCE_LATENCIES * workers.latency
-        self._running[start] = Chunk(levels, self._search, limits, patience, workers.stop)
+        budget = _BUDGET_LATENCIES * workers.latency
+        self._running[start] = Chunk(levels, self._search, limits, budget, workers.stop)
         has_all = memory_limit == self._limits.memory and threads == 1
         workers.submit(
             self._running[start],
@@ -153,7 +153,7 @@ class Dispatcher:
 
     def _receive(self, start: int, had_all: bool, outcome: Outcome | BaseException) -> None:
         if isinstance(outcome, WorkerKilledError):
-            self._blame(start)
+            self._receive_killed(start)
             return
         if isinstance(outcome, BaseException):
             raise outcome
@@ -170,7 +170,7 @@ class Dispatcher:
             if first < end:
                 heappush(self._returned, (start + first, levels[first:end]))
 
-    def _blame(self, start: int) -> None:
+    def _receive_killed(self, start: int) -> None:
         """Any level on a worker may have killed it, so only one that ran alone is to blame."""
         levels = self._running.pop(start).levels
         if start == self._alone:

@@ -151,7 +151,7 @@ def test_losing_the_last_worker_says_so(monkeypatch):
     def progress(_):
         cluster.scale(0)
 
-    monkeypatch.setattr("sokoban.parallel.cluster.ROLL_CALL_SECONDS", 0)
+    monkeypatch.setattr("sokoban.parallel.cluster.POLL_SECONDS", 0)
     with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", **QUIET) as cluster:
         address = cluster.scheduler_address
         results = solve_many([Level(OPEN_ROOM)], method="bfs", scheduler=address, progress=progress)
