@@ -16,19 +16,18 @@ def record(
 ) -> str:
     """Return a level's line. One that is invalid has no result."""
     fields: dict[str, object] = {"file": file, "index": entry.index, "title": entry.title}
+    fields["status"] = "invalid" if result is None else result.status
     if result is None:
-        fields.update(status="invalid", error=str(entry.error))
-        result = _NO_SEARCH
-    else:
-        fields["status"] = result.status
-    if result.status == "memory-limit":
+        fields["error"], result = str(entry.error), _NO_SEARCH
+    elif result.status == "memory-limit":
         fields["memory_limit"] = memory_limit
-    fields.update(solution=result.solution, moves=result.moves, pushes=result.pushes)
-    fields.update(nodes=result.nodes, seconds=round(result.seconds, 6), optimal=result.optimal)
+    fields["solution"] = result.solution
+    fields["moves"], fields["pushes"] = result.moves, result.pushes
+    fields["nodes"], fields["seconds"] = result.nodes, round(result.seconds, 6)
+    fields["optimal"] = result.optimal
     if objective:
-        fields.update(
-            objective=objective, best_solution=result.best_solution, lower_bound=result.lower_bound
-        )
+        fields["objective"] = objective
+        fields["best_solution"], fields["lower_bound"] = result.best_solution, result.lower_bound
     fields["checksum"] = checksum(entry)
     return f"{encode(fields)}\n"
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _TEXTS = ("title", "author", "notes")
 _OWN_KEYS = frozenset([*_TEXTS, "board", "solutions", "saved_games"])
 _RESULTS = "holds the results of `sokoban solve`, which have no boards"
-_ENCODE = json.JSONEncoder(ensure_ascii=False).encode
+_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these raw, but terminals obey them and some readers take them for line ends.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
 # `\ud800` is valid JSON but no character. Stray bytes, which escape as `\udc80` and up, pass.
