@@ -9,8 +9,7 @@ from benchmarks.level_sets import LEVELS, NAMES, generated, level_set
 from sokoban import load, solve
 from sokoban._core import Search
 from sokoban._limits import USUAL_MEMORY_LIMIT
-from sokoban._path import full_walk
-from sokoban._pushes import list_pushes
+from sokoban._path import full_walk, list_pushes
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.judge import read_cases

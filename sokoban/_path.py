@@ -1,13 +1,14 @@
-"""From a search's pushes to the player's whole walk, which proves them legal on the way."""
+"""From a search's pushes to the player's whole walk, which proves them legal, and back."""
 
 from __future__ import annotations
 
 from sokoban import _bits
 from sokoban.level import BOXES, TARGETS, TILES, find_player
+from sokoban.moves import steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from sokoban.level import Level
 
@@ -70,12 +71,25 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
     return before_trips + (_walk_by_flood(boards, width, trips) if trips else "") + moves
 
 
+def numbered_pushes(level: Level, moves: str) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Yield each push of legal LURD, after its number among the moves, from 1."""
+    step_of, player = steps(level.width), find_player(level.tiles)
+    for number, move in enumerate(moves, 1):
+        player += step_of[move]
+        if move.isupper():
+            yield number, (player, "ULDR".index(move))
+
+
+def list_pushes(level: Level, moves: str) -> list[tuple[int, int]]:
+    return [push for _, push in numbered_pushes(level, moves)]
+
+
 def _short_walks(offsets: tuple[int, ...]) -> dict[int, list[tuple[int, str]]]:
     """By the offset between two cells: each walk of one or two steps, and its first cell."""
-    steps = list(zip("uldr", offsets, strict=True))
-    walks = {offset: [(offset, letter)] for letter, offset in steps}
-    for first, first_offset in steps:
-        for second, offset in steps:
+    singles = list(zip("uldr", offsets, strict=True))
+    walks = {offset: [(offset, letter)] for letter, offset in singles}
+    for first, first_offset in singles:
+        for second, offset in singles:
             walks.setdefault(first_offset + offset, []).append((first_offset, first + second))
     return walks
 

@@ -16,8 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban._core import shortened
 from sokoban._limits import Limits
-from sokoban._path import full_walk
-from sokoban._pushes import list_pushes, numbered_pushes
+from sokoban._path import full_walk, list_pushes, numbered_pushes
 from sokoban.level import Level
 from sokoban.result import Result
 from sokoban.solver import solve_within

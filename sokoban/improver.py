@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from sokoban._core import Search
 from sokoban._limits import SLICE, Limits
-from sokoban._path import full_walk
-from sokoban._pushes import list_pushes
+from sokoban._path import full_walk, list_pushes
 from sokoban._search.portfolio.optimal import OptimalPortfolio
 from sokoban.answers import Answer
 from sokoban.formats.entry import Entry

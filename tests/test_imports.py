@@ -15,7 +15,7 @@ LAYERS = [
     "canonical replay",
     "formats",
     "answers arrays collection render",
-    "_core _path _pushes",
+    "_core _path",
     "_search",
     "solver",
     "batch generator hints improver parallel table",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from sokoban._pushes import numbered_pushes
+from sokoban._path import numbered_pushes
 from sokoban.cli import exit_status, options
 from sokoban.cli.wording import OUTCOMES, spelt
 from sokoban.errors import counted

@@ -10,7 +10,7 @@ import pytest
 
 import sokoban
 from sokoban._core import Search
-from sokoban._pushes import numbered_pushes
+from sokoban._path import numbered_pushes
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
 from sokoban._search.relaxed.search import RelaxedSearch

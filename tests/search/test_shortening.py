@@ -8,8 +8,7 @@ import sokoban
 from sokoban import Level
 from sokoban._core import shortened
 from sokoban._limits import Limits
-from sokoban._path import full_walk
-from sokoban._pushes import list_pushes
+from sokoban._path import full_walk, list_pushes
 from sokoban.hints import hint
 from tests import reference
 from tests.random_levels import random_levels

@@ -6,8 +6,7 @@ import pytest
 
 import sokoban
 from sokoban import Level, improve
-from sokoban._path import full_walk
-from sokoban._pushes import numbered_pushes
+from sokoban._path import full_walk, numbered_pushes
 from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import cost
 from sokoban.replay import replay

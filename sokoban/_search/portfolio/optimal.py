@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from sokoban._core import Search
-from sokoban._path import full_walk
-from sokoban._pushes import list_pushes
+from sokoban._path import full_walk, list_pushes
 from sokoban._search.portfolio.satisficing import SatisficingPortfolio
 from sokoban._search.portfolio.scheduler import Scheduler
 from sokoban._search.relaxed.search import RelaxedSearch

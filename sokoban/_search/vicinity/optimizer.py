@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import cycle
 
-from sokoban._pushes import numbered_pushes
+from sokoban._path import numbered_pushes
 from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import count_pushes
 
