@@ -9,26 +9,22 @@ from sokoban import _system
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, Protocol
+    from typing import Any
 
+    from sokoban._core import Search
+    from sokoban._search.portfolio.optimal import OptimalPortfolio
+    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
     from sokoban.result import Status
 
     Progress = Callable[[int], object]
-
-    class Resumable(Protocol):
-        def run(self, work: int, memory_limit: int, /) -> Status | None: ...
-        @property
-        def nodes(self) -> int: ...
-        @property
-        def memory_used(self) -> int: ...
-
+    Solver = Search | SatisficingPortfolio | OptimalPortfolio
 
 USUAL_MEMORY_LIMIT = 2 << 30
 INTERPRETER_BYTES = 16 << 20
+JUDGE_CELLS = 256  # The judge's largest board.
 SLICE = 30_000  # Units of work between looks at the clock: about 3 ms.
 
 _MAX_BYTES = (1 << 63) - 1
-_SMALL_BOARD = 256  # Cells. Its first slice takes a few megabytes at most, which any machine has.
 _ENDLESS = float("inf")
 
 
@@ -89,12 +85,13 @@ class Limits:
         if self.progress:
             self.progress(nodes)
 
-    def start(self, search: Resumable, cells: int, work: int) -> Status | None:
-        """Run a first slice of at most this much work. A small board need not ask the system."""
-        is_safe = self.memory_limit is None and cells <= _SMALL_BOARD
+    def start(self, search: Solver, cells: int, work: int) -> Status | None:
+        """Run a first slice of at most this much work."""
+        # On a small board it takes a few megabytes, which any machine has without being asked.
+        is_safe = self.memory_limit is None and cells <= JUDGE_CELLS
         return search.run(min(work, SLICE), USUAL_MEMORY_LIMIT if is_safe else self.memory)
 
-    def finish(self, search: Resumable, started: float) -> Status:
+    def finish(self, search: Solver, started: float) -> Status:
         """Run a search, a slice at a time, until it ends or meets a limit."""
         memory, work = self.memory, 0
         while True:

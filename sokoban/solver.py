@@ -18,8 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from sokoban._search.portfolio.optimal import OptimalPortfolio
-    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
+    from sokoban._limits import Solver
     from sokoban.result import Objective
 
 METHODS = ("auto", "bfs")
@@ -75,12 +74,12 @@ def solve_within(
     check_level(level)
 
     # Most small levels end in the first slice, and never import the other searches.
-    search: Search | SatisficingPortfolio | OptimalPortfolio
+    search: Solver
     search = Search(level.tiles.encode(), level.width, strategy)
     status = limits.start(search, len(level.tiles), SLICE if optimal else _FIRST_SLICE)
     if status is None:
         if method != "bfs":
-            search = _with_helpers(search, level, optimal, limits.threads)
+            search = _portfolio(search, level, optimal, limits.threads)
         status = limits.finish(search, started)
 
     result = Result(status, None, search.nodes, 0.0)
@@ -97,18 +96,14 @@ def solve_within(
     return result
 
 
-def _short(
-    search: Search | SatisficingPortfolio | OptimalPortfolio, level: Level
-) -> list[tuple[int, int]]:
+def _short(search: Solver, level: Level) -> list[tuple[int, int]]:
     """Return the search's pushes, reordered for less walking and without the wasted ones."""
     if isinstance(search, Search):
         return search.pushes(True)
     return shortened(level.tiles.encode(), level.width, search.pushes(), search.work)
 
 
-def _with_helpers(
-    search: Search, level: Level, optimal: Objective | None, threads: int
-) -> SatisficingPortfolio | OptimalPortfolio:
+def _portfolio(search: Search, level: Level, optimal: Objective | None, threads: int) -> Solver:
     if optimal:
         from sokoban._search.portfolio.optimal import OptimalPortfolio
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
+from sokoban._limits import JUDGE_CELLS
 from sokoban.cli import exit_status
 from sokoban.cli.options import limits_of
 from sokoban.cli.wording import say
@@ -14,7 +15,6 @@ from sokoban.formats.source import display_name, read_lines
 from sokoban.level import Level
 
 MAX_CASES = 100
-MAX_CELLS = 256
 MAX_BOXES = 5
 
 
@@ -60,8 +60,8 @@ def _faults(
 
 
 def _breaches(level: Level | InvalidLevelError, width: int, rows: list[str]) -> Iterator[str]:
-    if len(rows) * width > MAX_CELLS:
-        yield f"{len(rows)} by {width} is {len(rows) * width} cells, over the limit of {MAX_CELLS}"
+    if (cells := len(rows) * width) > JUDGE_CELLS:
+        yield f"{len(rows)} by {width} is {cells} cells, over the limit of {JUDGE_CELLS}"
     if (shortest := min(map(len, rows))) < width:
         yield f"a row has {shortest} tiles, where contestants are promised {width}"
     if isinstance(level, InvalidLevelError):

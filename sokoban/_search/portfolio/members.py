@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from sokoban._core import Search
+from sokoban._limits import JUDGE_CELLS
 from sokoban.level import BOXES
 
 TYPE_CHECKING = False
@@ -35,7 +36,6 @@ _ROOMY = 64  # Live cells. With more, a hard level suits the abstraction search.
 _ROOMY_ABSTRACTION_SHARE = 4
 # On a board of the judge's size, abstraction needs little memory, so the others leave early.
 # The guided one comes back when the level is all but sure to be unsolvable, which it may prove.
-_JUDGE_CELLS = 256
 _GUIDED_MEMORY, _FEATURE_MEMORY = 12 << 20, 6 << 20
 _WORK_BEFORE_RETURN = 5_000_000
 
@@ -80,7 +80,7 @@ def _for_few_boxes(tiles: bytes, width: int, guided: Search, live_cells: int) ->
     if live_cells > _ROOMY:
         members = [abstraction, first, features]
         abstraction.after, abstraction.share = 0, _ROOMY_ABSTRACTION_SHARE
-    if len(tiles) <= _JUDGE_CELLS:
+    if len(tiles) <= JUDGE_CELLS:
         first.memory, features.memory = _GUIDED_MEMORY, _FEATURE_MEMORY
         again = Member(
             lambda: Search(tiles, width, "guided"), abstraction.share, _WORK_BEFORE_RETURN

@@ -23,8 +23,8 @@ _FINDER_SHARE = 0.5
 _OPTIMIZER_SHARE = 0.5
 
 
-class OptimalPortfolio:
-    """A race gets a first solution, an optimizer improves it, and the relaxed search bounds it.
+class OptimalPortfolio(Scheduler):
+    """Other searches find a solution, an optimizer improves it, and a relaxed search bounds it.
 
     Attributes:
         lower_bound: No solution costs less, in the objective's first measure.
@@ -50,20 +50,18 @@ class OptimalPortfolio:
         self._optimizer_share = optimizer_share
         self._is_improving = bool(given)
         self._turns_left = 0
-        self._scheduler = Scheduler(threads)
-        self._scheduler.add(RelaxedSearch(level.tiles.encode(), level.width), _RELAXED_SHARE)
-        self._scheduler.add(prover, 1)
+        super().__init__(threads)
+        self.add(RelaxedSearch(level.tiles.encode(), level.width), _RELAXED_SHARE)
+        self.add(prover, 1)
         if given:
             self._keep(given, prover)
         self._note(prover)
         if not self._best:
             guided = Search(level.tiles.encode(), level.width, "guided")
-            self._scheduler.add(
-                SatisficingPortfolio(level, guided, prover.live_cells, 1), _FINDER_SHARE
-            )
+            self.add(SatisficingPortfolio(level, guided, prover.live_cells, 1), _FINDER_SHARE)
 
     def run(self, work: int, memory_limit: int) -> Status | None:
-        search, outcome = self._scheduler.take(work, memory_limit)
+        search, outcome = self.take(work, memory_limit)
         if outcome == "unsolvable":
             return outcome
         if self._prover is search:
@@ -74,9 +72,8 @@ class OptimalPortfolio:
                 self._prover = None
         elif isinstance(search, RelaxedSearch):
             self.lower_bound = max(self.lower_bound, search.lower_bound)
-        if outcome == "solved" or (
-            isinstance(search, VicinityOptimizer) and search.is_between_passes
-        ):
+        has_ended_a_pass = isinstance(search, VicinityOptimizer) and search.is_between_passes
+        if outcome == "solved" or has_ended_a_pass:
             self._note(search)
         is_over = self._count_turn()
         if is_over:
@@ -98,15 +95,15 @@ class OptimalPortfolio:
 
     def _count_turn(self) -> bool:
         """Return whether it was the last. Once the bound is stuck, as many again are left."""
-        searches = self._scheduler.searches
+        searches = self.searches
         goes_on = self._is_improving or any(map(self._raises_the_bound, searches))
         self._turns_left += 1 if goes_on else -1
         return not searches or self._turns_left <= 0
 
     def _end_pass(self) -> None:
         """Take the gains of the optimizer's unfinished pass."""
-        for search in self._scheduler.searches:
-            if isinstance(search, VicinityOptimizer) and not self._scheduler.is_running(search):
+        for search in self.searches:
+            if isinstance(search, VicinityOptimizer) and not self.is_running(search):
                 self._note(search)
 
     def _meets_the_bound(self) -> bool:
@@ -126,23 +123,11 @@ class OptimalPortfolio:
             return
         self._best = solution
         if not isinstance(source, VicinityOptimizer):
-            for search in self._scheduler.searches:
+            for search in self.searches:
                 if not self._raises_the_bound(search):
-                    self._scheduler.remove(search)
+                    self.remove(search)
             optimizer = VicinityOptimizer(self._level, solution, self._measure == "moves")
-            self._scheduler.add(optimizer, self._optimizer_share)
-
-    @property
-    def work(self) -> int:
-        return self._scheduler.work
-
-    @property
-    def nodes(self) -> int:
-        return self._scheduler.nodes
-
-    @property
-    def memory_used(self) -> int:
-        return self._scheduler.memory_used
+            self.add(optimizer, self._optimizer_share)
 
     def pushes(self) -> list[tuple[int, int]]:
         """Return the best solution so far, or nothing."""

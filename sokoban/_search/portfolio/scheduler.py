@@ -44,7 +44,7 @@ class Scheduler:
         self._jobs: list[_Job] = []
         self._running: dict[Future[Outcome | None], _Job] = {}
         self._pool: ThreadPoolExecutor | None = None
-        self._nodes_of_leavers = 0
+        self._nodes_of_removed = 0
 
     def add(self, search: AnySearch, share: float, most_memory: int = sys.maxsize) -> None:
         due = min([job.due for job in self._jobs], default=0)
@@ -52,7 +52,7 @@ class Scheduler:
 
     def remove(self, search: AnySearch) -> None:
         for job in [job for job in self._jobs if job.search is search]:
-            self._nodes_of_leavers += search.nodes
+            self._nodes_of_removed += search.nodes
             self._jobs.remove(job)
 
     def is_running(self, search: AnySearch) -> bool:
@@ -64,7 +64,7 @@ class Scheduler:
 
     @property
     def nodes(self) -> int:
-        return self._nodes_of_leavers + sum(search.nodes for search in self.searches)
+        return self._nodes_of_removed + sum(search.nodes for search in self.searches)
 
     @property
     def memory_used(self) -> int:
