@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
-from sokoban.errors import FormatError, InvalidLevelError
+from sokoban.errors import FormatError, InvalidLevelError, check_choice
 from sokoban.extras import require
 from sokoban.formats.legends import TOOLS
 from sokoban.level import TARGETS, TILES, Level, check_size, find_player
@@ -167,8 +167,7 @@ def _moves_to_win(level: Level, moves: str) -> int | None:
 
 
 def _encoding(encodings: Mapping[str, _Encoding], tool: str) -> _Encoding:
-    if tool not in encodings:
-        raise ValueError(f"tool must be one of {', '.join(encodings)}, not {tool!r}")
+    check_choice("tool", tool, encodings)
     return encodings[tool]
 
 

@@ -1,12 +1,22 @@
-"""The exceptions that the package raises, and the plurals of its messages."""
+"""The exceptions that the package raises, and the wording that its messages share."""
 
 from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
 
 
 def counted(count: int, noun: str) -> str:
     """Return "1 box", "2 boxes" or "1,000 moves"."""
     ending = "" if count == 1 else "es" if noun.endswith(("x", "sh")) else "s"
     return f"{count:,} {noun}{ending}"
+
+
+def check_choice(name: str, value: object, choices: Collection[str | None]) -> None:
+    if value not in choices:
+        listed = ", ".join(filter(None, choices))
+        raise InputError(f"{name} must be one of {listed}, not {value!r}")
 
 
 class SokobanError(Exception):

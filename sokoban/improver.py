@@ -11,9 +11,10 @@ from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk, list_pushes
 from sokoban._search.portfolio.optimal import OptimalPortfolio
 from sokoban.answers import Answer
+from sokoban.errors import check_choice
 from sokoban.formats.entry import Entry
 from sokoban.level import Level, check_level
-from sokoban.moves import check_measure, count_pushes
+from sokoban.moves import MEASURES, count_pushes
 from sokoban.result import Result
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def improve(
 
 def improve_within(level: Level, solution: str, limits: Limits, objective: Measure) -> Result:
     started = perf_counter()
-    check_measure(objective)
+    check_choice("objective", objective, MEASURES)
     check_level(level)
     given = Answer(Entry(level), [solution]).solution()
     optimal = _WITH_TIE_BREAK[objective]

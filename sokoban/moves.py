@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sokoban.errors import FormatError
+from sokoban.errors import FormatError, check_choice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +32,7 @@ def parse(text: str, notation: Notation = "lurd") -> str:
     """
     if not isinstance(text, str):  # Such as the `solution` of a level that was not solved.
         raise TypeError(f"expected moves as a string, not {type(text).__name__}")
-    if notation not in NOTATIONS:
-        raise ValueError(f"notation must be 'lurd' or 'wasd', not {notation!r}")
+    check_choice("notation", notation, NOTATIONS)
     letters = text.strip() if notation == "wasd" else _written_out(text)
     if rest := letters.lstrip(_LETTERS[notation]):
         number = len(letters) - len(rest) + 1
@@ -81,8 +80,3 @@ def cost(moves: str, objective: Measure) -> tuple[int, int]:
     """Return the length of LURD in one measure and then, to break ties, in the other."""
     pushes = count_pushes(moves)
     return (len(moves), pushes) if objective == "moves" else (pushes, len(moves))
-
-
-def check_measure(objective: str) -> None:
-    if objective not in MEASURES:
-        raise ValueError(f"objective must be 'moves' or 'pushes', not {objective!r}")

@@ -6,6 +6,7 @@ from time import perf_counter
 
 from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk
+from sokoban.errors import check_choice
 from sokoban.level import Level, check_level
 from sokoban.result import Result
 
@@ -23,12 +24,6 @@ if TYPE_CHECKING:
 
 METHODS = ("auto", "bfs")
 OBJECTIVES = ("pushes", "moves", "pushes-moves", "moves-pushes")
-
-_STRATEGIES: dict[tuple[str, str | None], str] = {
-    ("auto", None): "guided",
-    ("bfs", None): "bfs",
-    **{("auto", objective): objective for objective in OBJECTIVES},
-}
 
 _FIRST_SLICE = 6000  # What the guided search has to itself.
 
@@ -68,12 +63,15 @@ def solve_within(
     level: Level, limits: Limits, method: str = "auto", optimal: Objective | None = None
 ) -> Result:
     started = perf_counter()
-    strategy = _STRATEGIES.get((method, optimal))
-    if strategy is None:
-        raise _bad_choice(method, optimal)
+    check_choice("method", method, METHODS)
+    if optimal is not None:
+        check_choice("optimal", optimal, OBJECTIVES)
+        if method != "auto":
+            raise ValueError(f"method={method!r} cannot be combined with optimal={optimal!r}")
     check_level(level)
 
     # Most small levels end in the first slice, and never import the other searches.
+    strategy = optimal or ("bfs" if method == "bfs" else "guided")
     search: Solver
     search = Search(level.tiles.encode(), level.width, strategy)
     status = limits.start(search, len(level.tiles), SLICE if optimal else _FIRST_SLICE)
@@ -111,11 +109,3 @@ def _portfolio(search: Search, level: Level, optimal: Objective | None, threads:
     from sokoban._search.portfolio.satisficing import SatisficingPortfolio
 
     return SatisficingPortfolio(level, search, search.live_cells, threads)
-
-
-def _bad_choice(method: str, optimal: str | None) -> ValueError:
-    if method not in METHODS:
-        return ValueError(f"method must be one of {METHODS}, not {method!r}")
-    if optimal not in OBJECTIVES:
-        return ValueError(f"optimal must be None or one of {OBJECTIVES}, not {optimal!r}")
-    return ValueError(f"method={method!r} cannot be combined with optimal={optimal!r}")

@@ -11,7 +11,7 @@ from sokoban import _bits
 from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk
 from sokoban._search.retrograde.search import RetrogradeTable
-from sokoban.errors import InvalidLevelError, SokobanError, counted
+from sokoban.errors import InvalidLevelError, SokobanError, check_choice, counted
 from sokoban.level import (
     OFF_TARGET,
     TO_GROUND,
@@ -24,7 +24,7 @@ from sokoban.level import (
     split_rows,
     trusted_level,
 )
-from sokoban.moves import check_measure, steps
+from sokoban.moves import MEASURES, steps
 
 if TYPE_CHECKING:
     from sokoban.level import Cell
@@ -68,7 +68,7 @@ class Table:
         *,
         memory_limit: int | None = None,
     ) -> None:
-        check_measure(objective)
+        check_choice("objective", objective, MEASURES)
         check_level(level)
         self.level = level
         self.objective = objective

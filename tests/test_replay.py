@@ -49,7 +49,7 @@ def test_names_what_is_no_move(text, notation, cause):
 
 
 def test_refuses_an_unknown_notation():
-    with pytest.raises(ValueError, match="'lurd' or 'wasd'"):
+    with pytest.raises(ValueError, match="one of lurd, wasd"):
         parse("", "arrows")
 
 

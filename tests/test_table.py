@@ -193,7 +193,7 @@ def test_what_is_no_position_is_refused(position, cause):
 
 
 def test_wrong_arguments():
-    with pytest.raises(ValueError, match="'moves' or 'pushes'"):
+    with pytest.raises(ValueError, match="one of moves, pushes"):
         Table(TWO_WAYS, "steps")
     with pytest.raises(TypeError, match="expected a Level"):
         Table(str(TWO_WAYS))

@@ -9,7 +9,7 @@ from contextlib import closing
 from importlib import import_module
 from itertools import chain
 
-from sokoban.errors import FormatError, InputError
+from sokoban.errors import FormatError, InputError, check_choice
 from sokoban.formats import judge, legends, source
 from sokoban.formats.entry import Entry, Header
 
@@ -100,8 +100,7 @@ def read(
     legend: str | None = None,
 ) -> LevelFile:
     """Open a file of levels, or standard input for "-", to be read lazily."""
-    if format is not None and format not in FORMATS:
-        raise ValueError(f"unknown format {format!r}: expected one of {', '.join(FORMATS)}")
+    check_choice("format", format, (None, *FORMATS))
     if not source.is_encoding(encoding):
         raise ValueError(f"unknown text encoding {encoding!r}")
     tiles = "" if legend is None else legends.tiles_of(legend)

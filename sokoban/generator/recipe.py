@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import index
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sokoban.errors import InputError
+from sokoban.errors import InputError, check_choice
 from sokoban.generator.product import SPLITS, Split
 from sokoban.generator.reverse_play import levels
 from sokoban.level import check_size
@@ -61,9 +61,9 @@ class Recipe(NamedTuple):
     def check(self) -> None:
         _check_board(self.rows, self.cols, self.boxes)
         _check_bounds(self.moves, self.pushes)
-        _check_choice("style", self.style, STYLES)
-        _check_choice("optimal", self.optimal, (None, *OBJECTIVES))
-        _check_choice("split", self.split, (None, *SPLITS))
+        check_choice("style", self.style, STYLES)
+        check_choice("optimal", self.optimal, (None, *OBJECTIVES))
+        check_choice("split", self.split, (None, *SPLITS))
         check_least(0, hard=self.hard)
 
 
@@ -96,10 +96,3 @@ def check_least(least: int, **values: int | None) -> None:
     for name, value in values.items():
         if value is not None and index(value) < least:
             raise InputError(f"{name} must be at least {least}, not {value}")
-
-
-def _check_choice(name: str, value: object, choices: tuple[str | None, ...]) -> None:
-    if value not in choices:
-        raise InputError(
-            f"unknown {name} {value!r}: choose from {', '.join(filter(None, choices))}"
-        )

@@ -282,7 +282,7 @@ def test_formats_are_recognised_or_given(tmp_path, load):
         with reader.read(tmp_path / "levels") as file:
             assert file.format == {"sok": "xsb", "rle": "xsb"}.get(format, format)
     assert list(load(f"1\n3 5\n{A}", format="xsb")) == [Level(A)]
-    with pytest.raises(ValueError, match="unknown format"):
+    with pytest.raises(ValueError, match="format must be one of"):
         load(A, format="png")
 
 

@@ -197,9 +197,9 @@ def test_hard_levels_take_longer_and_repeat():
         ({"max_pushes": 0}, "must be at least 1"),
         ({"min_moves": -1}, "must be at least 0"),
         ({"count": -1}, "count must be"),
-        ({"style": "maze"}, "unknown style 'maze'"),
-        ({"split": "val"}, "choose from train, valid, test"),
-        ({"optimal": True}, "unknown optimal"),
+        ({"style": "maze"}, "style must be one of .*, not 'maze'"),
+        ({"split": "val"}, "one of train, valid, test"),
+        ({"optimal": True}, "optimal must be one of"),
     ],
     ids=str,
 )
