@@ -4,6 +4,7 @@
 # rows are the short side: any board of 256 tiles then fits four words, with a stride below 64.
 
 from libc.stdint cimport int32_t, uint32_t, uint8_t
+from libc.stdlib cimport abs
 
 from sokoban._engine.board.bitboard cimport Cell, Word, bit_of
 from sokoban._engine.invariants cimport invariant
@@ -73,6 +74,11 @@ cdef inline bint is_goal(const Grid* grid, int search_dir, size_t cell) noexcept
 
 cdef inline Point point_at(const Grid* grid, int cell) noexcept nogil:
     return Point(cell // grid.stride, cell % grid.stride)
+
+
+cdef inline int steps_apart(Point first, Point second) noexcept nogil:
+    """Return the Manhattan distance."""
+    return abs(first.row - second.row) + abs(first.column - second.column)
 
 
 cdef inline int tile_of(const Grid* grid, int cell) noexcept nogil:

@@ -2,12 +2,12 @@
 
 from libc.stdint cimport int64_t, uint16_t
 
-from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD
+from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, steps_apart
 from sokoban._engine.successors.flood cimport sides_in
 from sokoban._engine.successors.islands cimport cut_at
 from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_stop, forget_routes
 from sokoban._search.greedy.single_box_search cimport deliver
-from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, gap, goes_before
+from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, goes_before
 
 cdef enum:
     UNBOUNDED = 1 << 30
@@ -56,7 +56,7 @@ cdef inline bint ask_partner(GreedySolver* solver, const Subgoal* target) noexce
     cdef Subgoal* stray = target.partner
     if not stray or stray.box == NO_BOX:
         return False
-    return deliver(solver, stray, target, gap(stray.point, target.point) + PARTNER_SLACK)
+    return deliver(solver, stray, target, steps_apart(stray.point, target.point) + PARTNER_SLACK)
 
 
 cdef inline int longest_route(GreedySolver* solver, const Subgoal* target) noexcept nogil:
@@ -86,7 +86,7 @@ cdef inline Subgoal* nearest_box(
         # Boxes move up the order of the targets, so that a pass comes to an end.
         if origin.is_target and not (solver.is_bold and goes_before(target, origin)):
             continue
-        distance = gap(origin.point, target.point)
+        distance = steps_apart(origin.point, target.point)
         if distance <= most_gap and sides_in(&solver.problem.grid, &solver.region, origin.cell):
             best, most_gap = origin, distance - 1
     solver.work += 3 * solver.subgoal_count

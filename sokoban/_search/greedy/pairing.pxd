@@ -3,8 +3,8 @@
 # Strays and empty targets are paired in the order of their cells. Then two pairs swap partners
 # wherever that shortens their gaps, until no swap is left.
 
-from sokoban._engine.board.grid cimport BACKWARD, is_goal
-from sokoban._search.greedy.subgoals cimport GreedySolver, Subgoal, gap
+from sokoban._engine.board.grid cimport BACKWARD, is_goal, steps_apart
+from sokoban._search.greedy.subgoals cimport GreedySolver, Subgoal
 
 
 cdef inline void pair_in_order(GreedySolver* solver) noexcept nogil:
@@ -29,8 +29,10 @@ cdef inline void improve_pairs(GreedySolver* solver) noexcept nogil:
         return
     for other in solver.subgoals[:solver.subgoal_count]:
         if other.partner and (
-            gap(target.point, other.partner.point) + gap(other.point, target.partner.point)
-            < gap(target.point, target.partner.point) + gap(other.point, other.partner.point)
+            steps_apart(target.point, other.partner.point) + steps_apart(other.point, target.partner.point)
+            < steps_apart(
+                target.point, target.partner.point
+            ) + steps_apart(other.point, other.partner.point)
         ):
             target.partner, other.partner = other.partner, target.partner
             solver.unsettled = solver.subgoal_count

@@ -7,14 +7,12 @@ from libc.stdint cimport INT64_MAX, int64_t, uint16_t
 
 from sokoban._engine.board.bitboard cimport MAX_CELLS
 from sokoban._engine.board.box cimport occupy
-from sokoban._engine.board.grid cimport FORWARD, Grid, Point, point_at
+from sokoban._engine.board.grid cimport FORWARD, Grid, Point, point_at, steps_apart
 from sokoban._engine.board.placement cimport place_root
 from sokoban._engine.successors.flood cimport flood
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._search.greedy.box_choice cimport fill, rescue
-from sokoban._search.greedy.subgoals cimport (
-    NO_BOX, GreedySolver, Subgoal, gap, goes_before, is_undone
-)
+from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, goes_before, is_undone
 
 
 cdef inline void start_pass(GreedySolver* solver) noexcept nogil:
@@ -79,7 +77,7 @@ cdef inline Subgoal* next_subgoal(GreedySolver* solver) noexcept nogil:
     cdef int64_t rank, least = INT64_MAX
     for subgoal in solver.subgoals[:solver.subgoal_count]:
         if is_due(subgoal):
-            rank = gap(player, subgoal.point) - <int64_t>subgoal.urgency * MAX_CELLS
+            rank = steps_apart(player, subgoal.point) - <int64_t>subgoal.urgency * MAX_CELLS
             if rank < least:
                 best, least = subgoal, rank
     solver.work += 3 * solver.subgoal_count

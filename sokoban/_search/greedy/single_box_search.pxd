@@ -1,7 +1,7 @@
 # One delivery: the route of a box to a target, and what it changes.
 
 from sokoban._engine.board.bitboard cimport Cell, has
-from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, point_at, step
+from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, point_at, step, steps_apart
 from sokoban._engine.board.placement cimport move_box
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
@@ -15,7 +15,7 @@ from sokoban._engine.successors.macro_moves cimport (
     Routes, Stop, add_source, follow_stop, forget_routes, last_push
 )
 from sokoban._engine.successors.move_sets cimport Move
-from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, gap
+from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal
 
 cdef enum:
     NEARBY = 3  # A box that leaves may have been in the way of the subgoals within this gap.
@@ -51,7 +51,9 @@ cdef inline const Stop* find_route(
     solver.queue.count = 0
     while True:
         for stop in routes.stops[queued:routes.count]:
-            pushes = stop.pushes + (gap(point_at(grid, stop.cell), target.point) if target else 0)
+            pushes = stop.pushes + (
+                steps_apart(point_at(grid, stop.cell), target.point) if target else 0
+            )
             if pushes <= most_pushes:
                 heap_push(&solver.queue, &solver.memory, pushes, stop - routes.stops)
         queued = routes.count
@@ -116,7 +118,7 @@ cdef inline void move_solver(
     solver.subgoal_at[last.cell].box, origin.box = origin.box, NO_BOX
     solver.strays -= not origin.is_target
     for subgoal in solver.subgoals[:solver.subgoal_count]:
-        if subgoal.is_put_off and gap(subgoal.point, origin.point) <= NEARBY:
+        if subgoal.is_put_off and steps_apart(subgoal.point, origin.point) <= NEARBY:
             subgoal.is_put_off = False
     solver.has_delivered = True
     solver.deliveries += 1

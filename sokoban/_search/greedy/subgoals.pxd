@@ -4,7 +4,6 @@
 # Memory: about 100 bytes a cell, 170 a box, and 4 a push.
 
 from libc.stdint cimport INT32_MAX, int64_t
-from libc.stdlib cimport abs
 
 from sokoban._engine.board.bitboard cimport Cell, WideBits
 from sokoban._engine.board.box cimport Box
@@ -69,10 +68,6 @@ cdef inline bint goes_before(const Subgoal* target, const Subgoal* other) noexce
     if target.urgency != other.urgency:
         return target.urgency > other.urgency
     return target.depth > other.depth
-
-
-cdef inline int gap(Point point, Point other) noexcept nogil:
-    return abs(point.row - other.row) + abs(point.column - other.column)
 
 
 cdef inline bint start_solver(

@@ -31,12 +31,13 @@ if TYPE_CHECKING:
 # With few boxes, each search has levels that defeat it, so none gets much less than the others.
 _FEW_BOXES = 5
 _WORK_BEFORE_HELP = 60_000
+_WORK_BEFORE_SUBPROBLEMS = 300_000
 _FEATURE_SHARE = 1 / 2
 _ROOMY = 64  # Live cells. With more, a hard level suits the abstraction search.
 _ROOMY_ABSTRACTION_SHARE = 4
 # On a board of the judge's size, abstraction needs little memory, so the others leave early.
 # The guided one comes back when the level is all but sure to be unsolvable, which it may prove.
-_GUIDED_MEMORY, _FEATURE_MEMORY = 12 << 20, 6 << 20
+_GUIDED_MEMORY, _HELPER_MEMORY = 22 << 20, 6 << 20
 _WORK_BEFORE_RETURN = 5_000_000
 
 # With many boxes, the guided search seldom wins, but it alone can prove that there is no solution.
@@ -69,22 +70,24 @@ def portfolio(level: Level, guided: Search, live_cells: int, threads: int) -> li
         members.append(Member(lambda: _greedy_search(tiles, width), _MAX_SHARE))
     if boxes > _FEW_BOXES:
         return members + _for_many_boxes(level, guided, boxes, threads)
-    return members + _for_few_boxes(tiles, width, guided, live_cells)
+    return members + _for_few_boxes(level, guided, live_cells)
 
 
-def _for_few_boxes(tiles: bytes, width: int, guided: Search, live_cells: int) -> list[Member]:
+def _for_few_boxes(level: Level, guided: Search, live_cells: int) -> list[Member]:
+    tiles, width = level.tiles.encode(), level.width
     first = Member(lambda: guided, 1)
     abstraction = Member(lambda: Search(tiles, width, "abstraction"), 1, _WORK_BEFORE_HELP)
     features = Member(lambda: _feature_search(tiles, width), _FEATURE_SHARE, _WORK_BEFORE_HELP)
-    members = [first, abstraction, features]
+    subproblems = Member(lambda: _subproblem_search(level), 1, _WORK_BEFORE_SUBPROBLEMS)
+    members = [first, abstraction, features, subproblems]
     if live_cells > _ROOMY:
-        members = [abstraction, first, features]
+        members[:2] = abstraction, first
         abstraction.after, abstraction.share = 0, _ROOMY_ABSTRACTION_SHARE
     if len(tiles) <= JUDGE_CELLS:
-        first.memory, features.memory = _GUIDED_MEMORY, _FEATURE_MEMORY
-        again = Member(
-            lambda: Search(tiles, width, "guided"), abstraction.share, _WORK_BEFORE_RETURN
-        )
+        first.memory = _GUIDED_MEMORY
+        features.memory = subproblems.memory = _HELPER_MEMORY
+        again = Member(lambda: Search(tiles, width, "guided"), 1, _WORK_BEFORE_RETURN)
+        again.share = abstraction.share
         members.append(again)
     return members
 
@@ -115,6 +118,12 @@ def _greedy_search(tiles: bytes, width: int) -> AnySearch:
     from sokoban._search.greedy.search import GreedySearch
 
     return GreedySearch(tiles, width)
+
+
+def _subproblem_search(level: Level) -> AnySearch:
+    from sokoban._search.portfolio.subproblems import SubproblemSearch
+
+    return SubproblemSearch(level)
 
 
 class _MirroredSearch:

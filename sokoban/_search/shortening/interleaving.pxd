@@ -5,10 +5,9 @@
 # the given order's first lines, and the result is never longer than that order.
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
-from libc.stdlib cimport abs
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, copy, has, lowest_bit, word_count
-from sokoban._engine.board.grid cimport Grid, Point, point_at
+from sokoban._engine.board.grid cimport Grid, Point, point_at, steps_apart
 from sokoban._engine.board.placement cimport move_box
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Memory, allocate, release
@@ -97,16 +96,12 @@ cdef inline void list_tasks(Beam* beam, Bits* occupied) noexcept nogil:
             )
 
 
-cdef inline int apart(Point first, Point second) noexcept nogil:
-    return abs(first.row - second.row) + abs(first.column - second.column)
-
-
 cdef inline bint is_barred_by(const Task* task, const Task* other) noexcept nogil:
     return is_in_path(task, other.start_point) | is_in_path(task, other.end_point)
 
 
 cdef inline bint is_in_path(const Task* task, Point point) noexcept nogil:
-    return apart(task.stand_point, point) + apart(point, task.end_point) == task.line.length + 1
+    return steps_apart(task.stand_point, point) + steps_apart(point, task.end_point) == task.line.length + 1
 
 
 cdef inline void search_orders(
@@ -190,7 +185,7 @@ cdef inline void offer(
     for i in range(min(count, <int>MOST_LOOKAHEAD)):
         farthest = max(
             farthest,
-            apart(tasks[task].finish_point, tasks[ready[i]].stand_point) * (ready[i] != task),
+            steps_apart(tasks[task].finish_point, tasks[ready[i]].stand_point) * (ready[i] != task),
         )
     order.rank += farthest
     if beam.count <= beam.width or order.rank < beam.layer[beam.width].rank:

@@ -63,7 +63,7 @@ cdef inline void refine(Searcher* searcher, int64_t end, Bits* scratch) noexcept
         searcher.work += 3 + sizeof(scratch[0]) // 16
         searcher.abstract_expansions += 1
         if search.next.entries.count > refinement.allowance:
-            refinement.allowance += refinement.allowance // 3 + 1
+            refinement.allowance += refinement.allowance * 2 // 3
             forget_zones(search)
             choose_zones(refinement)
         if searcher.work >= end or searcher.memory.exhausted:
