@@ -4,11 +4,11 @@ One loop expands positions from the start by pushes and from the end by pulls, u
 meet. The order of its open list makes it a plain BFS, a guided search or an optimal one.
 """
 
-from libc.stdint cimport INT64_MAX, SIZE_MAX, int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport INT64_MAX, SIZE_MAX, uint16_t, uint32_t, uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport (
-    Bits, Bits128, Bits256, Bits64, Cell, WideBits, has, word_count
+    Bits, Bits128, Bits256, Bits64, Cell, WideBits, word_count
 )
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
@@ -17,30 +17,27 @@ from sokoban._engine.board.grid cimport (
 )
 from sokoban._engine.board.placement cimport move_box, tile_pushes
 from sokoban._engine.board.problem cimport Problem, build_problem, check_tiles
-from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
 from sokoban._engine.heuristics.matching cimport DEAD, start_matching
-from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport (
-    CACHED_SLOTS, HashSet, NodeId, fill_slot, first_slot, has_room, make_room, next_slot, prefetch
+    CACHED_SLOTS, HashSet, NodeId, Probe, has_room, insert_at, make_room, next_match, prefetch,
+    prefetch_hash, start_probe,
 )
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
-from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.move_sets cimport (
+    Move, entered_cell, find_moves, list_moves, move_cell, move_direction, move_of
+)
 from sokoban._engine.successors.rules cimport player_side
+from sokoban._engine.work cimport Work
 from sokoban._search.push.abstraction.refinement cimport is_round_over, refine, start_refinement
-from sokoban._search.push.abstraction.zones cimport ZoneTable, find_entry, placement_of
 from sokoban._search.push.node_store cimport (
     APART, Node, Store, boxes_of, draft_node, keep_draft, lay_out, node_at, reserve_nodes,
     start_store, walk_between, walks_of,
 )
 from sokoban._search.push.open_list cimport dequeue, enqueue
-from sokoban._search.push.ordering cimport (
-    defer_moves, evaluate, has_few_boxes, is_finished, next_search_dir, unfinished_penalty,
-    zone_table,
-)
-from sokoban._search.push.pattern_database cimport (
-    has_dead_pattern, keep_live_moves, next_table_placements, start_pattern_database
-)
-from sokoban._search.push.pattern_search cimport extend_table
+from sokoban._search.push.ordering cimport evaluate, is_finished, next_search_dir
+from sokoban._search.push.pattern_database cimport start_pattern_database
+from sokoban._search.push.penalties cimport defer_moves, unfinished_penalty
+from sokoban._search.push.pruning cimport is_dead_node, plan_table, prune_moves, work_on_table
 from sokoban._search.push.roots cimport add_next_root
 from sokoban._search.push.searcher cimport (
     ABSTRACTION, BREADTH_FIRST, GUIDED, OPTIMAL, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE,
@@ -51,12 +48,12 @@ from sokoban._search.shortening.rounds cimport shorten
 
 
 cdef enum:
-    MOST_WORK_AN_EXPANSION = 50_000
+    MOST_WORK_AN_EXPANSION = 5_000_000
 
 
-cdef void advance(Searcher* searcher, int64_t work, Bits* occupied) noexcept nogil:
+cdef void advance(Searcher* searcher, Work work, Bits* occupied) noexcept nogil:
     """Search until the status changes or the work is spent. `occupied` is scratch."""
-    cdef int64_t end = searcher.work + work
+    cdef Work end = searcher.work + work
     cdef size_t most_children = 4 * searcher.problem.grid.box_count
     if not searcher.store.grid:
         start_store(
@@ -68,7 +65,7 @@ cdef void advance(Searcher* searcher, int64_t work, Bits* occupied) noexcept nog
         if Bits is not WideBits and is_round_over(searcher):
             refine(searcher, end, occupied)
         elif not has_room(&searcher.seen, most_children):
-            searcher.work += make_room(&searcher.seen, &searcher.memory) // 16
+            searcher.work += make_room(&searcher.seen, &searcher.memory)
         elif not reserve_nodes(&searcher.store, most_children):
             break
         elif searcher.next_root < <int>most_children:
@@ -99,23 +96,16 @@ cdef inline void expand(Searcher* searcher, NodeId parent, Bits* occupied) noexc
     if node.is_closed or not lay_out(&searcher.store, node, occupied, &region):
         return
     node.is_closed = True
-    cdef Box* boxes = boxes_of(&searcher.store, node)
-    if parent < searcher.first_checked and has_dead_pattern(&searcher.pdb, boxes, &region):
+    if is_dead_node(searcher, parent, &region):
         return
-    if searcher.refinement and not find_in_zones(searcher, boxes, node.player, occupied):
-        return
-    invariant(not has(occupied, node.player))
-    invariant(has(&region, node.player))
     searcher.expansions += 1
 
     # 2. Find the moves that are worth trying.
     find_moves(&searcher.problem, node.search_dir, occupied, &region, moves)
-    if node.search_dir == FORWARD and searcher.order != BREADTH_FIRST and not searcher.step_cost:
-        keep_corral_pushes(&searcher.problem, occupied, &region, moves)
-    if searcher.pdb.ready.size:
-        keep_live_moves(&searcher.pdb, node.search_dir, boxes, grid.box_count, moves)
+    prune_moves(searcher, node, occupied, &region, moves)
 
     # 3. Make the children.
+    cdef Box* boxes = boxes_of(&searcher.store, node)
     cdef uint32_t hash = 0
     for i in range(grid.box_count):
         hash += grid.keys[boxes[i].cell]
@@ -126,50 +116,30 @@ cdef inline void expand(Searcher* searcher, NodeId parent, Bits* occupied) noexc
         searcher.unfinished_penalty = unfinished_penalty(node, moves)
         if searcher.order == GUIDED:
             count = defer_moves(searcher, parent, count)
-        searcher.work += count * word_count(occupied, 1) // 4
+        searcher.work += 25 * count * word_count(occupied, 1)
     if searcher.seen.mask > CACHED_SLOTS:
         prefetch_duplicates(searcher, count, hash)
     for i in range(count):
         try_move(searcher, parent, searcher.moves[i], hash, occupied)
 
 
-cdef inline bint find_in_zones(
-    Searcher* searcher, const Box* boxes, Cell player, Bits* width
-) noexcept nogil:
-    """Set the position's `entry`, if there is a table. Return False if that shows it to be dead."""
-    cdef const ZoneTable* table = zone_table(searcher)
-    searcher.entry = NULL
-    if table:
-        searcher.entry = find_entry(
-            table, placement_of(table, boxes, searcher.problem.grid.box_count), player, width
-        )
-        if not searcher.entry:
-            return False
-        searcher.entry.expansions += 1
-    return True
-
-
 cdef inline uint32_t hash_after(const Grid* grid, uint32_t hash, Move move) noexcept nogil:
-    return hash - grid.keys[move >> 2] + grid.keys[step(grid, move >> 2, move & 3)]
+    return hash - grid.keys[move_cell(move)] + grid.keys[entered_cell(grid, move)]
 
 
 cdef void prefetch_duplicates(Searcher* searcher, int move_count, uint32_t hash) noexcept nogil:
     """Fetch every child's slot, then the nodes there, so that the cache misses overlap."""
     cdef const HashSet* seen = &searcher.seen
-    cdef uint32_t child_hash
-    cdef size_t slot
+    cdef const Grid* grid = searcher.store.grid
+    cdef NodeId known
+    cdef Probe probe
     cdef int i
     for i in range(move_count):
-        prefetch(
-            &seen.slots[first_slot(seen, hash_after(searcher.store.grid, hash, searcher.moves[i]))]
-        )
+        prefetch_hash(seen, hash_after(grid, hash, searcher.moves[i]))
     for i in range(move_count):
-        child_hash = hash_after(searcher.store.grid, hash, searcher.moves[i])
-        slot = first_slot(seen, child_hash)
-        while seen.slots[slot].node:
-            if seen.slots[slot].hash == child_hash:
-                prefetch(node_at(&searcher.store, seen.slots[slot].node))
-            slot = next_slot(seen, slot)
+        probe = start_probe(seen, hash_after(grid, hash, searcher.moves[i]))
+        while known := next_match(seen, &probe):
+            prefetch(node_at(&searcher.store, known))
 
 
 cdef inline void try_move(
@@ -178,8 +148,9 @@ cdef inline void try_move(
     cdef const Grid* grid = &searcher.problem.grid
     cdef Node* node = node_at(&searcher.store, parent)
     cdef Node* child = draft_node(&searcher.store)
-    cdef Cell cell = move >> 2, entered = step(grid, cell, move & 3)
-    cdef int side = player_side(node.search_dir, move & 3), moved = searcher.box_at[cell]
+    cdef Cell cell = move_cell(move), entered = step(grid, cell, move_direction(move))
+    cdef int side = player_side(node.search_dir, move_direction(move))
+    cdef int moved = searcher.box_at[cell]
     boxes_of(&searcher.store, node)[moved].moves |= 1 << side
     child.parent, child.search_dir, child.record, child.is_closed = (
         parent, node.search_dir, 0, False
@@ -200,34 +171,30 @@ cdef inline void insert_child(
 ) noexcept nogil:
     """Keep and queue a child, unless it is known already or is dead."""
     cdef Store* store = &searcher.store
-    cdef size_t slot = first_slot(&searcher.seen, hash)
+    cdef Probe probe = start_probe(&searcher.seen, hash)
     cdef Node* known
-    cdef NodeId met = 0
+    cdef NodeId match, met = 0
     cdef Cost walk, best_cost = searcher.best_cost
-    while searcher.seen.slots[slot].node:
-        if searcher.seen.slots[slot].hash == hash:
-            known = node_at(store, searcher.seen.slots[slot].node)
-            walk = APART
-            if known.record or may_open(searcher, known, child):
-                walk = walk_between(store, known, child, occupied)
-            if walk != APART:
-                walk *= searcher.step_cost
-                if known.search_dir != child.search_dir:
-                    if known.cost + walk + child.cost < best_cost:
-                        met, best_cost = (
-                            searcher.seen.slots[slot].node, known.cost + walk + child.cost
-                        )
-                elif not searcher.push_cost or known.cost + walk <= child.cost:
-                    return
-                elif child.cost + walk <= known.cost:
-                    known.is_closed = True
-        slot = next_slot(&searcher.seen, slot)
+    while match := next_match(&searcher.seen, &probe):
+        known, walk = node_at(store, match), APART
+        if known.record or may_open(searcher, known, child):
+            walk = walk_between(store, known, child, occupied)
+        if walk == APART:
+            continue
+        walk *= searcher.step_cost
+        if known.search_dir != child.search_dir:
+            if known.cost + walk + child.cost < best_cost:
+                met, best_cost = match, known.cost + walk + child.cost
+        elif not searcher.push_cost or known.cost + walk <= child.cost:
+            return
+        elif child.cost + walk <= known.cost:
+            known.is_closed = True
 
     cdef Cost priority = evaluate(searcher, parent, child, occupied)
     if priority == DEAD:
         return
     cdef NodeId node = keep_draft(store)
-    fill_slot(&searcher.seen, slot, hash, node)
+    insert_at(&searcher.seen, probe, node)
     enqueue(&searcher.open_lists[child.search_dir], store, priority, node)
     if met:
         searcher.meeting[child.search_dir], searcher.meeting[not child.search_dir] = node, met
@@ -238,31 +205,6 @@ cdef inline bint may_open(Searcher* searcher, const Node* known, const Node* chi
     """Keep one expansion short on a huge board. A missed duplicate only costs a node."""
     searcher.work += searcher.work_an_opening
     return searcher.work < searcher.expansion_end or known.search_dir != child.search_dir
-
-
-cdef void work_on_table(Searcher* searcher, int64_t end, Bits* scratch) noexcept nogil:
-    while True:
-        extend_table(&searcher.pdb, scratch)
-        searcher.work += searcher.problem.grid.words
-        if not searcher.pdb.next.size:
-            break
-        if searcher.work >= end or searcher.memory.exhausted:
-            return
-    searcher.first_checked = searcher.store.nodes.count
-    plan_table(searcher)
-
-
-cdef void plan_table(Searcher* searcher) noexcept nogil:
-    """Put off each table until the search is likely to repay it. The factors are measured."""
-    cdef int64_t placements = next_table_placements(&searcher.pdb)
-    if not placements or searcher.order == BREADTH_FIRST:
-        searcher.next_table_at = INT64_MAX
-    elif searcher.order == ABSTRACTION:
-        searcher.next_table_at = placements * 3 // 8
-    elif not searcher.pdb.ready.size:  # Where walking counts, a node costs more.
-        searcher.next_table_at = placements // 4 if searcher.step_cost else placements * 3 // 2
-    else:  # With few boxes, the triples are almost as many as the positions.
-        searcher.next_table_at = placements * 3 if has_few_boxes(searcher) else placements * 2 // 3
 
 
 cdef void start(
@@ -284,12 +226,12 @@ cdef void start(
     searcher.moves = <Move*>allocate(memory, (4 * count + 1) * sizeof(Move))
     searcher.box_at = <uint16_t*>allocate(memory, problem.grid.cell_count * sizeof(uint16_t))
     searcher.next_root = -1
-    searcher.work_an_opening = problem.grid.words // 2 + count // 16
+    searcher.work_an_opening = 100 * (problem.grid.words // 2) + 6 * count
     if searcher.step_cost:
         start_walking_bound(&searcher.walking_bound, &problem.grid, memory)
-        searcher.work_an_opening += problem.grid.floor_count // 24
-    searcher.work_a_node = 1 + count // 2 + searcher.work_an_opening
-    searcher.work_a_node += count * count * problem.distances[FORWARD].row_length // 2048
+        searcher.work_an_opening += 4 * problem.grid.floor_count
+    searcher.work_a_node = 50 + 44 * count + searcher.work_an_opening
+    searcher.work_a_node += count * count * problem.distances[FORWARD].row_length // 20
     plan_table(searcher)
     searcher.next_refinement_at = INT64_MAX
     start_refinement(searcher, is_eager)
@@ -333,8 +275,8 @@ cdef class Search:
         with nogil:
             release_all(&self.searcher.memory)
 
-    def run(self, int64_t work, size_t memory_limit):
-        """Do about `work` times 100 ns of searching. Return the status, or None to go on."""
+    def run(self, Work work, size_t memory_limit):
+        """Search for about this much `work`. Return the status, or None to go on."""
         cdef const char* tiles = self.tiles
         cdef int height = len(self.tiles) // self.width
         cdef Searcher* searcher = &self.searcher
@@ -417,8 +359,8 @@ cdef int list_solution(const Searcher* searcher, Move* pushes) noexcept nogil:
         node = node_at(&searcher.store, searcher.meeting[search_dir])
         while node.parent:
             if pushes:
-                pushes[counts[FORWARD] + counts[BACKWARD]] = (
-                    4 * (node.player if search_dir == FORWARD else node.cell) + opposite(node.side)
+                pushes[counts[FORWARD] + counts[BACKWARD]] = move_of(
+                    node.player if search_dir == FORWARD else node.cell, opposite(node.side)
                 )
             counts[search_dir] += 1
             node = node_at(&searcher.store, node.parent)
@@ -427,7 +369,7 @@ cdef int list_solution(const Searcher* searcher, Move* pushes) noexcept nogil:
     return counts[FORWARD] + counts[BACKWARD]
 
 
-def shortened(bytes tiles not None, int width, list solution not None, int64_t work):
+def shortened(bytes tiles not None, int width, list solution not None, Work work):
     """Shorten the pushes of a legal solution, which took this much work to find."""
     cdef Memory memory = Memory(NULL, 0, SIZE_MAX, False)
     cdef Grid grid
@@ -439,7 +381,7 @@ def shortened(bytes tiles not None, int width, list solution not None, int64_t w
         if not build_grid(&grid, &memory, tiles, len(tiles) // width, width):
             raise MemoryError
         for i, (tile, direction) in enumerate(solution):
-            pushes[i] = 4 * cell_of(&grid, tile) + tile_direction(&grid, direction)
+            pushes[i] = move_of(cell_of(&grid, tile), tile_direction(&grid, direction))
         with nogil:
             count = shorten(&grid, pushes, count, work)
         return tile_pushes(&grid, pushes, count)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 USUAL_MEMORY_LIMIT = 2 << 30
 INTERPRETER_BYTES = 16 << 20
 JUDGE_CELLS = 256  # The judge's largest board.
-SLICE = 30_000  # Units of work between looks at the clock: about 3 ms.
+SLICE = 3_000_000  # The work between looks at the clock. A unit is about a nanosecond.
 
 _MAX_BYTES = (1 << 63) - 1
 _ENDLESS = float("inf")

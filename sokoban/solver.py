@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 METHODS = ("auto", "bfs")
 OBJECTIVES = ("pushes", "moves", "pushes-moves", "moves-pushes")
 
-_FIRST_SLICE = 6000  # What the guided search has to itself.
+_FIRST_SLICE = 600_000  # What the guided search has to itself.
 
 # Once glibc has freed a block this large it keeps that much for reuse, which spares each level of
 # a batch the page faults of a fresh heap. The pages are never touched.

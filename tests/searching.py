@@ -18,7 +18,7 @@ class Outcome(NamedTuple):
     nodes: int
 
 
-def search(level, strategy="guided", *, memory_limit=PLENTY, work=100_000, **options):
+def search(level, strategy="guided", *, memory_limit=PLENTY, work=10_000_000, **options):
     """Run one search to its end, `work` at a time."""
     core = Search(level.tiles.encode(), level.width, strategy, **options)
     while (status := core.run(work, memory_limit)) is None:

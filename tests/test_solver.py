@@ -16,7 +16,7 @@ from tests.searching import OPEN_ROOM
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("objective", [None, *reference.MEASURES])
 def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objective, threads):
-    monkeypatch.setattr(_limits, "SLICE", 20)  # So that even tiny levels need many turns.
+    monkeypatch.setattr(_limits, "SLICE", 2_000)  # So that even tiny levels need many turns.
     for level in random_levels(25, 6, 7, 3):
         result = sokoban.solve(level, optimal=objective, threads=threads)
         best = reference.best(level, objective or "pushes")
@@ -33,7 +33,7 @@ def test_each_mirrored_search_solves_the_level_itself():
         assert on_a_spare_thread.share > second.share == third.share
         for member in listed:
             search = member.make()
-            assert search.run(1 << 30, 1 << 30) == "solved"
+            assert search.run(1 << 40, 1 << 30) == "solved"
             reference.replay(level, full_walk(level, search.pushes()))
 
 
@@ -51,7 +51,7 @@ def test_members_are_listed_as_they_join():
         assert times[0] == 0 < times[-1]
 
 
-def test_a_late_member_joins_only_a_race_that_lasts(monkeypatch):
+def test_a_late_member_joins_only_a_portfolio_that_lasts(monkeypatch):
     joined, make = [], members._feature_search
     monkeypatch.setattr(
         members, "_feature_search", lambda *board: joined.append(board) or make(*board)

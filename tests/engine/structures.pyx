@@ -10,8 +10,7 @@ from sokoban._engine.heuristics.matching cimport (
 )
 from sokoban._engine.heuristics.simd cimport LANES
 from sokoban._engine.storage.hash_set cimport (
-    HashSet, NodeId, discard_hash_set, fill_slot, first_slot, free_slot, has_room, make_room,
-    next_slot,
+    HashSet, NodeId, Probe, discard_hash_set, has_room, insert, make_room, next_match, start_probe
 )
 from sokoban._engine.storage.heap cimport heap_pop, heap_push, heap_top
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate, release_all
@@ -39,15 +38,13 @@ cdef class NodeSet(Owner):
             make_room(&self.nodes, &self.memory)
             if self.memory.exhausted:
                 raise MemoryError
-        fill_slot(&self.nodes, free_slot(&self.nodes, hash), hash, node)
+        insert(&self.nodes, hash, node)
 
     def find(self, uint32_t hash):
-        cdef size_t slot = first_slot(&self.nodes, hash)
+        cdef Probe probe = start_probe(&self.nodes, hash)
         found = []
-        while self.nodes.slots[slot].node:
-            if self.nodes.slots[slot].hash == hash:
-                found.append(self.nodes.slots[slot].node)
-            slot = next_slot(&self.nodes, slot)
+        while match := next_match(&self.nodes, &probe):
+            found.append(match)
         return sorted(found)
 
     def clear(self):

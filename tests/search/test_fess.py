@@ -32,7 +32,7 @@ WAREHOUSE = sokoban.Level.from_rows(
 )
 
 
-def finish(level, memory_limit=PLENTY, work=10_000):
+def finish(level, memory_limit=PLENTY, work=1_000_000):
     return run_to_end(FeatureSearch, level, work, memory_limit)
 
 
@@ -92,7 +92,7 @@ def test_solve_brings_the_search_in():
 
 
 def test_the_size_of_a_slice_changes_nothing():
-    searches = [finish(WAREHOUSE, work=work)[1] for work in (1, 1_000, 10**18)]
+    searches = [finish(WAREHOUSE, work=work)[1] for work in (1, 100_000, 10**18)]
     assert len({(search.nodes, tuple(search.pushes())) for search in searches}) == 1
 
 

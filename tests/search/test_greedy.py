@@ -14,7 +14,7 @@ from tests.random_levels import random_levels
 from tests.searching import PLENTY, open_room, orientations, run_to_end
 
 
-def finish(level, memory_limit=PLENTY, work=10_000):
+def finish(level, memory_limit=PLENTY, work=1_000_000):
     outcome, search = run_to_end(GreedySearch, level, work, memory_limit)
     assert bool(search.pushes()) == (outcome == "solved")
     if outcome == "solved":
@@ -90,7 +90,7 @@ def test_it_gives_up_with_nothing_to_deliver(level):
 
 
 def test_the_size_of_a_slice_changes_nothing():
-    assert len({tuple(finish(STORE, work=work)[1].pushes()) for work in (1, 1_000, 10**18)}) == 1
+    assert len({tuple(finish(STORE, work=work)[1].pushes()) for work in (1, 100_000, 10**18)}) == 1
 
 
 def test_every_memory_limit_is_kept():

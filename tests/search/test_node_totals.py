@@ -40,10 +40,10 @@ TOTALS = {
     "abstraction, bred": (68080, 2411),
     "abstraction, eager": (262748, 406),
     "guided, frozen": (0, 0),
-    "guided, work": (8701, 105520),
-    "abstraction, work": (40065, 622131),
+    "guided, work": (8701, 11844122),
+    "abstraction, work": (40065, 62404268),
     "relaxed, bred": (417, 731),
-    "relaxed, work": (390, 411),
+    "relaxed, work": (390, 428),
     "fess": (35418, 278),
     "greedy": (2261, 460),
     "relaxed": (898, 256),
@@ -52,8 +52,8 @@ TOTALS = {
     "table, moves": (174, 7240),
     "table, pushes": (54, 1247),
     "solve, small": (843, 693),
-    "solve, bred": (72829, 1844),
-    "solve, many boxes": (1709, 486),
+    "solve, bred": (72744, 1844),
+    "solve, many boxes": (1669, 486),
     "solve, fewest pushes": (253, 302),
     "solve, fewest moves": (11419, 192),
 }
@@ -104,7 +104,7 @@ def relaxed_work(levels):
     """Yield each level's nodes and slices of work."""
     for level in levels:
         relaxed, slices = RelaxedSearch(level.tiles.encode(), level.width), 1
-        while relaxed.run(20, PLENTY) is None:
+        while relaxed.run(2_000, PLENTY) is None:
             slices += 1
         yield relaxed.nodes, slices
 
@@ -116,7 +116,7 @@ def vicinity(levels, for_moves):
         near = VicinitySearch(level.tiles.encode(), level.width, pushes, for_moves, PLENTY)
         for strays, backward in product((1, 3), (False, True)):
             near.start_pass(30, strays, backward)
-            while near.run(10_000) is None:
+            while near.run(1_000_000) is None:
                 pass
             yield near.nodes, *near.end_pass()
 

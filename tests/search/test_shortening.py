@@ -48,7 +48,7 @@ def test_a_solution_ends_at_its_first_win():
     assert shorten(open_room(6, 9, "", "@$.", ""), "RRurrdL") == "R"
 
 
-@pytest.mark.parametrize("work", [0, 10**7])
+@pytest.mark.parametrize("work", [0, 10**9])
 @pytest.mark.parametrize(
     ("height", "width", "boxes"), [(7, 7, 3), (12, 11, 4), (16, 16, 5), (20, 22, 6), (70, 70, 3)]
 )

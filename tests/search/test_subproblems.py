@@ -17,7 +17,7 @@ BOTTLENECK = Level(
 )
 
 
-def outcome_of(level, work=10_000, memory_limit=1 << 30):
+def outcome_of(level, work=1_000_000, memory_limit=1 << 30):
     search = SubproblemSearch(level)
     while not (outcome := search.run(work, memory_limit)):
         pass

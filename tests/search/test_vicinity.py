@@ -88,7 +88,7 @@ def test_a_pass_that_ends_anywhere_is_legal_and_no_worse(objective, size):
         vicinity, before = vicinity_of(level, given, objective), cost(given, objective)
         for _ in range(12):
             vicinity.start_pass(random.randint(1, 9), random.randint(1, 3), random.random() < 0.5)
-            vicinity.run(random.choice([1, 100, 1000, 1 << 40]))
+            vicinity.run(random.choice([1, 10_000, 100_000, 1 << 40]))
             assert checked_cost(level, vicinity, objective) <= before
             before = vicinity.end_pass()
 

@@ -4,7 +4,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, clear, toggle
 from sokoban._engine.board.grid cimport Grid
-from sokoban._engine.board.spots cimport Spot
+from sokoban._engine.board.spots cimport Spot, spot_at, spot_cell, spot_side
 from sokoban._engine.successors.flood cimport flood, sides_in
 
 
@@ -17,11 +17,11 @@ cdef struct Box:
 
 
 cdef inline Spot box_spot(const Box* box) noexcept nogil:
-    return 4 * box.cell + box.spot_side
+    return spot_at(box.cell, box.spot_side)
 
 
 cdef inline void move_to_spot(Box* box, Spot spot) noexcept nogil:
-    box.cell, box.spot_side = spot >> 2, spot & 3
+    box.cell, box.spot_side = spot_cell(spot), spot_side(spot)
 
 
 cdef inline uint32_t hash_of(const Grid* grid, const Box* boxes) noexcept nogil:

@@ -8,7 +8,7 @@ from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step, tile_direc
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_facing
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.successors.move_sets cimport Move, move_cell, move_direction
 
 cdef enum:
     NO_CELL = -1
@@ -67,7 +67,7 @@ cdef inline void cover_ending(const Grid* grid, uint8_t* covered, const Box* box
 
 cdef inline tuple tile_push(const Grid* grid, Move push):
     """Return a push as Python takes it: the box's tile, and its direction."""
-    return tile_of(grid, push >> 2), tile_direction(grid, push & 3)
+    return tile_of(grid, move_cell(push)), tile_direction(grid, move_direction(push))
 
 
 cdef inline list tile_pushes(const Grid* grid, const Move* pushes, size_t count):

@@ -27,9 +27,21 @@ cdef struct Spots:
     uint8_t* joined  # By cell and side: the sides that make one spot with it; none at a wall.
 
 
+cdef inline Spot spot_at(size_t cell, size_t side) noexcept nogil:
+    return 4 * cell + side
+
+
+cdef inline int spot_cell(Spot spot) noexcept nogil:
+    return spot >> 2
+
+
+cdef inline int spot_side(Spot spot) noexcept nogil:
+    return spot & 3
+
+
 cdef inline Spot spot_of(const Spots* spots, size_t cell, size_t side) noexcept nogil:
     """Return the spot of a side that is floor."""
-    return 4 * cell + lowest_bit(spots.joined[4 * cell + side])
+    return spot_at(cell, lowest_bit(spots.joined[spot_at(cell, side)]))
 
 
 cdef inline Spot spot_facing(

@@ -6,7 +6,9 @@ from libc.stdint cimport int16_t, int32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell, Word, bit_of
 from sokoban._engine.board.grid cimport BACKWARD, Grid, opposite, step
-from sokoban._engine.board.spots cimport Spot, Spots, spot_facing, spot_of
+from sokoban._engine.board.spots cimport (
+    Spot, Spots, spot_at, spot_cell, spot_facing, spot_of, spot_side
+)
 from sokoban._engine.heuristics.simd cimport LANES
 from sokoban._engine.storage.memory cimport Memory, allocate, release
 from sokoban._engine.successors.rules cimport far_cell, player_side
@@ -71,8 +73,8 @@ cdef inline void queue_goal(
         graph.count += 1
         return
     for side in range(4):
-        if spots.joined[4 * goal + side] and spot_of(spots, goal, side) & 3 == <Spot>side:
-            graph.queue[graph.count] = 4 * goal + side
+        if spots.joined[4 * goal + side] and spot_side(spot_of(spots, goal, side)) == side:
+            graph.queue[graph.count] = spot_at(goal, side)
             graph.count += 1
 
 
@@ -91,7 +93,7 @@ cdef inline void find_nearest(
     while head < graph.count:
         spot = graph.queue[head]
         head += 1
-        cell = spot >> 2
+        cell = spot_cell(spot)
         for direction in range(4):
             graph.successors[4 * spot + direction] = spot
             side = player_side(not search_dir, direction)

@@ -7,6 +7,7 @@ from libc.string cimport memset
 
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Memory, allocate, release
+from sokoban._engine.work cimport Work
 
 
 cdef extern from *:
@@ -43,47 +44,61 @@ cdef struct HashSet:
     size_t uncopied  # How many of its slots are left.
 
 
-cdef inline size_t first_slot(const HashSet* nodes, uint32_t hash) noexcept nogil:
+cdef struct Probe:
+    size_t slot
+    uint32_t hash
+
+
+cdef inline Probe start_probe(const HashSet* nodes, uint32_t hash) noexcept nogil:
     invariant(nodes.slots != NULL)
-    return hash >> nodes.shift
+    return Probe(hash >> nodes.shift, hash)
 
 
-cdef inline size_t next_slot(const HashSet* nodes, size_t slot) noexcept nogil:
-    return (slot + 1) & nodes.mask
+cdef inline NodeId next_match(const HashSet* nodes, Probe* probe) noexcept nogil:
+    """Return the next node that has the probe's hash, or 0 at the end."""
+    cdef Slot slot
+    while nodes.slots[probe.slot].node:
+        slot, probe.slot = nodes.slots[probe.slot], (probe.slot + 1) & nodes.mask
+        if slot.hash == probe.hash:
+            return slot.node
+    return 0
 
 
-cdef inline void fill_slot(HashSet* nodes, size_t slot, uint32_t hash, NodeId node) noexcept nogil:
-    invariant(node != 0)
-    invariant(not nodes.slots[slot].node)
-    invariant(has_room(nodes, 1))
-    nodes.slots[slot].hash, nodes.slots[slot].node = hash, node
+cdef inline void insert_at(HashSet* nodes, Probe probe, NodeId node) noexcept nogil:
+    """Add a node with the probe's hash. A probe that has come to its end has found the place."""
+    invariant(node != 0 and 2 * nodes.count < nodes.mask)
+    while nodes.slots[probe.slot].node:
+        probe.slot = (probe.slot + 1) & nodes.mask
+    nodes.slots[probe.slot] = Slot(probe.hash, node)
     nodes.count += 1
 
 
-cdef inline size_t free_slot(const HashSet* nodes, uint32_t hash) noexcept nogil:
-    cdef size_t slot = first_slot(nodes, hash)
-    while nodes.slots[slot].node:
-        slot = next_slot(nodes, slot)
-    return slot
+cdef inline void insert(HashSet* nodes, uint32_t hash, NodeId node) noexcept nogil:
+    insert_at(nodes, start_probe(nodes, hash), node)
+
+
+cdef inline void prefetch_hash(const HashSet* nodes, uint32_t hash) noexcept nogil:
+    prefetch(&nodes.slots[start_probe(nodes, hash).slot])
 
 
 cdef inline bint has_room(const HashSet* nodes, size_t extra) noexcept nogil:
     return 2 * (nodes.count + extra) <= nodes.mask and not nodes.outgrown
 
 
-cdef inline size_t make_room(HashSet* nodes, Memory* memory) noexcept nogil:
-    """Take one short step toward `has_room`, and return how many slots it went through."""
+cdef inline Work make_room(HashSet* nodes, Memory* memory) noexcept nogil:
+    """Take one short step toward `has_room`, and return its work."""
     if not nodes.outgrown:
         grow_slots(nodes, memory)
     cdef size_t count = min(nodes.uncopied, <size_t>SLOTS_A_STEP), i
     nodes.uncopied -= count
     for i in range(nodes.uncopied, nodes.uncopied + count):
         if nodes.outgrown[i].node:
-            nodes.slots[free_slot(nodes, nodes.outgrown[i].hash)] = nodes.outgrown[i]
+            nodes.count -= 1
+            insert(nodes, nodes.outgrown[i].hash, nodes.outgrown[i].node)
     if not nodes.uncopied:
         release(memory, nodes.outgrown)
         nodes.outgrown = NULL
-    return count
+    return 6 * count
 
 
 cdef inline void grow_slots(HashSet* nodes, Memory* memory) noexcept nogil:

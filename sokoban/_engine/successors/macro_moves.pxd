@@ -10,7 +10,7 @@ from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.islands cimport (
     Cut, Islands, cut_at, lift_box, lower_box, start_islands
 )
-from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.successors.move_sets cimport Move, move_of
 from sokoban._engine.successors.rules cimport player_side
 
 
@@ -69,7 +69,7 @@ cdef inline void add_source(Routes* routes, Cell cell, unsigned sides) noexcept 
 
 cdef inline Move last_push(const Grid* grid, const Stop* stop) noexcept nogil:
     """Return the push that brings a box to a stop of a forward route, other than its source."""
-    return 4 * step(grid, stop.cell, stop.side) + opposite(stop.side)
+    return move_of(step(grid, stop.cell, stop.side), opposite(stop.side))
 
 
 cdef inline unsigned exits_of(

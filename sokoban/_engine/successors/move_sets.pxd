@@ -2,12 +2,28 @@
 
 from libc.stdint cimport uint32_t
 
-from sokoban._engine.board.bitboard cimport Bits, Word, lowest_bit, word_count
+from sokoban._engine.board.bitboard cimport Bits, Cell, Word, lowest_bit, word_count
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.successors.flood cimport shifted
 
 ctypedef uint32_t Move  # 4 * the box's cell + the direction
+
+
+cdef inline Move move_of(size_t cell, size_t direction) noexcept nogil:
+    return 4 * cell + direction
+
+
+cdef inline int move_cell(Move move) noexcept nogil:
+    return move >> 2
+
+
+cdef inline int move_direction(Move move) noexcept nogil:
+    return move & 3
+
+
+cdef inline Cell entered_cell(const Grid* grid, Move move) noexcept nogil:
+    return grid.steps[move]
 
 
 cdef inline void find_moves(
@@ -52,7 +68,7 @@ cdef inline int list_moves(const Grid* grid, Bits* moves, Move* listed) noexcept
         for i in range(word_count(moves, grid.words)):
             boxes = moves[direction].word[i]
             while True:  # Most words hold one move or none, and take the same branch for both.
-                listed[count] = 4 * (64 * i + lowest_bit(boxes | top_bit)) + direction
+                listed[count] = move_of(64 * i + lowest_bit(boxes | top_bit), direction)
                 count += boxes != 0
                 boxes &= boxes - 1
                 if not boxes:

@@ -4,7 +4,7 @@
 #
 # Memory: 32 bytes a cell for each set of frozen boxes in the cache.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport Cell, clear, has, lowest_bit, toggle
@@ -18,6 +18,7 @@ from sokoban._engine.successors.macro_moves cimport (
     Routes, Stop, add_source, exits_of, follow_routes, forget_routes
 )
 from sokoban._engine.successors.rules cimport player_side
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, fingerprint, slot_of
 
 ctypedef uint64_t Goals  # Goal `i` is bit `i % GOAL_BITS`.
@@ -31,13 +32,13 @@ cdef struct BipartiteCheck:
     const Problem* problem
     Memory* memory
     int search_dir
-    int64_t* work  # In ns.
+    Work* work
     uint64_t marks[CACHE_SLOTS]  # Fingerprints of the frozen boxes.
     Goals* reaches[CACHE_SLOTS]  # By cell and side: where a box can go.
 
 
 cdef inline void start_bipartite_check(
-    BipartiteCheck* check, const Problem* problem, int search_dir, Memory* memory, int64_t* work
+    BipartiteCheck* check, const Problem* problem, int search_dir, Memory* memory, Work* work
 ) noexcept nogil:
     check.problem, check.search_dir, check.memory, check.work = problem, search_dir, memory, work
 

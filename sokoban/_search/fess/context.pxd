@@ -1,15 +1,16 @@
 # What all sub-searches share: the level, the tree, what is known of deadlocks, and the position in
 # hand.
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport uint16_t, uint32_t
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.grid cimport FORWARD, Grid
 from sokoban._engine.board.placement cimport place_root
 from sokoban._engine.board.problem cimport Problem
-from sokoban._engine.storage.hash_set cimport NodeId, first_slot, next_slot, prefetch
+from sokoban._engine.storage.hash_set cimport NodeId, Probe, next_match, prefetch_hash, start_probe
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._engine.successors.macro_moves cimport Routes
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.bipartite_deadlocks cimport BipartiteCheck, has_bipartite_deadlock
 from sokoban._search.fess.corral_deadlocks cimport CorralSearch, has_dead_corral, is_plainly_dead
 from sokoban._search.fess.position cimport MAX_BOARD_CELLS, Position, lay_out
@@ -24,7 +25,7 @@ cdef struct Meeting:
 
 cdef struct Context:
     Memory* memory
-    int64_t work  # In ns. Each step adds an estimate of its time, so no clock is needed.
+    Work work
     Problem problem
     Tree tree
     Meeting meeting
@@ -66,9 +67,7 @@ cdef inline uint32_t hash_after(const Context* context, int box, Cell cell) noex
 
 cdef inline void prefetch_move(const Context* context, int box, Cell cell) noexcept nogil:
     """Start to load what `is_known` will need."""
-    prefetch(
-        &context.tree.seen.slots[first_slot(&context.tree.seen, hash_after(context, box, cell))]
-    )
+    prefetch_hash(&context.tree.seen, hash_after(context, box, cell))
 
 
 cdef inline bint is_known(
@@ -81,22 +80,18 @@ cdef inline bint is_known(
     cdef const Tree* tree = &context.tree
     cdef const Grid* grid = &context.problem.grid
     cdef Position* position = &context.position
-    cdef uint32_t hash = hash_after(context, move.box, move.cell)
-    cdef size_t slot = first_slot(&tree.seen, hash)
+    cdef Probe probe = start_probe(&tree.seen, hash_after(context, move.box, move.cell))
+    cdef bint can_meet = parent and position.count == grid.box_count, is_own
     cdef const Node* node
-    cdef bint can_meet = parent and position.count == grid.box_count
+    cdef NodeId match
     cdef int search_dir
-    while tree.seen.slots[slot].node:
-        if tree.seen.slots[slot].hash == hash:
-            node = node_at(tree, tree.seen.slots[slot].node)
-            search_dir = node_at(tree, parent).search_dir if can_meet else node.search_dir
-            if (
-                node.subsearch == subsearch or node.search_dir != search_dir
-            ) and is_reached_by(tree, node, position, move):
-                if node.subsearch == subsearch:
-                    return True
-                context.meeting.ends[search_dir] = parent
-                context.meeting.ends[node.search_dir] = tree.seen.slots[slot].node
-                context.meeting.bridge, context.meeting.bridge_search_dir = move, search_dir
-        slot = next_slot(&tree.seen, slot)
+    while match := next_match(&tree.seen, &probe):
+        node = node_at(tree, match)
+        is_own = node.subsearch == subsearch
+        search_dir = node_at(tree, parent).search_dir if can_meet else node.search_dir
+        if (is_own or node.search_dir != search_dir) and is_reached_by(tree, node, position, move):
+            if is_own:
+                return True
+            context.meeting.ends[search_dir], context.meeting.ends[node.search_dir] = parent, match
+            context.meeting.bridge, context.meeting.bridge_search_dir = move, search_dir
     return False

@@ -5,7 +5,7 @@
 # the boxes to goals, the position is dead. That holds in both search directions. A search that is
 # cut short proves nothing.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from sokoban._engine.board.bitboard cimport MAX_CELLS, Cell, Word, has, toggle
@@ -15,8 +15,11 @@ from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._engine.storage.memory cimport Memory, Vector, reserve
 from sokoban._engine.successors.flood cimport flood, neighbours
-from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.move_sets cimport (
+    Move, find_moves, list_moves, move_cell, move_direction
+)
 from sokoban._engine.successors.rules cimport player_side
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.deadlock_patterns cimport Patterns, add_pattern, has_pattern
 from sokoban._search.fess.position cimport (
     MAX_BOXES, Board, Position, fingerprint, is_within, slot_of, widen
@@ -32,7 +35,7 @@ cdef struct CorralSearch:
     const Problem* problem
     Memory* memory
     int search_dir
-    int64_t* work  # In ns.
+    Work* work
     Board goals
     Board zone
     Patterns patterns
@@ -44,7 +47,7 @@ cdef struct CorralSearch:
 
 cdef inline void start_corral_search(
     CorralSearch* corral_search, const Problem* problem, int search_dir, Memory* memory,
-    int64_t* work,
+    Work* work,
 ) noexcept nogil:
     cdef int i
     corral_search.problem, corral_search.search_dir, corral_search.memory, corral_search.work = (
@@ -188,7 +191,7 @@ cdef inline void add_successors(
     cdef Cell cell, entered, player
     find_moves(corral_search.problem, corral_search.search_dir, boxes, region, &moves[0])
     for i in range(list_moves(grid, &moves[0], listed)):
-        cell, direction = listed[i] >> 2, listed[i] & 3
+        cell, direction = move_cell(listed[i]), move_direction(listed[i])
         entered = step(grid, cell, direction)
         player = step(grid, entered, player_side(corral_search.search_dir, direction))
         move_box(boxes, cell, entered)

@@ -4,13 +4,14 @@
 #
 # Memory: two boards a pattern, and 8 bytes for each of its boxes.
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
 from sokoban._engine.board.bitboard cimport Cell, Word
 from sokoban._engine.board.grid cimport Grid
 from sokoban._engine.board.placement cimport NO_CELL, next_cell
 from sokoban._engine.storage.memory cimport Memory, Vector, reserve
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.position cimport MAX_BOARD_CELLS, Board, holds, is_within
 
 
@@ -52,7 +53,7 @@ cdef inline Cell box_after(const Grid* grid, Board* boxes, int cell) noexcept no
 
 
 cdef inline bint has_pattern(
-    Patterns* patterns, const Grid* grid, Board* boxes, Cell moved, Cell player, int64_t* work
+    Patterns* patterns, const Grid* grid, Board* boxes, Cell moved, Cell player, Work* work
 ) noexcept nogil:
     """Return whether the box that just moved completes a pattern."""
     cdef Occurrence* occurrences = <Occurrence*>patterns.occurrences[moved].items

@@ -87,7 +87,7 @@ cdef inline bint make_room_for_step(Context* context, SubSearch* subsearch) noex
     """Reserve all that one `expand` can add to the tree and the feature cells."""
     cdef size_t nodes = context.problem.grid.box_count + 1 if subsearch.feature_set == UNPACK else 1
     while not has_room(&context.tree.seen, nodes) and not context.memory.exhausted:
-        context.work += 6 * make_room(&context.tree.seen, context.memory)
+        context.work += make_room(&context.tree.seen, context.memory)
     return (
         not context.memory.exhausted
         and reserve_nodes(&context.tree, &context.problem.grid, context.memory, nodes)

@@ -4,15 +4,14 @@
 # has found something better. With a partner it also sets out from the partner's best position:
 # two open positions are easier to join than either is to a cramped one.
 
-from libc.stdint cimport int64_t
-
 from sokoban._engine.storage.hash_set cimport NodeId
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.context cimport Context, is_over
 from sokoban._search.fess.expansion cimport adopt, start_subsearch, step_subsearch
 from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, FeatureSet, SubSearch
 
 cdef enum:
-    FIRST_ROUND = 1_000_000  # In ns, like `TURN`.
+    FIRST_ROUND = 1_000_000
     TURN = 200_000
     FOLLOWER_SHARE = 4  # Times the leader's.
 
@@ -23,7 +22,7 @@ cdef struct Pair:
     NodeId followed
     const SubSearch* partner  # A leader of the follower's own search direction, or NULL.
     NodeId adopted
-    int64_t round_end  # In the leader's work.
+    Work round_end  # In the leader's work.
     int share  # Of all work. 0 once both sub-searches have nothing left.
 
 
@@ -39,12 +38,12 @@ cdef inline void form_pair(
     pair.round_end, pair.share = FIRST_ROUND, share
 
 
-cdef inline int64_t due(const Pair* pair) noexcept nogil:
+cdef inline Work due(const Pair* pair) noexcept nogil:
     return (pair.leader.work + pair.follower.work) // pair.share
 
 
 cdef inline void take_turn(Context* context, Pair* pair) noexcept nogil:
-    cdef int64_t before = context.work
+    cdef Work before = context.work
     cdef SubSearch* subsearch = &pair.leader
     if not subsearch.name:
         start_subsearch(context, subsearch, 0)
@@ -72,6 +71,6 @@ cdef inline bint is_idle(const SubSearch* subsearch) noexcept nogil:
 
 
 cdef inline void drive(Context* context, SubSearch* subsearch) noexcept nogil:
-    cdef int64_t end = context.work + TURN
+    cdef Work end = context.work + TURN
     while context.work < end and not is_idle(subsearch) and not is_over(context):
         step_subsearch(context, subsearch)

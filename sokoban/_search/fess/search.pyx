@@ -4,13 +4,12 @@ Pairs of sub-searches take turns, each with its own idea of progress. The level 
 sub-search that pushes meets one that pulls.
 """
 
-from libc.stdint cimport INT64_MAX, int64_t
-
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.board.placement cimport tile_push
 from sokoban._engine.board.problem cimport build_problem, check_tiles
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban._engine.successors.macro_moves cimport Stop, last_push, start_routes
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.bipartite_deadlocks cimport start_bipartite_check
 from sokoban._search.fess.context cimport Context, is_over, take_root
 from sokoban._search.fess.corral_deadlocks cimport start_corral_search
@@ -43,10 +42,10 @@ cdef void form_pairs(Pair* pairs) noexcept nogil:
     pairs[2].partner, pairs[3].partner = &pairs[3].leader, &pairs[2].leader
 
 
-cdef bint advance(Searcher* searcher, int64_t work) noexcept nogil:
+cdef bint advance(Searcher* searcher, Work work) noexcept nogil:
     """Search until the level is solved or the work is spent. Return False if no move is left."""
     cdef Context* context = &searcher.context
-    cdef int64_t end = context.work + work
+    cdef Work end = context.work + work
     cdef Pair* pair
     while context.work < end and not is_over(context):
         pair = next_pair(searcher)
@@ -131,8 +130,8 @@ cdef class FeatureSearch:
         with nogil:
             release_all(&self.memory)
 
-    def run(self, int64_t work, size_t memory_limit):
-        """Do about `work` times 100 ns of searching. Return the outcome, or None to go on."""
+    def run(self, Work work, size_t memory_limit):
+        """Search for about this much `work`. Return the outcome, or None to go on."""
         cdef const char* tiles = self.tiles
         cdef int height = len(self.tiles) // self.width
         cdef bint goes_on = True
@@ -143,7 +142,7 @@ cdef class FeatureSearch:
             if not self.searcher and not self.memory.exhausted:
                 self.searcher = start(&self.memory, tiles, height, self.width)
             if self.searcher:
-                goes_on = advance(self.searcher, 100 * min(work, <int64_t>INT64_MAX // 200))
+                goes_on = advance(self.searcher, work)
         if self.is_solved():
             return "solved"
         if self.memory.exhausted:

@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t, uint16_t
 
 from sokoban._engine.storage.hash_set cimport NodeId
+from sokoban._engine.work cimport Work
 from sokoban._search.fess.chase cimport Chase
 from sokoban._search.fess.feature_space cimport FeatureSpace
 from sokoban._search.fess.packing_order cimport PackingOrder
@@ -22,7 +23,7 @@ cdef struct SubSearch:
     uint16_t name  # Of its nodes in the tree. It takes a new one whenever it starts afresh.
     NodeId best
     int64_t best_rank
-    int64_t work  # In ns.
+    Work work
     FeatureSpace space
     PackingOrder packing_order
     Chase chase

@@ -11,7 +11,7 @@ from sokoban._engine.board.grid cimport Grid, step
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_of
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport HashSet, NodeId, fill_slot, free_slot
+from sokoban._engine.storage.hash_set cimport HashSet, NodeId, insert
 from sokoban._engine.storage.memory cimport Memory, Vector, reserve
 from sokoban._search.fess.position cimport Position
 
@@ -68,7 +68,7 @@ cdef inline NodeId add_node(Tree* tree, const Node* node, const Position* positi
     added.first_box, added.count, added.player = tree.boxes.count, position.count, position.player
     memcpy(boxes_of(tree, added), position.boxes, position.count * sizeof(Box))
     tree.boxes.count += position.count
-    fill_slot(&tree.seen, free_slot(&tree.seen, position.hash), position.hash, tree.nodes.count)
+    insert(&tree.seen, position.hash, tree.nodes.count)
     return tree.nodes.count
 
 

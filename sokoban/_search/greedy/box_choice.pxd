@@ -1,11 +1,12 @@
 # One subgoal: which box is fetched for a target, and where a stray is sent.
 
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport uint16_t
 
 from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, steps_apart
 from sokoban._engine.successors.flood cimport sides_in
 from sokoban._engine.successors.islands cimport cut_at
 from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_stop, forget_routes
+from sokoban._engine.work cimport Work
 from sokoban._search.greedy.single_box_search cimport deliver
 from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, goes_before
 
@@ -35,7 +36,7 @@ cdef inline void rescue(GreedySolver* solver, Subgoal* stray) noexcept nogil:
 
 cdef inline void fill(GreedySolver* solver, Subgoal* target) noexcept nogil:
     """Try the boxes for a target: its partner, and then the nearest first."""
-    cdef int64_t end = solver.work + PATIENCE * solver.problem.grid.floor_count
+    cdef Work end = solver.work + PATIENCE * solver.problem.grid.floor_count
     cdef Subgoal* origin
     target.is_put_off = True
     if not solver.is_bold and cut_at(&solver.routes.islands, target.cell).regions > 1:

@@ -19,6 +19,11 @@ cdef inline void pair_in_order(GreedySolver* solver) noexcept nogil:
     solver.unsettled = solver.subgoal_count
 
 
+cdef inline int gap(const Subgoal* target, const Subgoal* other) noexcept nogil:
+    """Return how far a target is from the other's partner."""
+    return steps_apart(target.point, other.partner.point)
+
+
 cdef inline void improve_pairs(GreedySolver* solver) noexcept nogil:
     """Make every swap that shortens the gaps of the next pair and another."""
     cdef Subgoal* target = &solver.subgoals[solver.next_to_pair]
@@ -28,11 +33,8 @@ cdef inline void improve_pairs(GreedySolver* solver) noexcept nogil:
     if not target.partner:
         return
     for other in solver.subgoals[:solver.subgoal_count]:
-        if other.partner and (
-            steps_apart(target.point, other.partner.point) + steps_apart(other.point, target.partner.point)
-            < steps_apart(
-                target.point, target.partner.point
-            ) + steps_apart(other.point, other.partner.point)
+        if other.partner and gap(target, other) + gap(other, target) < (
+            gap(target, target) + gap(other, other)
         ):
             target.partner, other.partner = other.partner, target.partner
             solver.unsettled = solver.subgoal_count

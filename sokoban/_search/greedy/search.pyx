@@ -4,12 +4,11 @@ It takes one box after another all the way to a target, and looks at little of t
 route. It parks no box, so it gives up on real puzzles.
 """
 
-from libc.stdint cimport int64_t
-
 from sokoban._engine.board.placement cimport tile_pushes
 from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.storage.memory cimport release_all
 from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.work cimport Work
 from sokoban._search.greedy.pairing cimport improve_pairs, pair_in_order
 from sokoban._search.greedy.passes cimport start_pass, take_step
 from sokoban._search.greedy.subgoals cimport GreedySolver, start_solver
@@ -41,19 +40,19 @@ cdef class GreedySearch:
         with nogil:
             release_all(&self.solver.memory)
 
-    def run(self, int64_t work, size_t memory_limit):
-        """Do about `work` times 100 ns of searching. Return the outcome, or None to go on."""
+    def run(self, Work work, size_t memory_limit):
+        """Search for about this much `work`. Return the outcome, or None to go on."""
         cdef const char* tiles = self.tiles
         cdef int height = len(self.tiles) // self.width
         cdef GreedySolver* solver = &self.solver
-        cdef int64_t before = solver.work
+        cdef Work before = solver.work
         solver.memory.limit = memory_limit
         with nogil:
             if not solver.subgoals and not solver.memory.exhausted:
                 if start_solver(solver, tiles, height, self.width):
                     pair_in_order(solver)
                     start_pass(solver)
-            while (solver.work - before) // 100 < work and has_more(solver):
+            while solver.work - before < work and has_more(solver):
                 if solver.unsettled:
                     improve_pairs(solver)
                 else:

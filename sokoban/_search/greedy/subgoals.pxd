@@ -12,6 +12,7 @@ from sokoban._engine.board.problem cimport Problem, build_problem
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_routes, start_routes
+from sokoban._engine.work cimport Work
 
 cdef enum:
     NO_BOX = -1
@@ -35,7 +36,7 @@ cdef struct GreedySolver:
     Problem problem
     Routes routes
     Vector queue  # A heap of stops.
-    int64_t work  # In ns.
+    Work work
     int64_t deliveries
 
     Subgoal* subgoals

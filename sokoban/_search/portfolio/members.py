@@ -30,21 +30,21 @@ if TYPE_CHECKING:
 
 # With few boxes, each search has levels that defeat it, so none gets much less than the others.
 _FEW_BOXES = 5
-_WORK_BEFORE_HELP = 60_000
-_WORK_BEFORE_SUBPROBLEMS = 300_000
+_WORK_BEFORE_HELP = 6_000_000
+_WORK_BEFORE_SUBPROBLEMS = 30_000_000
 _FEATURE_SHARE = 1 / 2
 _ROOMY = 64  # Live cells. With more, a hard level suits the abstraction search.
 _ROOMY_ABSTRACTION_SHARE = 4
 # On a board of the judge's size, abstraction needs little memory, so the others leave early.
 # The guided one comes back when the level is all but sure to be unsolvable, which it may prove.
 _GUIDED_MEMORY, _HELPER_MEMORY = 22 << 20, 6 << 20
-_WORK_BEFORE_RETURN = 5_000_000
+_WORK_BEFORE_RETURN = 500_000_000
 
 # With many boxes, the guided search seldom wins, but it alone can prove that there is no solution.
 _SHARE_BY_BOXES_SQUARED = 1 / 32
 _MAX_SHARE = 8
 _LARGE = 20_000  # Boxes times floor cells, which is the cost of one node of the feature search.
-_WORK_BEFORE_MIRRORS = 1_800_000
+_WORK_BEFORE_MIRRORS = 180_000_000
 _MIRROR_SHARE = 1 / 8  # Of the feature search's, unless there is a spare thread.
 _FLIPS = [(True, True), (True, False), (False, True)]
 

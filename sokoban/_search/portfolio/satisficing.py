@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sokoban._search.portfolio.members import Verdict
     from sokoban.level import Level
 
-_FIRST_TURN = 4000  # Turns start short, and grow with the work done.
+_FIRST_TURN = 400_000  # Turns start short, and grow with the work done.
 _GROWTH = 8
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     Subproblem = tuple[frozenset[int], frozenset[int]]  # Boxes and targets, as tile indices.
 
-_SET_UP_WORK = 300
+_SET_UP_WORK = 30_000
 
 
 class SubproblemSearch:

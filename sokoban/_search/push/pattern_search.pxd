@@ -14,7 +14,9 @@ from sokoban._engine.board.bitboard cimport (
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, opposite, step
 from sokoban._engine.storage.memory cimport allocate, discard, release, reserve
 from sokoban._engine.successors.flood cimport flood, reflood, shifted
-from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.move_sets cimport (
+    Move, find_moves, list_moves, move_cell, move_direction
+)
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.push.pattern_database cimport (
     PatternDatabase, keep_allowed, pair_row, row_count
@@ -175,7 +177,7 @@ cdef inline void expand_pattern(PatternDatabase* pdb, int size, Bits* occupied) 
             )
             moves[direction].word[word_of(occupied, cell)] &= ~(is_old << (cell & 63))
     for j in range(list_moves(grid, moves, listed)):
-        cell, direction = listed[j] >> 2, listed[j] & 3
+        cell, direction = move_cell(listed[j]), move_direction(listed[j])
         entered = step(grid, cell, direction)
         for i in range(size):
             child.cells[i] = entered if pattern.cells[i] == cell else pattern.cells[i]

@@ -9,7 +9,7 @@ from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.board.placement cimport NO_CELL, cover_ending, new_ending, place_root
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._engine.heuristics.matching cimport DEAD, match_all
-from sokoban._engine.storage.hash_set cimport NodeId, discard_hash_set, fill_slot, free_slot
+from sokoban._engine.storage.hash_set cimport NodeId, discard_hash_set, insert
 from sokoban._engine.successors.walks cimport Walks
 from sokoban._search.push.node_store cimport (
     Node, Store, add_record, boxes_of, draft_node, empty_store, fill_record, keep_draft, walks_of
@@ -35,7 +35,7 @@ cdef inline void add_next_root(Searcher* searcher, Bits* occupied) noexcept nogi
     cdef const Grid* grid = &searcher.problem.grid
     cdef int index = searcher.next_root
     searcher.next_root += 1
-    searcher.work += 1
+    searcher.work += 100
     if index < 0:
         add_root(searcher, FORWARD, grid.player, occupied)
         return
@@ -78,5 +78,5 @@ cdef inline void add_root(
     cdef NodeId node = keep_draft(store)
     if searcher.pdb.ready.size:
         searcher.first_checked = node + 1
-    fill_slot(&searcher.seen, free_slot(&searcher.seen, hash), hash, node)
+    insert(&searcher.seen, hash, node)
     enqueue(&searcher.open_lists[search_dir], store, root_priority(searcher, heuristic), node)

@@ -10,6 +10,7 @@ from sokoban._engine.heuristics.matching cimport Matching
 from sokoban._engine.storage.hash_set cimport HashSet, NodeId
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.work cimport Work
 from sokoban._search.push.abstraction.zone_search cimport ZoneSearch
 from sokoban._search.push.abstraction.zones cimport Entry
 from sokoban._search.push.node_store cimport Store
@@ -66,9 +67,9 @@ cdef struct Searcher:
     int64_t next_table_at  # In expansions.
     int64_t next_refinement_at
     NodeId first_checked  # Older nodes have not been checked against the ready table.
-    int64_t work  # In units of about 100 ns.
-    int64_t work_a_node
-    int64_t work_an_opening
+    Work work
+    Work work_a_node
+    Work work_an_opening
 
     uint8_t* root_sides  # By target: the sides that the roots so far have covered.
 
@@ -79,4 +80,4 @@ cdef struct Searcher:
     bint has_heuristics
     int unfinished_penalty
     Point box_sum
-    int64_t expansion_end  # In work.
+    Work expansion_end

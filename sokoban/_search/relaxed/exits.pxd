@@ -3,12 +3,14 @@
 from libc.stdint cimport uint32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, lowest_bit, toggle
-from sokoban._engine.board.grid cimport ALL_SIDES, FORWARD, Grid, opposite, step
+from sokoban._engine.board.grid cimport ALL_SIDES, FORWARD, Grid, opposite
 from sokoban._engine.board.problem cimport Problem
-from sokoban._engine.board.spots cimport Spot, spot_of
+from sokoban._engine.board.spots cimport Spot, spot_cell, spot_of
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.flood cimport flood, is_bypassed, sides_in
-from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.successors.move_sets cimport (
+    Move, entered_cell, move_cell, move_direction, move_of
+)
 from sokoban._engine.successors.rules cimport open_directions
 from sokoban._search.relaxed.potentials cimport (
     Potentials, reduced_cost_of_push, reduced_cost_of_stop
@@ -45,23 +47,25 @@ cdef inline bint start_exits(
         return False
     for spot in range(spot_count):
         for direction in range(4):
-            if problem.distances[FORWARD].directions[spot >> 2] >> direction & 1 and (
+            if problem.distances[FORWARD].directions[spot_cell(spot)] >> direction & 1 and (
                 problem.spots.joined[spot] >> opposite(direction) & 1
             ):
                 exits.tight[spot] |= (
                     not reduced_cost_of_push(
-                        potentials, spot, spot_after(problem, spot & ~3 | direction)
+                        potentials, spot, spot_after(problem, move_of(spot_cell(spot), direction))
                     )
                 ) << direction
     return True
 
 
 cdef inline Spot spot_before(const Problem* problem, Move push) noexcept nogil:
-    return spot_of(&problem.spots, push >> 2, opposite(push & 3))
+    return spot_of(&problem.spots, move_cell(push), opposite(move_direction(push)))
 
 
 cdef inline Spot spot_after(const Problem* problem, Move push) noexcept nogil:
-    return spot_of(&problem.spots, step(&problem.grid, push >> 2, push & 3), opposite(push & 3))
+    return spot_of(
+        &problem.spots, entered_cell(&problem.grid, push), opposite(move_direction(push))
+    )
 
 
 cdef inline bint find_exit(
@@ -69,7 +73,7 @@ cdef inline bint find_exit(
 ) noexcept nogil:
     """Set the route of the box on `spot`, if it has one. The player can reach these `sides`."""
     cdef const Grid* grid = &exits.problem.grid
-    cdef Cell start = spot >> 2
+    cdef Cell start = spot_cell(spot)
     cdef Move push
     cdef int depth = 0
     cdef bint is_found = ends_here(exits, spot, target)
@@ -89,7 +93,7 @@ cdef inline bint find_exit(
         spot = spot_after(exits.problem, push)
         depth += 1
         is_found = ends_here(exits, spot, target)
-        sides = sides_after(grid, occupied, spot >> 2, push >> 2)
+        sides = sides_after(grid, occupied, spot_cell(spot), move_cell(push))
         exits.route[depth] = spot & ~3
         exits.untried[depth] = open_pushes(exits, occupied, spot, sides)
     toggle(occupied, start)
@@ -99,7 +103,7 @@ cdef inline bint find_exit(
 
 cdef inline bint ends_here(const Exits* exits, Spot spot, int target) noexcept nogil:
     return target in (
-        ANY_TARGET, <int>spot >> 2
+        ANY_TARGET, <int>spot_cell(spot)
     ) and not reduced_cost_of_stop(exits.potentials, spot)
 
 
@@ -107,7 +111,7 @@ cdef inline unsigned open_pushes(
     const Exits* exits, Bits* others, Spot spot, unsigned sides
 ) noexcept nogil:
     cdef const Grid* grid = &exits.problem.grid
-    return exits.tight[spot] & open_directions(grid, FORWARD, others, spot >> 2, sides)
+    return exits.tight[spot] & open_directions(grid, FORWARD, others, spot_cell(spot), sides)
 
 
 cdef inline unsigned sides_after(

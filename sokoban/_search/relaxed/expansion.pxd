@@ -16,7 +16,10 @@ from sokoban._engine.storage.hash_set cimport NodeId, has_room, make_room
 from sokoban._engine.storage.heap cimport heap_pop, heap_push, heap_top
 from sokoban._engine.storage.memory cimport reserve
 from sokoban._engine.successors.flood cimport flood, sides_in
-from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.move_sets cimport (
+    Move, find_moves, list_moves, move_cell, move_direction
+)
+from sokoban._engine.work cimport Work
 from sokoban._search.relaxed.exits cimport ANY_TARGET, find_exit, spot_after, spot_before
 from sokoban._search.relaxed.game cimport (
     EXIT, PUSH, START, Game, RelaxedNode, Step, cells_of, keep_node, node_at
@@ -40,12 +43,12 @@ cdef inline void queue_step(
         game.steps.count += 1
 
 
-cdef inline int64_t take_next_step(Game* game, Bits* occupied) noexcept nogil:
+cdef inline Work take_next_step(Game* game, Bits* occupied) noexcept nogil:
     """Return the work that it took."""
     cdef const Grid* grid = &game.problem.grid
     cdef Bits region
     if not has_room(&game.seen, 1):
-        return make_room(&game.seen, &game.memory) // 16
+        return make_room(&game.seen, &game.memory)
     if not reserve(&game.memory, &game.positions, 1, game.node_bytes):
         return 0
 
@@ -58,14 +61,14 @@ cdef inline int64_t take_next_step(Game* game, Bits* occupied) noexcept nogil:
     game.reduced_cost = key >> BOX_BITS
     position.step = (<Step*>game.steps.items)[heap_pop(&game.queue)]
     if not make_position(game, position, occupied, &region) or not keep_node(game):
-        return grid.words
+        return 100 * grid.words
 
     # 2. End, or let one box go for nothing, or else try everything.
     if not box_count:
         game.end = node
     elif not queue_free_exit(game, node, box_count, occupied, &region):
         queue_every_step(game, node, box_count, occupied, &region)
-    return 2 * grid.words + box_count // 2
+    return 200 * grid.words + 50 * box_count
 
 
 cdef inline bint make_position(
@@ -74,7 +77,7 @@ cdef inline bint make_position(
     """Play a position's step, and set its two bitboards. Return False if it is dead."""
     cdef const Grid* grid = &game.problem.grid
     cdef const RelaxedNode* parent = node_at(game, position.step.parent)
-    cdef Cell cell = position.step.move >> 2
+    cdef Cell cell = move_cell(position.step.move)
     cdef int i
     clear(occupied, grid.words)
     if position.step.kind == START:
@@ -86,7 +89,7 @@ cdef inline bint make_position(
         toggle(occupied, cell)
         position.player = parent.player
     if position.step.kind == PUSH:
-        position.player, cell = cell, step(grid, cell, position.step.move & 3)
+        position.player, cell = cell, step(grid, cell, move_direction(position.step.move))
         toggle(occupied, cell)
         if is_frozen(game, occupied, cell):
             return False

@@ -8,7 +8,9 @@ from libc.string cimport memcmp
 from sokoban._engine.board.bitboard cimport Cell, Word
 from sokoban._engine.board.grid cimport scrambled
 from sokoban._engine.board.problem cimport Problem
-from sokoban._engine.storage.hash_set cimport HashSet, NodeId, fill_slot, first_slot, next_slot
+from sokoban._engine.storage.hash_set cimport (
+    HashSet, NodeId, Probe, insert_at, next_match, start_probe
+)
 from sokoban._engine.storage.memory cimport Memory, Vector
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._search.relaxed.exits cimport Exits
@@ -65,16 +67,14 @@ cdef inline bint keep_node(Game* game) noexcept nogil:
     cdef uint32_t hash = position.first_cell
     for i in range(words):
         hash = scrambled(cells_of(position)[i] + scrambled(hash))
-    cdef size_t slot = first_slot(&game.seen, hash)
-    while game.seen.slots[slot].node:
-        known = node_at(game, game.seen.slots[slot].node)
-        if (
-            game.seen.slots[slot].hash == hash
-            and known.first_cell == position.first_cell
-            and not memcmp(cells_of(known), cells_of(position), words * sizeof(Word))
+    cdef Probe probe = start_probe(&game.seen, hash)
+    cdef NodeId match
+    while match := next_match(&game.seen, &probe):
+        known = node_at(game, match)
+        if known.first_cell == position.first_cell and not memcmp(
+            cells_of(known), cells_of(position), words * sizeof(Word)
         ):
             return False
-        slot = next_slot(&game.seen, slot)
-    fill_slot(&game.seen, slot, hash, game.positions.count)
+    insert_at(&game.seen, probe, game.positions.count)
     game.positions.count += 1
     return True

@@ -10,7 +10,7 @@ from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid
 from sokoban._engine.board.placement cimport place_root
 from sokoban._engine.board.problem cimport Problem
-from sokoban._engine.board.spots cimport Spot
+from sokoban._engine.board.spots cimport Spot, spot_cell
 from sokoban._engine.heuristics.distances cimport FAR, distance_row
 from sokoban._engine.heuristics.matching cimport (
     DEAD, Matching, match_all, prepare_matching, start_matching
@@ -34,7 +34,7 @@ cdef inline int reduced_cost_of_push(
 
 
 cdef inline int reduced_cost_of_stop(const Potentials* potentials, Spot spot) noexcept nogil:
-    return potentials.of_target[spot >> 2] - potentials.cheapest[spot]
+    return potentials.of_target[spot_cell(spot)] - potentials.cheapest[spot]
 
 
 cdef inline bint set_potentials(

@@ -8,11 +8,11 @@ from libc.string cimport memcpy
 from sokoban._engine.board.bitboard cimport Cell, WideBits, Word, has, toggle
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, step
 from sokoban._engine.board.placement cimport NO_CELL, move_box
-from sokoban._engine.board.spots cimport Spot
+from sokoban._engine.board.spots cimport Spot, spot_cell
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.memory cimport Vector, reserve
 from sokoban._engine.successors.flood cimport flood, sides_in
-from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.successors.move_sets cimport Move, move_cell, move_direction
 from sokoban._search.relaxed.exits cimport Exits, find_exit
 from sokoban._search.relaxed.game cimport (
     EXIT, PUSH, START, Game, Kind, RelaxedNode, cells_of, node_at
@@ -97,7 +97,7 @@ cdef inline bint leads_on(
     cdef Move push = (<Move*>realization.pushes.items)[realization.pushes.count - 1]
     real_boxes(realization, grid, position, &occupied)
     flood(grid, &occupied, player, &region)
-    return has(&region, step(grid, push >> 2, opposite(push & 3)))
+    return has(&region, step(grid, move_cell(push), opposite(move_direction(push))))
 
 
 cdef inline bint add_pushes(
@@ -118,8 +118,8 @@ cdef inline bint play_push(
     cdef const Grid* grid = &game.problem.grid
     cdef Move push = after.step.move
     return (
-        not has(&realization.parked, push >> 2)
-        and leads_on(realization, grid, after, push >> 2)
+        not has(&realization.parked, move_cell(push))
+        and leads_on(realization, grid, after, move_cell(push))
         and add_pushes(realization, game, &push, 1)
     )
 
@@ -130,7 +130,7 @@ cdef inline bint play_exit(
     cdef const Grid* grid = &game.problem.grid
     cdef Exits* exits = &game.exits
     cdef Spot spot = after.step.move
-    cdef Cell cell = spot >> 2
+    cdef Cell cell = spot_cell(spot)
     cdef WideBits occupied, region
     if cell == target or has(&realization.parked, cell):
         return cell == target and has(&realization.parked, cell)
@@ -144,6 +144,6 @@ cdef inline bint play_exit(
         sides = sides_in(grid, &region, cell)
     return (
         find_exit(exits, &occupied, spot, sides, target)
-        and leads_on(realization, grid, after, exits.route[exits.length - 1] >> 2)
+        and leads_on(realization, grid, after, move_cell(exits.route[exits.length - 1]))
         and add_pushes(realization, game, exits.route, exits.length)
     )

@@ -1,12 +1,10 @@
 """A lower bound on pushes, from a relaxed game: a box on a target may leave the board.
 
-The search takes positions in order of the pushes wasted on the search direction (see `potentials`).
+The search takes positions in order of the pushes wasted on the way (see `potentials`).
 Taking a box away never bars a push, so a box with a route that wastes nothing goes at once, and
 only the boxes that are in one another's way are left to search. Its solution is then tried in the
 real game.
 """
-
-from libc.stdint cimport int64_t
 
 from sokoban._engine.board.bitboard cimport Bits256, WideBits, Word
 from sokoban._engine.board.grid cimport FORWARD
@@ -15,6 +13,7 @@ from sokoban._engine.board.problem cimport Problem, build_problem, check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.work cimport Work
 from sokoban._search.relaxed.exits cimport start_exits
 from sokoban._search.relaxed.expansion cimport queue_step, take_next_step
 from sokoban._search.relaxed.game cimport START, Game, RelaxedNode, Step
@@ -60,8 +59,8 @@ cdef class RelaxedSearch:
         with nogil:
             release_all(&self.game.memory)
 
-    def run(self, int64_t work, size_t memory_limit):
-        """Do about `work` times 100 ns of searching. Return the outcome, or None to go on."""
+    def run(self, Work work, size_t memory_limit):
+        """Search for about this much `work`. Return the outcome, or None to go on."""
         cdef const char* tiles = self.tiles
         cdef int height = len(self.tiles) // self.width
         self.game.memory.limit = memory_limit
@@ -85,12 +84,12 @@ cdef class RelaxedSearch:
             self.realization.choices.count != 0 and self.realization_tries < MAX_REALIZATION_TRIES
         )
 
-    cdef int64_t go_on(self) noexcept nogil:
+    cdef Work go_on(self) noexcept nogil:
         """Take one step of the search, or of the realization that follows it. Return the work."""
         cdef Game* game = &self.game
         cdef WideBits scratch
         cdef int words = game.problem.grid.words
-        cdef int64_t work = words
+        cdef Work work = 100 * words
         game.exits.pushes_tried = 0
         if game.end:
             self.realization_tries += 1
@@ -102,7 +101,7 @@ cdef class RelaxedSearch:
                 work = take_next_step(game, &scratch)
             if game.end:
                 start_realization(&self.realization, game)
-        return work + game.exits.pushes_tried * words // 8
+        return work + 12 * game.exits.pushes_tried * words
 
     @property
     def nodes(self):

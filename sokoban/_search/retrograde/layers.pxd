@@ -2,7 +2,7 @@
 #
 # Memory, until it is complete: a bitboard for each placement, and two layers.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
 from sokoban._engine.board.bitboard cimport (
@@ -14,6 +14,7 @@ from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport allocate, discard, release, reserve
 from sokoban._engine.successors.flood cimport flood, neighbours, sides_in
 from sokoban._engine.successors.rules cimport far_cell
+from sokoban._engine.work cimport Work
 from sokoban._search.retrograde.entries cimport (
     Table, entry_of, fill_binomials, rank_of, write_entry
 )
@@ -54,7 +55,7 @@ cdef inline void add_layer_entry(
         layer_entry[i], layer_entry[words + i] = occupied.word[i], cells.word[i]
 
 
-cdef inline bint advance(Table* table, int64_t work, Bits* occupied) noexcept nogil:
+cdef inline bint advance(Table* table, Work work, Bits* occupied) noexcept nogil:
     """Spread layer entries until the work is spent. Return whether none are left."""
     cdef Bits cells
     cdef int words = word_count(occupied, table.words)
@@ -62,7 +63,7 @@ cdef inline bint advance(Table* table, int64_t work, Bits* occupied) noexcept no
     if not table.reached:
         add_first_layer_entry(table, occupied)
     while work > 0 and not table.memory.exhausted:
-        work -= 1 + (words + table.problem.grid.box_count) // 2
+        work -= 100 + 50 * (words + table.problem.grid.box_count)
         if table.layer.count:
             table.layer.count -= 2 * words
             layer_entry = <Word*>table.layer.items + table.layer.count

@@ -11,6 +11,7 @@ from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.memory cimport release_all
 from sokoban._engine.successors.walks cimport UNREACHED
+from sokoban._engine.work cimport Work
 from sokoban._search.retrograde.entries cimport Table, measure_table
 from sokoban._search.retrograde.layers cimport advance
 from sokoban._search.retrograde.queries cimport Push, Query, evaluate, first_moves, list_best_pushes
@@ -50,8 +51,8 @@ cdef class RetrogradeTable:
     def memory_used(self):
         return self.table.memory.used
 
-    def build(self, int64_t work):
-        """Do about `work` times 100 ns of building. Return whether the table is complete."""
+    def build(self, Work work):
+        """Build for about this much `work`. Return whether the table is complete."""
         cdef Table* table = &self.table
         cdef WideBits scratch
         if self.is_built:

@@ -2,7 +2,7 @@
 #
 # A line names its box and not its cell, so that changing one line shifts that box's later ones.
 
-from libc.stdint cimport int64_t, uint16_t, uint8_t
+from libc.stdint cimport uint16_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport (
     Bits, Cell, WideBits, Word, bit_of, clear, has, toggle, word_count, word_of
@@ -11,7 +11,10 @@ from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, is_goal, opposi
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.flood cimport neighbours
-from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.successors.move_sets cimport (
+    Move, entered_cell, move_cell, move_direction, move_of
+)
+from sokoban._engine.work cimport Work
 
 cdef enum:
     BLOCKED = 1 << 28  # The length of a walk that cannot be made.
@@ -29,7 +32,7 @@ cdef struct Solution:
     Line* lines
     int count
     Cell* cells  # By box: where it is, while the solution is played.
-    int64_t flooded  # How many words the walks have gone through, as a measure of work.
+    Work work
     int low  # On a wide board, the walk at hand has reached only the words from here
     int high  # up to here.
 
@@ -38,7 +41,7 @@ cdef inline bint read_pushes(
     Solution* solution, const Grid* grid, const Move* pushes, int count, Memory* memory
 ) noexcept nogil:
     """Make a line of each push of a legal solution. Return False if memory runs out."""
-    solution.grid, solution.count, solution.flooded = grid, count, 0
+    solution.grid, solution.count, solution.work = grid, count, 0
     solution.lines = <Line*>allocate(memory, count * sizeof(Line))
     solution.cells = <Cell*>allocate(memory, (grid.box_count + grid.cell_count) * sizeof(Cell))
     if memory.exhausted:
@@ -48,8 +51,8 @@ cdef inline bint read_pushes(
     for i in range(grid.box_count):
         box_at[grid.goals[BACKWARD][i]] = i
     for i in range(count):
-        solution.lines[i] = Line(0, box_at[pushes[i] >> 2], 1, pushes[i] & 3)
-        box_at[step(grid, pushes[i] >> 2, pushes[i] & 3)] = solution.lines[i].box
+        solution.lines[i] = Line(0, box_at[move_cell(pushes[i])], 1, move_direction(pushes[i]))
+        box_at[entered_cell(grid, pushes[i])] = solution.lines[i].box
     join_lines(solution)
     return True
 
@@ -124,7 +127,7 @@ cdef inline void start_walk(
     cdef int i
     if Bits is WideBits:
         solution.low, solution.high = player >> 6, (player >> 6) + 1
-        solution.flooded += grid.words // 4
+        solution.work += grid.words // 2
     for i in range(word_count(layer, grid.words)):
         layer.word[i] = bit_of(player) if <size_t>i == word_of(layer, player) else 0
         unseen.word[i] = grid.floor[i] & ~(occupied.word[i] | layer.word[i])
@@ -145,7 +148,7 @@ cdef inline bint walk_on(Solution* solution, Bits* layer, Bits* unseen) noexcept
         layer.word[i] = further.word[i]
         unseen.word[i] ^= further.word[i]
         is_any |= further.word[i]
-    solution.flooded += high - low
+    solution.work += 1 + 2 * (high - low)
     return is_any != 0
 
 
@@ -163,8 +166,8 @@ cdef inline int walk_length(
     return steps
 
 
-cdef inline bint measure_lines(Solution* solution, int64_t most, Bits* occupied) noexcept nogil:
-    """Set every line's `walk`. Return False if that floods more than `most` words."""
+cdef inline bint measure_lines(Solution* solution, Work most, Bits* occupied) noexcept nogil:
+    """Set every line's `walk`. Return False if that takes more than the `most` work."""
     cdef Cell stand, player = solution.grid.player
     cdef Line* line
     cdef int i
@@ -175,7 +178,7 @@ cdef inline bint measure_lines(Solution* solution, int64_t most, Bits* occupied)
         line.walk = walk_length(solution, occupied, player, stand, BLOCKED)
         invariant(line.walk != BLOCKED)
         player = play(solution, line, occupied)
-        if solution.flooded > most:
+        if solution.work > most:
             return False
     return True
 
@@ -192,7 +195,7 @@ cdef inline int write_pushes(Solution* solution, Move* pushes) noexcept nogil:
     for i in range(solution.count):
         line, cell = &solution.lines[i], &solution.cells[solution.lines[i].box]
         for _ in range(line.length):
-            pushes[count] = 4 * cell[0] + line.direction
+            pushes[count] = move_of(cell[0], line.direction)
             count += 1
             off_target += is_goal(grid, FORWARD, cell[0])
             cell[0] = step(grid, cell[0], line.direction)

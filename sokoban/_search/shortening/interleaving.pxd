@@ -4,20 +4,21 @@
 # has room for its pushes, but may shut the player in. So one node of each layer has done exactly
 # the given order's first lines, and the result is never longer than that order.
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport uint64_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, copy, has, lowest_bit, word_count
 from sokoban._engine.board.grid cimport Grid, Point, point_at, steps_apart
 from sokoban._engine.board.placement cimport move_box
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Memory, allocate, release
+from sokoban._engine.work cimport Work
 from sokoban._search.shortening.box_lines cimport (
     BLOCKED, Line, Solution, behind, join_lines, play, set_out, start_walk, walk_on
 )
 
 cdef enum:
     WINDOW = 63  # A line overtakes fewer than this many others.
-    NODE_COST = 30  # In flooded words, besides its flood.
+    NODE_WORK = 75  # Besides its flood.
     MOST_LOOKAHEAD = 8  # How many of the lines that could be next bear on a node's rank.
 
 
@@ -54,11 +55,11 @@ cdef struct Beam:
 
 
 cdef inline void interleave(
-    Solution* solution, int width, int64_t budget, Memory* memory, Bits* scratch
+    Solution* solution, int width, Work budget, Memory* memory, Bits* scratch
 ) noexcept nogil:
     """Reorder the lines and measure their walks, unless memory runs out.
 
-    The beam narrows where it would flood more than its `budget` of words.
+    The beam narrows where it would go over its `budget`.
     """
     cdef size_t count = solution.count, words = word_count(scratch, solution.grid.words)
     cdef Task* tasks = <Task*>allocate(memory, count * sizeof(Task))
@@ -101,11 +102,12 @@ cdef inline bint is_barred_by(const Task* task, const Task* other) noexcept nogi
 
 
 cdef inline bint is_in_path(const Task* task, Point point) noexcept nogil:
-    return steps_apart(task.stand_point, point) + steps_apart(point, task.end_point) == task.line.length + 1
+    cdef int by_point = steps_apart(task.stand_point, point) + steps_apart(point, task.end_point)
+    return by_point == task.line.length + 1
 
 
 cdef inline void search_orders(
-    Beam* beam, int64_t budget, Word* boards, Bits* scratch
+    Beam* beam, Work budget, Word* boards, Bits* scratch
 ) noexcept nogil:
     """`boards` has room for the occupied cells of two layers' nodes."""
     cdef size_t words = word_count(scratch, beam.solution.grid.words), size = beam.width + 1
@@ -115,7 +117,7 @@ cdef inline void search_orders(
     cdef const Order* order
     cdef Bits* occupied
     cdef int depth, place, count
-    cdef int64_t allowed = beam.solution.flooded + budget // 4
+    cdef Work allowed = beam.solution.work + budget // 4
     cdef bint can_spend
     set_out(beam.solution, <Bits*>older)
     for depth in range(beam.solution.count):
@@ -124,7 +126,7 @@ cdef inline void search_orders(
         beam.layer[0].rank = BLOCKED
         allowed += budget * 3 // 4 // beam.solution.count
         for place in range(count):
-            can_spend = beam.solution.flooded <= allowed
+            can_spend = beam.solution.work <= allowed
             if place and not can_spend:
                 break
             order, occupied = beam.layer - size + place, <Bits*>(newer + place * words)
@@ -150,7 +152,7 @@ cdef inline void extend_order(
         ready[count] = i
         count += not (order.done >> i & 1 | tasks[i].needs >> (WINDOW - i) & ~order.done)
     waiting = (<uint64_t>1 << count) - 1
-    beam.solution.flooded += NODE_COST
+    beam.solution.work += NODE_WORK
     start_walk(beam.solution, occupied, player, &layer, &unseen)
     while True:
         met = 0
@@ -161,7 +163,7 @@ cdef inline void extend_order(
             offer(beam, order, place, ready[lowest_bit(met)], steps, ready, count)
             met &= met - 1
         steps += 1
-        beam.solution.flooded += count // 2
+        beam.solution.work += count
         if beam.count > beam.width and 2 * steps >= beam.layer[beam.width].rank:
             waiting &= not order.done  # Only the given order's next line can still be of use.
         if not waiting or not walk_on(beam.solution, &layer, &unseen):

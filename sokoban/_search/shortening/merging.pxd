@@ -3,12 +3,12 @@
 # In one direction, that straightens a zigzag, or spares the player a second visit. In opposite
 # directions, the pushes cancel. Each change is played out, and kept if it costs no moves.
 
-from libc.stdint cimport int64_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy
 
 from sokoban._engine.board.bitboard cimport Bits, Cell
 from sokoban._engine.board.grid cimport Grid, opposite
+from sokoban._engine.work cimport Work
 from sokoban._search.shortening.box_lines cimport (
     Line, Solution, behind, is_clear, join_lines, play, set_out, walk_length
 )
@@ -17,14 +17,14 @@ cdef enum:
     MAX_SPAN = 64  # In lines.
 
 
-cdef inline void merge_lines(Solution* solution, int64_t most, Bits* occupied) noexcept nogil:
-    """Go through a measured solution once, or until more than `most` words are flooded."""
+cdef inline void merge_lines(Solution* solution, Work most, Bits* occupied) noexcept nogil:
+    """Go through a measured solution once, or until its work passes `most`."""
     cdef Line* lines = solution.lines
     cdef Cell player = solution.grid.player
     cdef int first, second
     set_out(solution, occupied)
     for first in range(solution.count):
-        if not lines[first].length or solution.flooded > most:
+        if not lines[first].length or solution.work > most:
             continue
         for second in range(first + 1, min(first + MAX_SPAN, solution.count)):
             if is_parallel(&lines[first], &lines[second]):

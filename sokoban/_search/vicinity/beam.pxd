@@ -13,6 +13,7 @@ from sokoban._engine.storage.hash_set cimport HashSet, NodeId
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._engine.successors.walks cimport Walks
+from sokoban._engine.work cimport Work
 from sokoban._search.vicinity.incumbent cimport Incumbent
 from sokoban._search.vicinity.layer cimport Layer
 from sokoban._search.vicinity.window cimport SPAN, Window
@@ -33,8 +34,8 @@ cdef struct Beam:
     Cost guess  # At the cost of each move that is still needed, for ranking.
     Incumbent incumbent
     int64_t expansions
-    int64_t work  # In units of about 100 ns.
-    int64_t work_a_node
+    Work work
+    Work work_a_node
 
     # The pass.
     bint is_running
@@ -75,5 +76,5 @@ cdef inline void start_beam(
     beam.box_at = <uint16_t*>allocate(memory, cells * sizeof(uint16_t))
     beam.walks = <Walks*>allocate(memory, count * sizeof(Walks))
     beam.steps = <uint16_t*>allocate(memory, (2 * cells + 1) * sizeof(uint16_t))
-    beam.work_a_node = 2 + count // 4 + problem.grid.floor_count // 16
-    beam.work_a_node += count * count * problem.distances[FORWARD].row_length // 2048
+    beam.work_a_node = 150 + 25 * count + 6 * problem.grid.floor_count
+    beam.work_a_node += count * count * problem.distances[FORWARD].row_length // 20

@@ -12,10 +12,12 @@ from sokoban._engine.board.spots cimport spot_of
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._engine.heuristics.matching cimport DEAD, cost_after, prepare_matching, rematch
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport fill_slot, first_slot, free_slot, next_slot
+from sokoban._engine.storage.hash_set cimport NodeId, Probe, insert, next_match, start_probe
 from sokoban._engine.storage.memory cimport reserve
 from sokoban._engine.successors.flood cimport flood
-from sokoban._engine.successors.move_sets cimport Move, find_moves, list_moves
+from sokoban._engine.successors.move_sets cimport (
+    Move, find_moves, list_moves, move_cell, move_direction
+)
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.successors.walks cimport UNREACHED, measure_walks
 from sokoban._search.vicinity.beam cimport Beam
@@ -57,7 +59,7 @@ cdef inline bint insert_candidate(
     cdef uint32_t hash = hash_of(grid, boxes)
     if not is_best_node and is_known(beam, hash, &transition):
         return False
-    fill_slot(&beam.seen, free_slot(&beam.seen, hash), hash, beam.trail.count)
+    insert(&beam.seen, hash, beam.trail.count)
     transition_at(&beam.trail, beam.trail.count)[0] = transition
     if candidate.needs_rematch:
         rematch(&beam.matchings[search_dir], boxes, count, candidate.moved)
@@ -78,18 +80,17 @@ cdef inline Box* reserve_node(Beam* beam) noexcept nogil:
 cdef inline bint is_known(Beam* beam, uint32_t hash, const Transition* transition) noexcept nogil:
     """Return whether the position that `transition` leads to has been reached at no more cost."""
     cdef const Grid* grid = &beam.problem.grid
-    cdef size_t slot = first_slot(&beam.seen, hash)
+    cdef Probe probe = start_probe(&beam.seen, hash)
+    cdef NodeId match
     cdef const Transition* known
     cdef Cell other, player = player_after(grid, beam.incumbent.search_dir, transition)
     cdef Cost walk
-    while beam.seen.slots[slot].node:
-        if beam.seen.slots[slot].hash == hash:
-            known = transition_at(&beam.trail, beam.seen.slots[slot].node)
-            other = player_after(grid, beam.incumbent.search_dir, known)
-            walk = 0 if other == player else TYPICAL_WALK * beam.step_cost
-            if has(&beam.region, other) and known.spent + walk <= transition.spent:
-                return True
-        slot = next_slot(&beam.seen, slot)
+    while match := next_match(&beam.seen, &probe):
+        known = transition_at(&beam.trail, match)
+        other = player_after(grid, beam.incumbent.search_dir, known)
+        walk = 0 if other == player else TYPICAL_WALK * beam.step_cost
+        if has(&beam.region, other) and known.spent + walk <= transition.spent:
+            return True
     return False
 
 
@@ -122,9 +123,9 @@ cdef inline void expand(Beam* beam, Box* boxes, Cell player, Cost cost) noexcept
 cdef inline void candidate_move(
     Beam* beam, const Box* boxes, Cost cost, const Displaced* displaced, Move move
 ) noexcept nogil:
-    cdef int search_dir = beam.incumbent.search_dir, direction = move & 3
+    cdef int search_dir = beam.incumbent.search_dir, direction = move_direction(move)
     cdef int side = player_side(search_dir, direction)
-    cdef Cell cell = move >> 2, entered = step(&beam.problem.grid, cell, direction)
+    cdef Cell cell = move_cell(move), entered = step(&beam.problem.grid, cell, direction)
     cdef int fewest = fewest_after(&beam.window, displaced, cell, entered)
     cdef bint needs_rematch
     cdef Candidate candidate

@@ -1,6 +1,5 @@
 # One pass along the incumbent: its start, its layers, and the better incumbent that it leaves.
 
-from libc.stdint cimport int64_t
 from libc.string cimport memmove
 
 from sokoban._engine.board.bitboard cimport Cell
@@ -12,6 +11,7 @@ from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport NodeId, discard_hash_set, has_room, make_room
 from sokoban._engine.storage.memory cimport Vector, discard, reserve
 from sokoban._engine.successors.flood cimport flood
+from sokoban._engine.work cimport Work
 from sokoban._search.vicinity.beam cimport Beam
 from sokoban._search.vicinity.expansion cimport expand, insert_candidate, reserve_node
 from sokoban._search.vicinity.incumbent cimport (
@@ -45,13 +45,13 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
     expand(beam, boxes, player, 0)
 
 
-cdef inline void advance(Beam* beam, int64_t work) noexcept nogil:
+cdef inline void advance(Beam* beam, Work work) noexcept nogil:
     """Search until the pass is over or the work is spent."""
-    cdef int64_t end = beam.work + work
+    cdef Work end = beam.work + work
     while beam.is_running and beam.work < end and not beam.memory.exhausted:
         beam.work += beam.work_a_node
         if not has_room(&beam.seen, 1):
-            beam.work += make_room(&beam.seen, &beam.memory) // 16
+            beam.work += make_room(&beam.seen, &beam.memory)
         elif beam.older.waiting and beam.newer.boxes.count < beam.width:
             beam.older.turn += insert_candidate(beam, take_candidate(&beam.older), False)
         else:

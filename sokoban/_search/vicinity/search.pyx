@@ -8,13 +8,13 @@ over the best node, so a pass can be ended at any time, and never makes the incu
 Nothing here is a proof, so positions are told apart by their hashes alone.
 """
 
-from libc.stdint cimport int64_t
-
 from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
 from sokoban._engine.board.grid cimport Grid, cell_of, tile_direction
 from sokoban._engine.board.placement cimport tile_push
 from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.storage.memory cimport release_all, reserve
+from sokoban._engine.successors.move_sets cimport move_of
+from sokoban._engine.work cimport Work
 from sokoban._search.vicinity.beam cimport Beam, start_beam
 from sokoban._search.vicinity.incumbent cimport (
     Incumbent, Transition, cost_of, length_of, transition_at, turn_round
@@ -79,8 +79,8 @@ cdef class VicinitySearch:
             turn_round(&beam.incumbent, &beam.problem.grid)
         start_pass(beam)
 
-    def run(self, int64_t work):
-        """Do about `work` times 100 ns of the pass. Return how it ended, or None to go on."""
+    def run(self, Work work):
+        """Go on with the pass for this much `work`. Return how it ended, or None to go on."""
         cdef Beam* beam = &self.beam
         with nogil:
             advance(beam, work)
@@ -110,6 +110,6 @@ cdef class VicinitySearch:
         end_pass(&self.beam)
         cdef const Transition* transitions = transition_at(&self.beam.incumbent.transitions, 0)
         return [
-            tile_push(grid, 4 * transitions[i].cell + transitions[i].direction)
+            tile_push(grid, move_of(transitions[i].cell, transitions[i].direction))
             for i in range(length_of(&self.beam.incumbent))
         ]

@@ -44,7 +44,7 @@ def test_the_limits_of_a_table(height, width, boxes):
 
 def test_the_course_does_not_depend_on_the_slices():
     for level in random_levels(5, 10, 10, 4):
-        assert search(level, "abstraction", eager=True, work=7) == search(
+        assert search(level, "abstraction", eager=True, work=700) == search(
             level, "abstraction", eager=True
         )
 

@@ -204,9 +204,9 @@ def test_each_allocation_may_be_the_one_that_fails(strategy):
 
 def test_a_verdict_stands_when_asked_again():
     core = Search(b"######@$.######", 5, "guided")
-    assert [core.run(1000, limit) for limit in (1, PLENTY)] == ["memory-limit"] * 2
+    assert [core.run(100_000, limit) for limit in (1, PLENTY)] == ["memory-limit"] * 2
     core = Search(b"######@$.######", 5, "guided")
-    assert [core.run(1000, limit) for limit in (PLENTY, 1)] == ["solved"] * 2
+    assert [core.run(100_000, limit) for limit in (PLENTY, 1)] == ["solved"] * 2
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -218,7 +218,7 @@ def test_the_size_of_a_slice_changes_nothing(strategy):
 def test_threads_do_not_disturb_each_other():
     jobs = [(level, strategy) for level in random_levels(15, 8, 8, 3) for strategy in STRATEGIES]
     with ThreadPoolExecutor(8) as pool:
-        outcomes = [*pool.map(lambda job: search(*job, work=200), jobs)]
+        outcomes = [*pool.map(lambda job: search(*job, work=20_000), jobs)]
     assert outcomes == [search(*job) for job in jobs]
 
 
@@ -246,5 +246,5 @@ def test_any_tiles_are_safe_to_search():
         height, width = random.randint(1, 5), random.randint(1, 5)
         tiles = bytearray(random.choices(b"      ##$.*@\0", k=height * width))
         tiles[random.randrange(len(tiles))] = random.choice(b"@+")
-        statuses.add(Search(bytes(tiles), width, random.choice(STRATEGIES)).run(10**6, PLENTY))
+        statuses.add(Search(bytes(tiles), width, random.choice(STRATEGIES)).run(10**8, PLENTY))
     assert statuses == {"solved", "unsolvable"}

@@ -10,6 +10,7 @@ from libc.string cimport memset
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits
 from sokoban._engine.board.grid cimport Grid
 from sokoban._engine.storage.memory cimport allocate
+from sokoban._engine.work cimport Work
 from sokoban._search.push.abstraction.zone_search cimport (
     ZoneSearch, begin_zone_table, extend_zone_table, forget_zones
 )
@@ -51,7 +52,7 @@ cdef inline bint is_round_over(const Searcher* searcher) noexcept nogil:
     return searcher.expansions >= searcher.next_refinement_at and searcher.best_cost == INT64_MAX
 
 
-cdef inline void refine(Searcher* searcher, int64_t end, Bits* scratch) noexcept nogil:
+cdef inline void refine(Searcher* searcher, Work end, Bits* scratch) noexcept nogil:
     """Work on the next table until `end`. Once it is ready, the next round can start."""
     cdef Refinement* refinement = searcher.refinement
     cdef ZoneSearch* search = &refinement.search
@@ -60,7 +61,7 @@ cdef inline void refine(Searcher* searcher, int64_t end, Bits* scratch) noexcept
         forget_nodes(searcher)
         choose_zones(refinement)
     while extend_zone_table(search, scratch):
-        searcher.work += 3 + sizeof(scratch[0]) // 16
+        searcher.work += 300 + 6 * sizeof(scratch[0])
         searcher.abstract_expansions += 1
         if search.next.entries.count > refinement.allowance:
             refinement.allowance += refinement.allowance * 2 // 3

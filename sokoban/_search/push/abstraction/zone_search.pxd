@@ -3,17 +3,19 @@
 # Each table tracks more cells than the one before and is searched from the other end, through only
 # the positions that the one before holds.
 
-from libc.stdint cimport uint32_t, uint8_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, Bits, Cell, clear, has, toggle, word_count
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport fill_slot, free_slot, has_room, make_room
+from sokoban._engine.storage.hash_set cimport has_room, insert, make_room
 from sokoban._engine.storage.memory cimport Memory, reserve
 from sokoban._engine.successors.flood cimport flood
-from sokoban._engine.successors.move_sets cimport Move, find_moves_of, list_moves
+from sokoban._engine.successors.move_sets cimport (
+    Move, find_moves_of, list_moves, move_cell, move_direction
+)
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.push.abstraction.zones cimport (
     MAX_ZONED_BOXES, Entry, Placement, ZoneTable, after_move, discard_table, entry_at, entry_bytes,
@@ -111,7 +113,7 @@ cdef inline void expand_entry(
     if pdb.ready.size:
         keep_live_moves(pdb, search_dir, boxes, count, moves)
     for i in range(list_moves(grid, moves, listed)):
-        cell, direction = listed[i] >> 2, listed[i] & 3
+        cell, direction = move_cell(listed[i]), move_direction(listed[i])
         entered = step(grid, cell, direction)
         visit(
             search, after_move(entry.placement, grid.box_count, zone_of[cell], zone_of[entered]),
@@ -148,8 +150,7 @@ cdef inline void visit(
         return
     invariant(table.entries.count < table.entries.capacity)
     cdef Entry* entry = entry_at(table, table.entries.count, width)
-    cdef uint32_t hash = placement_hash(placement)
-    fill_slot(&table.index, free_slot(&table.index, hash), hash, table.entries.count)
+    insert(&table.index, placement_hash(placement), table.entries.count)
     table.entries.count += 1
     entry[0] = Entry(placement, distance, 0)
     lay_out_tracked(search, placement, boxes, &occupied)

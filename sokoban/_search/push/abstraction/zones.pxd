@@ -12,7 +12,9 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits, Cell, Word, has
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport HashSet, discard_hash_set, first_slot, next_slot
+from sokoban._engine.storage.hash_set cimport (
+    HashSet, NodeId, Probe, discard_hash_set, next_match, start_probe
+)
 from sokoban._engine.storage.memory cimport Memory, Vector, discard
 
 cdef enum:
@@ -94,15 +96,13 @@ cdef inline Entry* find_entry(
     const ZoneTable* table, Placement placement, Cell player, Bits* width
 ) noexcept nogil:
     """Return NULL for a position that is not in the table."""
-    cdef uint32_t hash = placement_hash(placement)
-    cdef size_t slot = first_slot(&table.index, hash)
+    cdef Probe probe = start_probe(&table.index, placement_hash(placement))
     cdef Entry* entry
-    while table.index.slots[slot].node:
-        if table.index.slots[slot].hash == hash:
-            entry = entry_at(table, table.index.slots[slot].node, width)
-            if entry.placement == placement and has(region_of(entry, width), player):
-                return entry
-        slot = next_slot(&table.index, slot)
+    cdef NodeId match
+    while match := next_match(&table.index, &probe):
+        entry = entry_at(table, match, width)
+        if entry.placement == placement and has(region_of(entry, width), player):
+            return entry
     return NULL
 
 
