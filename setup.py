@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -27,7 +28,13 @@ class BuildExtensions(build_ext):
 
     def finalize_options(self) -> None:
         super().finalize_options()
-        self.force = True  # `build/` outlives a pip run, and would hide changed flags.
+        # `build/` outlives a pip run, and only a change of the flags makes all of it stale.
+        stamp, flags = Path(self.build_temp, "flags"), repr((FLAGS, EXTRA_FLAGS))
+        if not stamp.exists() or stamp.read_text() != flags:
+            for module in Path(self.build_lib).rglob(f"*{EXTENSION_SUFFIXES[0]}"):
+                module.unlink()
+            stamp.parent.mkdir(parents=True, exist_ok=True)
+            stamp.write_text(flags)
         self.parallel = self.parallel or True
 
     def build_extension(self, extension: Extension) -> None:
