@@ -30,8 +30,8 @@ _PUSHES_A_CALL = 200
 _NODES_AN_EFFORT = 1000
 _SETUP_NODES = 100  # What a mutant is charged, apart from its search.
 _LEAP = 20  # A mutant's search may be this many times as long as its parent's.
-# What a proof gets for each second of its limit. Proofs do 0.4 to 1.1 billion a second, and one that
-# would have ended within the limit should not be given up.
+# What a proof gets for each second of its limit. Proofs do 0.4 to 1.1 billion, and one that would
+# have ended within the limit should not be given up.
 _WORK_A_SECOND = 1_500_000_000
 
 
