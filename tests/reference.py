@@ -108,3 +108,15 @@ def _cheapest(level, objective):
                 longer = Counts(counts.moves + 1, counts.pushes + (after[1] != position[1]))
                 heappush(queue, (measure(longer), longer, after))
     return None
+
+
+def walled_up_by_cells(level):
+    """Return the rows, with wall for the floor and the placed boxes that the player cannot near."""
+    walls, room = level.walls, [level.player]
+    for row, column in room:
+        around = {(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)}
+        room += around - walls - {*room}
+    return [
+        "".join("#" if tile in " *" and (y, x) not in room else tile for x, tile in enumerate(row))
+        for y, row in enumerate(level.rows)
+    ]

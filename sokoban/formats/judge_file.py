@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
 from sokoban.formats import board
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.judge import JUDGE_TILES, level_of, read_boards
+from sokoban.formats.outside import walled_up
 from sokoban.formats.source import lines_of
-from sokoban.level import MAX_CELLS, TILES, Level
+from sokoban.level import MAX_CELLS, TILES, Level, split_rows
 
 _TO_JUDGE = str.maketrans(TILES, JUDGE_TILES)
 _FROM_JUDGE = str.maketrans(JUDGE_TILES, TILES)
@@ -32,23 +34,38 @@ def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:
 
     with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="ascii") as cases:
         count = 0
-        for entry in entries:
-            cases.write(record(entry))
-            count += 1
+        for records in _records(entries):
+            cases.write("".join(records).translate(_TO_JUDGE))
+            count += len(records)
         yield f"{count}\n"
         cases.seek(0)
         while lines := cases.readlines(_IN_MEMORY):
             yield "".join(lines)
 
 
-def record(entry: Entry) -> str:
-    """Return one case: its size and its rows."""
-    rows = entry.level.rows if entry.level else _invalid_rows(entry.rows)
-    return f"{len(rows)} {len(rows[0])}\n" + "\n".join(rows).translate(_TO_JUDGE) + "\n"
+def _records(entries: Iterable[Entry]) -> Iterator[list[str]]:
+    """Yield the cases in XSB, in batches of one size, which are much quicker to wall up."""
+    for size, run in groupby(entries, _size):
+        if size is None:
+            yield from ([_record(_invalid_rows(entry.rows))] for entry in run)
+            continue
+        height, width = size
+        boards = (entry.valid_level().tiles for entry in run)
+        while tiles := "".join(islice(boards, MAX_CELLS // (height * width))):
+            rows = split_rows(walled_up(tiles, width), width)
+            yield [_record(rows[top : top + height]) for top in range(0, len(rows), height)]
 
 
-def _invalid_rows(rows: list[str]) -> tuple[str, ...]:
+def _size(entry: Entry) -> tuple[int, int] | None:
+    return (entry.level.height, entry.level.width) if entry.level else None
+
+
+def _record(rows: list[str]) -> str:
+    return f"{len(rows)} {len(rows[0])}\n" + "\n".join(rows) + "\n"
+
+
+def _invalid_rows(rows: list[str]) -> list[str]:
     width = max(map(len, rows))
     if 0 < width * len(rows) <= MAX_CELLS and set(TILES).issuperset("".join(rows)):
-        return tuple(row.ljust(width) for row in rows)
-    return tuple(PLACEHOLDER.split("\n"))
+        return [row.ljust(width) for row in rows]
+    return PLACEHOLDER.split("\n")

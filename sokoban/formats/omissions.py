@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sokoban.formats.entry import Entry, Header
+from sokoban.formats.outside import walled_up
 
 _MAX_NAMES = 12
 
@@ -28,6 +29,9 @@ class Omissions:
         if self._format == "judge":
             self._add("titles", entry.title and entry.title != str(entry.index))
             self._add("authors", entry.author)
+            if (level := entry.level) and "*" in level.tiles:
+                kept = walled_up(level.tiles, level.width).count("*")
+                self._add("boxes outside the walls", kept < level.tiles.count("*"))
         if (entry.notes or entry.games) and self._format in ("judge", "slc"):
             self._add("notes", entry.notes)
             self._add("saved games", entry.games)

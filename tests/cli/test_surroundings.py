@@ -57,13 +57,13 @@ def test_a_kill_leaves_no_draft(tmp_path):
 
 
 def test_ctrl_c_inside_a_writer_still_ends_its_file(tmp_path, monkeypatch):
-    def interrupted(entry, record=judge_file.record):
+    def interrupted(entry, size=judge_file._size):
         if entry.title == "3":
             signal.raise_signal(signal.SIGINT)
-        return record(entry)
+        return size(entry)
 
     path = tmp_path / "levels.judge"
-    monkeypatch.setattr(judge_file, "record", interrupted)
+    monkeypatch.setattr(judge_file, "_size", interrupted)
     monkeypatch.setattr("sys.argv", ["sokoban", *GENERATE, "-o", str(path)])
     assert (main(), len(sokoban.load(path))) == (130, 3)
 

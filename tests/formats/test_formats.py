@@ -14,6 +14,7 @@ import sokoban
 from sokoban import FormatError, InvalidLevelError, Level
 from sokoban.formats import judge, reader, run_length, slc, source, text_scan, writer, xsb
 from sokoban.formats.entry import Entry, Game, Header
+from tests.reference import walled_up_by_cells
 from tests.samples import CORRIDOR, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, random_level
 
 A, B = CORRIDOR, ROOM
@@ -36,8 +37,10 @@ def text_of(entries, format, header=None):
 def kept(entry, format):
     """What this format has a place for."""
     games = [(run_length.expand(game.moves), game.title, game.notes) for game in entry.games]
+    if format == "judge":
+        return walled_up_by_cells(entry.level)
     everything = [entry.level, entry.title, entry.author, entry.notes, games, entry.fields]
-    return everything[: {"judge": 1, "slc": 3, "json": 6}.get(format, 5)]
+    return everything[: {"slc": 3, "json": 6}.get(format, 5)]
 
 
 def random_entry(random, author):
@@ -246,7 +249,7 @@ def test_the_first_level_comes_without_reading_the_whole_file(tmp_path, format):
     (tmp_path / "levels").write_text(text_of([Entry(wide)] * 700, format))
     tracemalloc.start()
     with reader.read(tmp_path / "levels") as file:
-        assert next(iter(file)).level == wide
+        assert kept(next(iter(file)), format) == kept(Entry(wide), format)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 1_500_000
