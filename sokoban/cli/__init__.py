@@ -9,7 +9,7 @@ COMMANDS: dict[str, str] = {
     "check": "Replay answers, or check a problem setter's input.",
     "improve": "Shorten solutions.",
     "hint": "Give the next push from a position, or say that it is dead.",
-    "convert": "Write a file of levels in another format.",
+    "convert": "Write levels in another format, or merge files.",
     "generate": "Make solvable levels to order.",
     "show": "Draw a level and play its solution.",
 }

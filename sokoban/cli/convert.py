@@ -1,4 +1,4 @@
-"""`sokoban convert`: the same levels in another format."""
+"""`sokoban convert`: the levels of one file or several, in another format."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Iterable, Iterator
 
 from sokoban.cli import exit_status, options, output
+from sokoban.cli.merge import open_merged
 from sokoban.cli.messages import complain
 from sokoban.cli.suffixes import output_format
 from sokoban.errors import InputError
@@ -15,7 +16,7 @@ from sokoban.formats.omissions import Omissions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_file(parser)
+    options.add_files(parser, "files of levels, merged in this order (default: -, standard input)")
     options.add_format(parser)
     options.add_levels(parser)
     options.add_input_options(parser)
@@ -28,13 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"name a format with --to: {', '.join(writer.FORMATS)}")
     statuses: set[str] = set()
     omissions = Omissions(format)
-    with (
-        output.whole_file(arguments.output, arguments.force, [arguments.file]) as stream,
-        options.open_levels(arguments.file, arguments) as levels,
-    ):
-        omissions.add_header(levels.header)
-        entries = _tidied(arguments.levels.pick(levels), statuses, omissions)
-        records = writer.write(entries, format, levels.header)
+    with output.whole_file(arguments.output, arguments.force, arguments.files) as stream:
+        header, entries = open_merged(arguments)
+        omissions.add_header(header)
+        records = writer.write(_tidied(entries, statuses, omissions), format, header)
         if format in writer.UNICODE_FORMATS:
             records = map(output.StrayBytes().replace, records)
         stream.writelines(map(output.spell_out_controls, records) if stream.isatty() else records)

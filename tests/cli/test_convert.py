@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+import sokoban
 from sokoban import InputError
 from sokoban.cli import output
 from tests.process import COMMAND, ROOT, run
@@ -119,3 +120,62 @@ def test_the_format_may_come_from_the_outputs_name(levels, tmp_path):
     assert run("convert", levels, "-o", tmp_path / "out.JSONL").returncode == 0
     assert (tmp_path / "out.JSONL").read_text().startswith('{"title"')
     assert "--to" in run("convert", levels, "-o", tmp_path / "out.txt").stderr
+
+
+def test_the_judges_format_keeps_a_level_unsolvable():
+    done = run("convert", "--to", "judge", stdin=" #######\n#@ .#$ #\n########")
+    assert (done.stdout, done.stderr) == ("1\n3 8\n########\n#o .#x##\n########\n", "")
+
+
+def test_files_are_merged_in_order(levels):
+    done = run("convert", "examples/judge.txt", "-", levels, "--level=1", "--to=judge", stdin=ROOM)
+    assert [line for line in done.stdout.splitlines() if "#" not in line] == [
+        *("3", "4 9", "4 7", "3 5")
+    ]
+
+
+@pytest.mark.parametrize("format", ["sok", "xsb", "rle", "json", "slc"])
+def test_a_merge_keeps_what_each_file_says_of_its_levels(tmp_path, levels, load, format):
+    first = (
+        f"Collection: Easy\nAuthor: Ann\nFree to copy.\n\nX1\n{ROOM}\nSolution\nRR\n\nX2\n{ROOM}"
+    )
+    (tmp_path / "last").write_text(f"Collection: Hard\n\nZ\n{CORRIDOR}Author: Bob\n")
+    merged = load(
+        run("convert", "-", levels, tmp_path / "last", "--to", format, stdin=first).stdout
+    )
+    assert [level.title for level in merged] == ["X1", "X2", *"123Z"]
+    assert [level.author for level in merged] == ["Ann", "Ann", "", "", "", "Bob"]
+    assert merged.entries[0].solutions == {"slc": (), "rle": ("2R",)}.get(format, ("RR",))
+    assert (merged.title, merged.author) == ("", "")
+    assert merged.notes == (
+        'Levels 1 to 2, from "Easy", by Ann:\nFree to copy.\n\nLevel 6, from "Hard"'
+    )
+
+
+def test_a_merge_keeps_a_header_that_the_files_share(tmp_path):
+    for name in "a", "b":
+        about = {"title": "Set", "author": "Ann", "notes": "Note", "seed": name}
+        (tmp_path / name).write_text(json.dumps({"board": ROOM, "collection": about}))
+    assert run("convert", tmp_path / "a", tmp_path / "b", "-o", tmp_path / "c.json").stderr == ""
+    merged = sokoban.load(tmp_path / "c.json")
+    assert (merged.title, merged.author, merged.notes, len(merged)) == ("Set", "Ann", "Note", 2)
+    assert '"last": 2, "fields": {"seed": "b"}' in (tmp_path / "c.json").read_text()
+
+
+@pytest.mark.parametrize("others", [["missing"], ["README.md", "out"], ["-", "-"]])
+def test_a_merge_that_fails_writes_nothing(levels, tmp_path, others):
+    out = tmp_path / "out"
+    out.write_text(ROOM)
+    files = [out if name == "out" else name for name in others]
+    done = run("convert", levels, *files, "--to", "sok", "-o", out, "--force", stdin=ROOM)
+    assert (done.returncode, out.read_text()) == (2, ROOM)
+
+
+def test_a_merge_holds_no_file_open(levels):
+    resource = pytest.importorskip("resource")
+    written = subprocess.check_output(
+        [*COMMAND, "convert", *[levels] * 100, "--to", "judge"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (30, 30)),
+        cwd=ROOT,
+    )
+    assert written.startswith(b"300\n")
