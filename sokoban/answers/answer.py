@@ -19,11 +19,16 @@ class UnsolvedError(SokobanError):
     """An answer that is missing, or that ends before the level is solved."""
 
 
+class NoAnswerError(UnsolvedError):
+    """An answer that is missing, or that has no move where the level needs some."""
+
+
 class Answer(NamedTuple):
     """What was offered for a level: no game, one, or the several that a .sok may save.
 
     If `is_reply`, a game is free text with the moves somewhere in it. `saved` has every game that
     a file of answers keeps with the level's board, snapshots and reverse games included.
+    `absence` is the fault of having no game.
     """
 
     entry: Entry
@@ -31,6 +36,7 @@ class Answer(NamedTuple):
     notation: Notation = "lurd"
     is_reply: bool = False
     saved: Collection[Game] = ()
+    absence: str = "no answer"
 
     def solution(self, *, lenient: bool = False, objective: Measure = "moves") -> str:
         """Return the best game that solves the level, in LURD with capitals for pushes.
@@ -47,7 +53,7 @@ class Answer(NamedTuple):
             except (FormatError, IllegalMoveError, UnsolvedError) as fault:
                 faults.append(fault)
         if not solutions:
-            raise faults[0] if faults else UnsolvedError("no answer")
+            raise faults[0] if faults else NoAnswerError(self.absence)
         return min(solutions, key=lambda moves: cost(moves, objective))
 
     def _solution(self, level: Level, game: str, lenient: bool) -> str:
@@ -57,9 +63,11 @@ class Answer(NamedTuple):
 
             game, notation = moves_in(game, notation), "lurd"
             if not game and not level.is_solved():
-                raise UnsolvedError(f"no answer in words, arrows or {self.notation.upper()}")
+                raise NoAnswerError(f"no answer in words, arrows or {self.notation.upper()}")
         final, moves = replay(level, game, notation=notation, lenient=lenient)
         if loose := final.tiles.count("$"):
+            if not game.strip():
+                raise NoAnswerError("no answer")
             raise UnsolvedError(f"ends with {counted(loose, 'box')} off target")
         return moves
 

@@ -15,6 +15,7 @@ from sokoban.answers.answer import Answer, solutions_among, starts_solved
 from sokoban.answers.records import Record
 from sokoban.errors import FormatError, InputError
 from sokoban.formats.entry import Entry, Game
+from sokoban.formats.outside import walled_up
 from sokoban.level import Level
 
 if TYPE_CHECKING:
@@ -24,19 +25,22 @@ if TYPE_CHECKING:
 def pair_by_line(
     entries: Iterable[Entry], lines: Iterable[str], notation: Notation
 ) -> Iterator[Answer]:
-    """Give each level its line. An empty line is an answer of no moves.
+    """Give each level its line. Those past the last line have no answer.
 
     Editors add and drop empty lines at the end of a file, so there they do not have to match.
     """
-    entries, lines = iter(entries), iter(lines)
+    lines = iter(lines)
     wanted = found = 0
+    absence = ""
     for wanted, entry in enumerate(entries, 1):
         if (line := next(lines, None)) is not None:
-            found += 1
-        elif not starts_solved(entry):
-            total = wanted + sum(1 for _ in entries)
-            raise FormatError(f"expected a line a level, {total} in all, but found {found}")
-        yield Answer(entry, [line or ""], notation)
+            found = wanted
+            yield Answer(entry, [line], notation)
+        elif starts_solved(entry) and not absence:
+            yield Answer(entry, [""], notation)
+        else:
+            absence = f"no answer: the file {f'ends at line {found}' if found else 'is empty'}"
+            yield Answer(entry, (), absence=absence)
     for number, line in enumerate(lines, wanted + 1):
         if line.strip():
             cause = f"expected a line a level, {wanted} in all, but found more"
@@ -87,9 +91,14 @@ def pair_by_board(
         games.setdefault(board.level, {}).update(dict.fromkeys(board.games))
         strays.setdefault(board.level, board.error or board.line)
     has_gaps = False
+    by_inside: dict[tuple[str, int], Level] = {}
     for entry in entries:
-        strays.pop(entry.level, None)
-        if (saved := games.get(entry.level)) is None:
+        level = entry.level
+        if level and level not in games:
+            by_inside = by_inside or {_inside(board): board for board in games if board}
+            level = by_inside.get(_inside(level), level)
+        strays.pop(level, None)
+        if (saved := games.get(level)) is None:
             has_gaps = True
             yield Answer(entry, ())
         else:
@@ -100,3 +109,8 @@ def pair_by_board(
         if isinstance(stray, InputError):
             raise stray
         raise InputError("this board is not among the levels", line=stray)
+
+
+def _inside(level: Level) -> tuple[str, int]:
+    """Return what a board shares with its copy in the judge's format."""
+    return walled_up(level.tiles, level.width), level.width

@@ -67,7 +67,7 @@ def read_answers(
             else:
                 answers = _in_order(entries, text, format, keys, notation)
             if format == "replies":
-                answers = (Answer(a.entry, a.games, notation, is_reply=True) for a in answers)
+                answers = (answer._replace(notation=notation, is_reply=True) for answer in answers)
             yield from answers
     except InputError as error:
         if not error.file:  # Or else the levels were at fault.
@@ -78,7 +78,17 @@ def read_answers(
 def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
     """Return the first lines, and the text still whole."""
     text, copy = tee(text)
-    return list(islice(source.lines_of(copy), _HEAD_LINES)), text
+    return list(islice(source.lines_of(_opening(copy)), _HEAD_LINES)), text
+
+
+def _opening(text: Iterable[str]) -> Iterator[str]:
+    """Stop short of the fault of an endless line, so that the answers above it are still read."""
+    length = 0
+    for piece in text:
+        length += len(piece)
+        if length > source.MAX_LINE_LENGTH:
+            return
+        yield piece
 
 
 def _records(lines: Iterator[str], format: str, keys: set[str]) -> Iterator[records.Record] | None:
@@ -117,7 +127,7 @@ def _in_order(
     elif len(first) == 1:
         lines = ["\n".join(lines)] if format == "replies" else _unwrapped(list(lines))
     for answer in pair_by_line(chain(first, entries), lines, notation):
-        is_missing = format == "lines" and answer.games[0].strip() == NO_ANSWER
+        is_missing = format == "lines" and answer.games and answer.games[0].strip() == NO_ANSWER
         yield answer._replace(games=[]) if is_missing else answer
 
 

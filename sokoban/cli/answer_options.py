@@ -14,6 +14,10 @@ from sokoban.formats.entry import Entry, Header
 from sokoban.formats.source import STDIN
 from sokoban.moves import NotationError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sokoban.moves import Notation
+
 ANSWERS_HELP = (
     "one line a level (- for none), a model's replies or what `sokoban solve` wrote "
     "(default: the solutions saved in LEVELS)"
@@ -46,22 +50,37 @@ def open_answers(
     levels = options.open_levels(levels_file, arguments)
     entries = arguments.levels.pick(levels)
     if answers_file is None:
-        answers = _saved_answers(entries, levels.name)
+        answers = _in_notation(_saved_answers(entries, levels.name), arguments.notation)
     else:
-        answers = read_answers(
-            answers_file,
-            entries,
-            levels_file=levels_file,
-            notation=options.notation_of(arguments, levels),
-            format=arguments.answers_format,
-            encoding=arguments.encoding,
-            legend=arguments.legend or "",
-            is_selection=arguments.levels is not options.EVERY_LEVEL,
-        )
-    if arguments.notation:
-        answers = (answer._replace(notation=arguments.notation) for answer in answers)
+        notation = options.notation_of(arguments, levels)
+        answers = answers_in(answers_file, entries, levels_file, notation, arguments)
     # Files of a usual size that do not fit each other are refused before any level is blamed.
     return levels.header, chain(list(islice(answers, _READ_AHEAD)), answers)
+
+
+def answers_in(
+    file: str,
+    entries: Iterable[Entry],
+    levels_file: str,
+    notation: Notation,
+    arguments: argparse.Namespace,
+) -> Iterator[Answer]:
+    """Return this file's answer to each of the entries. It is opened only for the first."""
+    answers = read_answers(
+        file,
+        entries,
+        levels_file=levels_file,
+        notation=notation,
+        format=arguments.answers_format,
+        encoding=arguments.encoding,
+        legend=arguments.legend or "",
+        is_selection=arguments.levels is not options.EVERY_LEVEL,
+    )
+    return _in_notation(answers, arguments.notation)
+
+
+def _in_notation(answers: Iterator[Answer], notation: Notation | None) -> Iterator[Answer]:
+    return (answer._replace(notation=notation) for answer in answers) if notation else answers
 
 
 def _saved_answers(entries: Iterable[Entry], file: str) -> Iterator[Answer]:

@@ -19,6 +19,9 @@ from sokoban.cli.messages import complain, printable
 from sokoban.errors import FormatError, IllegalMoveError, InputError
 from sokoban.formats.source import STDIN, read_lines
 
+KATTIS_ACCEPTS = 42
+KATTIS_REJECTS = 43
+
 
 class _Verdict(NamedTuple):
     kattis_status: int
@@ -27,9 +30,9 @@ class _Verdict(NamedTuple):
     testlib_outcome: str
 
 
-_RIGHT = _Verdict(42, 0, "ok", "accepted")
-_WRONG = _Verdict(43, 1, "wrong answer", "wrong-answer")
-_MALFORMED = _Verdict(43, 2, "wrong output format", "presentation-error")
+_RIGHT = _Verdict(KATTIS_ACCEPTS, 0, "ok", "accepted")
+_WRONG = _Verdict(KATTIS_REJECTS, 1, "wrong answer", "wrong-answer")
+_MALFORMED = _Verdict(KATTIS_REJECTS, 2, "wrong output format", "presentation-error")
 _BROKEN = _Verdict(2, 3, "FAIL", "fail")
 
 _Ruling = tuple[_Verdict, str]
@@ -108,6 +111,8 @@ def _judge(
     except FormatError as error:
         error.file = None  # Its name is the judge's business.
         return _MALFORMED, str(error)
+    if unanswered := next((answer for answer in answers if not answer.games), None):
+        return _MALFORMED, f"level {unanswered.entry.index}: {unanswered.absence}"
     for answer in answers:
         try:
             answer.solution(lenient=arguments.lenient)

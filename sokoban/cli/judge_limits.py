@@ -5,66 +5,67 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from sokoban._limits import JUDGE_CELLS
-from sokoban.cli import exit_status
+from sokoban.cli import checkers, exit_status
+from sokoban.cli.messages import complain
 from sokoban.cli.options import limits_of
 from sokoban.cli.wording import say
-from sokoban.errors import InvalidLevelError
-from sokoban.formats.judge import level_of, read_boards
-from sokoban.formats.source import display_name, read_lines
-from sokoban.level import Level
+from sokoban.errors import FormatError
+from sokoban.formats.judge_rules import Case, validate
+from sokoban.formats.source import display_name
 
-MAX_CASES = 100
-MAX_BOXES = 5
+_Finding = tuple[int, str]
+"""An exit status and a message."""
+
+_BY_PRECEDENCE = (exit_status.BAD_INPUT, exit_status.FAILURE, exit_status.LIMIT)
 
 
 def run(arguments: argparse.Namespace) -> int:
     statuses: set[int] = set()
     for file in arguments.files:
-        cases = read_lines(file, lambda lines: [*read_boards(lines)], arguments.encoding)
-        for status, message in _findings(cases, arguments):
-            say(f"{display_name(file)}: {message}" if len(arguments.files) > 1 else message)
-            statuses.add(status)
-    return min(statuses - {exit_status.SUCCESS}, default=exit_status.SUCCESS)
+        try:
+            breaches, cases = validate(file)
+        except OSError as error:
+            complain(f"{display_name(file)}: {error.strerror}")
+            statuses.add(exit_status.BAD_INPUT)
+        except FormatError as error:
+            complain(error)
+            statuses.add(exit_status.FAILURE if arguments.kattis else exit_status.BAD_INPUT)
+        else:
+            for status, message in _findings([*map(str, breaches)], cases, arguments):
+                say(f"{display_name(file)}: {message}" if len(arguments.files) > 1 else message)
+                statuses.add(status)
+    status = next(filter(statuses.__contains__, _BY_PRECEDENCE), exit_status.SUCCESS)
+    if arguments.kattis and status in (exit_status.SUCCESS, exit_status.FAILURE):
+        return checkers.KATTIS_REJECTS if status else checkers.KATTIS_ACCEPTS
+    return status
 
 
 def _findings(
-    cases: list[tuple[int, int, list[str]]], arguments: argparse.Namespace
-) -> Iterator[tuple[int, str]]:
-    """Yield an exit status and a message for each fault of a file, and then for its summary."""
-    if not 1 <= len(cases) <= MAX_CASES:
-        yield exit_status.FAILURE, f"{len(cases)} cases, where the judge has 1 to {MAX_CASES}"
+    breaches: list[str], cases: list[Case], arguments: argparse.Namespace
+) -> Iterator[_Finding]:
+    """Yield each fault of a file, and then its summary."""
+    yield from ((exit_status.FAILURE, breach) for breach in breaches)
     kept = 0
-    for number, (line, width, rows) in enumerate(cases, 1):
-        faults = list(_faults(level_of(rows, line), width, rows, arguments))
-        for status, fault in faults:
-            yield status, f"level {number}, line {line}: {fault}"
+    for number, case in enumerate(cases, 1):
+        faults = list(_faults(case, arguments))
+        yield from ((status, f"level {number}, {fault}") for status, fault in faults)
         kept += not faults
-    yield exit_status.SUCCESS, f"{kept} of {len(cases)} within the judge's limits"
+    summary = f"{kept} of {len(cases)} within the judge's limits"
+    yield (
+        exit_status.SUCCESS,
+        f"{summary}, but not the file as a whole" if breaches and kept else summary,
+    )
 
 
-def _faults(
-    level: Level | InvalidLevelError, width: int, rows: list[str], arguments: argparse.Namespace
-) -> Iterator[tuple[int, str]]:
-    """Yield an exit status and a message for each guarantee that is broken, or not proved."""
+def _faults(case: Case, arguments: argparse.Namespace) -> Iterator[_Finding]:
+    """Yield each guarantee that is broken, or not proved."""
     from sokoban.solver import solve_within  # The other ways to check never load the core.
 
-    if breaches := list(_breaches(level, width, rows)):
-        yield from ((exit_status.FAILURE, breach) for breach in breaches)
-    elif isinstance(level, Level):
-        status = solve_within(level, limits_of(arguments)).status
+    yield from ((exit_status.FAILURE, str(breach)) for breach in case.breaches)
+    if case.level:
+        status = solve_within(case.level, limits_of(arguments)).status
         if status == "unsolvable":
-            yield exit_status.FAILURE, "has no solution"
+            yield exit_status.FAILURE, f"line {case.line}: has no solution"
         elif status != "solved":
-            yield exit_status.LIMIT, f"not proved solvable within the {status.replace('-', ' ')}"
-
-
-def _breaches(level: Level | InvalidLevelError, width: int, rows: list[str]) -> Iterator[str]:
-    if (cells := len(rows) * width) > JUDGE_CELLS:
-        yield f"{len(rows)} by {width} is {cells} cells, over the limit of {JUDGE_CELLS}"
-    if (shortest := min(map(len, rows))) < width:
-        yield f"a row has {shortest} tiles, where contestants are promised {width}"
-    if isinstance(level, InvalidLevelError):
-        yield level.cause
-    elif len(level.boxes) > MAX_BOXES:
-        yield f"{len(level.boxes)} boxes, over the limit of {MAX_BOXES}"
+            limit = status.replace("-", " ")
+            yield exit_status.LIMIT, f"line {case.line}: not proved solvable within the {limit}"

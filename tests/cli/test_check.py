@@ -8,6 +8,7 @@ import tracemalloc
 import pytest
 
 from tests.process import ROOT, run
+from tests.samples import ROOM
 
 BOARDS = ["#####\n#@$.#\n#####", "####\n#@*#\n####", "###\n#@#\n#$#\n# #\n#.#\n###"]
 XSB = "".join(f"; T{number}\n{board}\n\n" for number, board in enumerate(BOARDS, 1))
@@ -75,11 +76,33 @@ def test_a_last_empty_answer_needs_no_line(check):
     assert check(XSB, "R\n", "--levels", "1-2") == (0, "2 of 2 right: 1 move and 1 push\n")
 
 
+@pytest.mark.parametrize("words", [[], ["--answers-format", "replies"]])
+def test_answers_that_stop_early_keep_their_credit(check, words):
+    levels = f"{BOARDS[0]}\n\n{XSB}"
+    assert check(levels, "R\n", *words) == (
+        1,
+        "level 2 (T1): no answer: the file ends at line 1\n"
+        "level 3 (T2): no answer: the file ends at line 1\n"
+        "level 4 (T3): no answer: the file ends at line 1\n"
+        "1 of 4 right: 1 move and 1 push\n",
+    )
+
+
+def test_an_empty_line_is_no_answer_unless_the_level_starts_solved(check):
+    assert check(JUDGE, "\n\n \r\n") == (
+        1,
+        "level 1: no answer\nlevel 3: no answer\n1 of 3 right: 0 moves and 0 pushes\n",
+    )
+
+
+def test_a_saved_solution_fits_the_boards_copy_in_the_judges_format(check):
+    judge = run("convert", "--to", "judge", stdin=ROOM).stdout
+    assert check(judge, f"{ROOM}\nSolution\nRR\n") == (0, "1 of 1 right: 2 moves and 2 pushes\n")
+
+
 @pytest.mark.parametrize(
     ("answers", "cause"),
     [
-        ("", "answers: expected a line a level, 3 in all, but found 0"),
-        ("R\nDD\n", "3 in all, but found 2"),
         ("R\n\nDD\n\nR\n", "line 5: expected a line a level, 3 in all, but found more"),
         (record(1, "R") + '{"index": 2, "sol', "line 2: expected one JSON object a line"),
         ("R\n\nDD\n".encode("utf-16-le").decode(), "if it is UTF-16"),

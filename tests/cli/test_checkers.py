@@ -1,4 +1,4 @@
-"""`sokoban check` for contests: --kattis, --testlib and --judge-limits."""
+"""`sokoban check` for contests: --kattis and --testlib."""
 
 import argparse
 from xml.etree import ElementTree
@@ -13,12 +13,13 @@ RULINGS = [
     ("D\n\nSS\n", 42, 0, "3 of 3 right"),
     ("\ufeffD \r\n\r\nSS\r\n\r\n", 42, 0, "3 of 3 right"),
     ("DD\n\nSS\n", 43, 1, "level 1: move 2 (right) pushes a box into a wall"),
-    ("\n\nSS\n", 43, 1, "level 1: ends with 1 box off target"),
+    ("\n\nSS\n", 43, 1, "level 1: no answer"),
+    ("D\n\nS\n", 43, 1, "level 3: ends with 1 box off target"),
     ("D\n\n2S\n", 43, 2, "level 3: move 1 is '2', which is not in WASD"),
     ("-\n\nSS\n", 43, 2, "level 1: move 1 is '-'"),
     ("\udcff\0\n\nSS\n", 43, 2, r"level 1: move 1 is '\udcff'"),
     ('{"index": 1, "solution": "R"}\n\nSS\n', 43, 2, "level 1: move 1 is '{'"),
-    ("D\nSS\n", 43, 2, "3 in all, but found 2"),
+    ("D\nSS\n", 43, 2, "level 3: no answer: the file ends at line 2"),
     ("D\n\nSS\nW\n", 43, 2, "3 in all, but found more"),
 ]
 
@@ -88,56 +89,8 @@ def test_testlib_writes_its_report(files, tmp_path):
     assert run("check", "--testlib", *files, tmp_path / "no" / "report").returncode == 3
 
 
-def case(*rows):
-    return f"{len(rows)} {len(rows[0])}\n" + "".join(f"{row}\n" for row in rows)
-
-
-def corridor(tiles):
-    return case("#" * (len(tiles) + 2), f"#{tiles}#", "#" * (len(tiles) + 2))
-
-
-@pytest.mark.parametrize(
-    ("cases", "status", "message"),
-    [
-        ([corridor("XXXXox.".ljust(83))] * 100, 0, "100 of 100 within the judge's limits"),
-        ([case(" ### ", "#ox.#", " ### ")], 0, "1 of 1 within"),
-        ([], 1, "0 cases, where the judge has 1 to 100"),
-        ([corridor("ox.")] * 101, 1, "101 cases"),
-        ([corridor("ox.".ljust(84))], 1, "level 1, line 2: 3 by 86 is 258 cells"),
-        ([case(*(row.ljust(86) for row in ("###", "#o#", "###")))], 1, "258 cells"),
-        ([corridor("XXXXXox.")], 1, "6 boxes, over the limit of 5"),
-        ([corridor("ox."), corridor("oox.")], 1, "level 2, line 6: 2 players"),
-        ([corridor("oxx.")], 1, "2 boxes but 1 target"),
-        ([case("#####", " ox.#", "#####")], 1, "can walk off the board"),
-        ([case("#####", "#ox.#", " ###")], 1, "a row has 4 tiles"),
-        ([corridor(".ox")], 1, "has no solution"),
-        (["3 5\n#####\n"], 2, "<stdin>, line 2: expected 3 rows, found 1"),
-    ],
-)
-def test_judge_limits(cases, status, message):
-    done = run("check", "--judge-limits", "-", stdin=f"{len(cases)}\n{''.join(cases)}")
-    assert done.returncode == status
-    assert message in done.stdout + done.stderr
-
-
-def test_judge_limits_claim_nothing_about_a_search_cut_short():
-    done = run("check", "--judge-limits", "examples/judge.txt", "--memory-limit", "1K")
-    assert done.returncode == 3
-    assert "not proved solvable within the memory limit" in done.stdout
-
-
 def test_a_report_never_replaces_an_input(tmp_path):
     answer = tmp_path / "answer"
     answer.write_text("DDAAASAAWDDDD")
     done = run("check", "--testlib", "examples/judge.txt", answer, answer, answer)
     assert (done.returncode, answer.read_text()) == (3, "DDAAASAAWDDDD")
-
-
-def test_judge_limits_take_several_files(files):
-    done = run("check", "--judge-limits", "-", files[0], stdin=f"1\n{corridor('.ox')}")
-    assert done.returncode == 1
-    assert done.stdout.splitlines() == [
-        "<stdin>: level 1, line 2: has no solution",
-        "<stdin>: 0 of 1 within the judge's limits",
-        f"{files[0]}: 3 of 3 within the judge's limits",
-    ]
