@@ -300,9 +300,8 @@ cdef class Search:
 
     def must_beat(self, Cost pushes, Cost moves):
         """Tell an optimal search of a solution that was found elsewhere."""
-        cdef Cost cost = (
-            pushes * self.searcher.push_cost + (moves - pushes) * self.searcher.step_cost
-        )
+        cdef Cost walking = (moves - pushes) * self.searcher.step_cost
+        cdef Cost cost = pushes * self.searcher.push_cost + walking
         if cost < self.searcher.best_cost:
             self.searcher.best_cost = cost
             self.searcher.meeting[FORWARD] = self.searcher.meeting[BACKWARD] = 0

@@ -5,7 +5,7 @@
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, clear, has, lowest_bit, toggle
 from sokoban._engine.board.grid cimport ALL_SIDES, Grid, is_goal, step
-from sokoban._engine.heuristics.distances cimport Distances
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.successors.flood cimport sides_in
 from sokoban._engine.successors.rules cimport far_cell, open_directions
 
@@ -14,26 +14,27 @@ cdef enum:
 
 
 cdef inline bint can_move(
-    const Grid* grid, const Distances* distances, int search_dir, Bits* boxes, Cell cell
+    const Problem* problem, int search_dir, Bits* boxes, Cell cell
 ) noexcept nogil:
-    cdef unsigned clear_sides = ALL_SIDES & ~sides_in(grid, boxes, cell)
-    return open_directions(
-        grid, search_dir, boxes, cell, clear_sides
-    ) & distances.directions[cell] != 0
+    cdef const Grid* grid = &problem.grid
+    cdef unsigned sides = ALL_SIDES & ~sides_in(grid, boxes, cell)
+    cdef unsigned live = problem.distances[search_dir].directions[cell]
+    return open_directions(grid, search_dir, boxes, cell, sides) & live != 0
 
 
 cdef inline bint is_frozen_off_goal(
-    const Grid* grid, const Distances* distances, int search_dir, Bits* boxes, Cell moved
+    const Problem* problem, int search_dir, Bits* boxes, Cell moved
 ) noexcept nogil:
     """Return whether the box that just moved is frozen, along with some box off its goals."""
-    return not can_move(grid, distances, search_dir, boxes, moved) and (
-        has_dead_cluster(grid, distances, search_dir, boxes, moved)
+    return not can_move(problem, search_dir, boxes, moved) and (
+        has_dead_cluster(problem, search_dir, boxes, moved)
     )
 
 
 cdef inline bint has_dead_cluster(
-    const Grid* grid, const Distances* distances, int search_dir, Bits* boxes, Cell moved
+    const Problem* problem, int search_dir, Bits* boxes, Cell moved
 ) noexcept nogil:
+    cdef const Grid* grid = &problem.grid
     cdef Cell[MAX_CLUSTER] cluster
     cdef Bits frozen
     cdef int count = 1, i = 0, direction
@@ -47,7 +48,7 @@ cdef inline bint has_dead_cluster(
     while i < count:
         cell = cluster[i]
         i += 1
-        directions = distances.directions[cell]
+        directions = problem.distances[search_dir].directions[cell]
         while directions:
             direction = lowest_bit(directions)
             directions &= directions - 1
@@ -56,7 +57,7 @@ cdef inline bint has_dead_cluster(
                     grid, search_dir, cell, direction
                 ) if j else step(grid, cell, direction)
                 if has(boxes, blocker) and not has(&frozen, blocker) and count < MAX_CLUSTER:
-                    if not can_move(grid, distances, search_dir, boxes, blocker):
+                    if not can_move(problem, search_dir, boxes, blocker):
                         toggle(&frozen, blocker)
                         cluster[count] = blocker
                         count += 1
@@ -64,7 +65,7 @@ cdef inline bint has_dead_cluster(
     i = count
     while i:
         i -= 1
-        if can_move(grid, distances, search_dir, &frozen, cluster[i]):
+        if can_move(problem, search_dir, &frozen, cluster[i]):
             if i == 0:
                 return False
             toggle(&frozen, cluster[i])

@@ -86,9 +86,7 @@ cdef inline int find_frozen(
     while count != before:
         before, count = count, 0
         for i in range(before):
-            if can_move(
-                grid, &check.problem.distances[search_dir], search_dir, frozen, walls[i].cell
-            ):
+            if can_move(check.problem, search_dir, frozen, walls[i].cell):
                 toggle(frozen, walls[i].cell)
             else:
                 walls[count] = walls[i]

@@ -51,12 +51,11 @@ cdef inline void take_root(Context* context, int search_dir, Cell player) noexce
 cdef inline bint is_dead(Context* context, int search_dir, Cell moved) noexcept nogil:
     """Put the position in hand to every deadlock test, cheapest first."""
     cdef Position* position = &context.position
+    cdef CorralSearch* corrals = &context.corral_searches[search_dir]
     return (
-        is_plainly_dead(
-            &context.corral_searches[search_dir], &position.occupied, moved, position.player
-        )
+        is_plainly_dead(corrals, &position.occupied, moved, position.player)
         or has_bipartite_deadlock(&context.bipartite_checks[search_dir], &context.routes, position)
-        or has_dead_corral(&context.corral_searches[search_dir], position, moved)
+        or has_dead_corral(corrals, position, moved)
     )
 
 

@@ -46,35 +46,30 @@ cdef struct CorralSearch:
 
 
 cdef inline void start_corral_search(
-    CorralSearch* corral_search, const Problem* problem, int search_dir, Memory* memory,
-    Work* work,
+    CorralSearch* search, const Problem* problem, int search_dir, Memory* memory, Work* work
 ) noexcept nogil:
     cdef int i
-    corral_search.problem, corral_search.search_dir, corral_search.memory, corral_search.work = (
-        problem, search_dir, memory, work
-    )
+    search.problem, search.search_dir = problem, search_dir
+    search.memory, search.work = memory, work
     for i in range(problem.grid.box_count):
-        toggle(&corral_search.goals, problem.grid.goals[search_dir][i])
+        toggle(&search.goals, problem.grid.goals[search_dir][i])
 
 
 cdef inline bint is_plainly_dead(
-    CorralSearch* corral_search, Board* boxes, Cell moved, Cell player
+    CorralSearch* search, Board* boxes, Cell moved, Cell player
 ) noexcept nogil:
     """Return whether the last move froze a box or completed a pattern."""
-    cdef const Problem* problem = corral_search.problem
-    return is_frozen_off_goal(
-        &problem.grid, &problem.distances[corral_search.search_dir], corral_search.search_dir,
-        boxes, moved,
-    ) or has_pattern(
-        &corral_search.patterns, &problem.grid, boxes, moved, player, corral_search.work
+    cdef const Problem* problem = search.problem
+    return is_frozen_off_goal(problem, search.search_dir, boxes, moved) or (
+        has_pattern(&search.patterns, &problem.grid, boxes, moved, player, search.work)
     )
 
 
 cdef inline bint has_dead_corral(
-    CorralSearch* corral_search, Position* position, Cell moved
+    CorralSearch* search, Position* position, Cell moved
 ) noexcept nogil:
     """Try each corral beside the moved box, with its fence and the boxes that touch it."""
-    cdef const Grid* grid = &corral_search.problem.grid
+    cdef const Grid* grid = &search.problem.grid
     cdef Board seen, corral, fenced
     cdef int i, side
     cdef Cell beside
@@ -88,129 +83,121 @@ cdef inline bint has_dead_corral(
             for i in range(grid.words):
                 seen.word[i] |= corral.word[i]
             for i in range(grid.words):
-                corral_search.zone.word[i] = fenced.word[i] | (
+                search.zone.word[i] = fenced.word[i] | (
                     neighbours(grid, &fenced, i) & position.occupied.word[i]
                 )
-            if is_dead_zone(corral_search, position):
+            if is_dead_zone(search, position):
                 return True
     return False
 
 
-cdef inline bint is_dead_zone(CorralSearch* corral_search, Position* position) noexcept nogil:
-    cdef const Grid* grid = &corral_search.problem.grid
+cdef inline bint is_dead_zone(CorralSearch* search, Position* position) noexcept nogil:
+    cdef const Grid* grid = &search.problem.grid
     cdef Board boxes, region
     cdef int i
     for i in range(grid.words):
-        boxes.word[i] = position.occupied.word[i] & corral_search.zone.word[i]
+        boxes.word[i] = position.occupied.word[i] & search.zone.word[i]
     flood(grid, &boxes, position.player, &region)
-    corral_search.work[0] += 100 * grid.words
+    search.work[0] += 100 * grid.words
     cdef uint64_t mark = fingerprint(grid, boxes.word, next_cell(grid, region.word, NO_CELL))
-    cdef uint64_t* memo = &corral_search.unproved[slot_of(mark, MEMO_SLOTS)]
+    cdef uint64_t* memo = &search.unproved[slot_of(mark, MEMO_SLOTS)]
     if memo[0] == mark:
         return False
-    if not is_proved_dead(corral_search, &boxes, position.player):
+    if not is_proved_dead(search, &boxes, position.player):
         memo[0] = mark
         return False
-    learn(corral_search, &boxes, position.player)
+    learn(search, &boxes, position.player)
     return True
 
 
-cdef inline void learn(CorralSearch* corral_search, Board* boxes, Cell player) noexcept nogil:
+cdef inline void learn(CorralSearch* search, Board* boxes, Cell player) noexcept nogil:
     """Keep a dead set of boxes as a pattern, without those that it does not need."""
-    cdef const Grid* grid = &corral_search.problem.grid
+    cdef const Grid* grid = &search.problem.grid
     cdef Board region
     cdef int cell = next_cell(grid, boxes.word, NO_CELL)
     while cell != NO_CELL:
         toggle(boxes, cell)
-        if not is_proved_dead(corral_search, boxes, player):
+        if not is_proved_dead(search, boxes, player):
             toggle(boxes, cell)
         cell = next_cell(grid, boxes.word, cell)
     flood(grid, boxes, player, &region)
-    add_pattern(&corral_search.patterns, grid, corral_search.memory, boxes, &region)
+    add_pattern(&search.patterns, grid, search.memory, boxes, &region)
 
 
-cdef inline bint is_proved_dead(
-    CorralSearch* corral_search, Board* start, Cell player
-) noexcept nogil:
-    cdef const Grid* grid = &corral_search.problem.grid
+cdef inline bint is_proved_dead(CorralSearch* search, Board* start, Cell player) noexcept nogil:
+    cdef const Grid* grid = &search.problem.grid
     cdef Board boxes, region
     cdef const Word* trial
     cdef size_t head = 0
     cdef int tried = 0
-    corral_search.proof_count += 1
-    corral_search.trials.count = 0
-    add_trial(corral_search, start, player)
-    while head < corral_search.trials.count:
-        trial = <Word*>corral_search.trials.items + head * (grid.words + 1)
+    search.proof_count += 1
+    search.trials.count = 0
+    add_trial(search, start, player)
+    while head < search.trials.count:
+        trial = <Word*>search.trials.items + head * (grid.words + 1)
         head += 1
         memcpy(&boxes, trial, grid.words * sizeof(Word))
         flood(grid, &boxes, trial[grid.words], &region)
-        corral_search.work[0] += 60 * grid.words
-        if is_first_visit(corral_search, &boxes, &region):
+        search.work[0] += 60 * grid.words
+        if is_first_visit(search, &boxes, &region):
             tried += 1
-            if tried == MAX_TRIALS or is_resolved(corral_search, &boxes, &region):
+            if tried == MAX_TRIALS or is_resolved(search, &boxes, &region):
                 return False
-            add_successors(corral_search, &boxes, &region)
-    return not corral_search.memory.exhausted
+            add_successors(search, &boxes, &region)
+    return not search.memory.exhausted
 
 
 cdef inline bint is_resolved(
-    const CorralSearch* corral_search, Board* boxes, Board* region
+    const CorralSearch* search, Board* boxes, Board* region
 ) noexcept nogil:
-    cdef const Grid* grid = &corral_search.problem.grid
+    cdef const Grid* grid = &search.problem.grid
     cdef Word shut = 0
     cdef int i
     for i in range(grid.words):
         shut |= grid.floor[i] & ~(region.word[i] | boxes.word[i])
-    return not shut or is_within(grid, boxes.word, corral_search.goals.word)
+    return not shut or is_within(grid, boxes.word, search.goals.word)
 
 
-cdef inline bint is_first_visit(
-    CorralSearch* corral_search, Board* boxes, Board* region
-) noexcept nogil:
-    cdef const Grid* grid = &corral_search.problem.grid
-    cdef uint64_t salt = corral_search.proof_count * MAX_CELLS + next_cell(
-        grid, region.word, NO_CELL
-    )
+cdef inline bint is_first_visit(CorralSearch* search, Board* boxes, Board* region) noexcept nogil:
+    cdef const Grid* grid = &search.problem.grid
+    cdef uint64_t salt = search.proof_count * MAX_CELLS + next_cell(grid, region.word, NO_CELL)
     cdef uint64_t mark = fingerprint(grid, boxes.word, salt)
-    cdef uint64_t* visit = &corral_search.visits[slot_of(mark, VISIT_SLOTS)]
+    cdef uint64_t* visit = &search.visits[slot_of(mark, VISIT_SLOTS)]
     if visit[0] == mark:
         return False
     visit[0] = mark
     return True
 
 
-cdef inline void add_successors(
-    CorralSearch* corral_search, Board* boxes, Board* region
-) noexcept nogil:
-    cdef const Grid* grid = &corral_search.problem.grid
+cdef inline void add_successors(CorralSearch* search, Board* boxes, Board* region) noexcept nogil:
+    cdef const Grid* grid = &search.problem.grid
     cdef Board[4] moves
     cdef Move[4 * MAX_BOXES] listed
-    cdef size_t first = corral_search.trials.count
+    cdef size_t first = search.trials.count
     cdef int i, direction
     cdef Cell cell, entered, player
-    find_moves(corral_search.problem, corral_search.search_dir, boxes, region, &moves[0])
+    find_moves(search.problem, search.search_dir, boxes, region, &moves[0])
     for i in range(list_moves(grid, &moves[0], listed)):
         cell, direction = move_cell(listed[i]), move_direction(listed[i])
         entered = step(grid, cell, direction)
-        player = step(grid, entered, player_side(corral_search.search_dir, direction))
+        player = step(grid, entered, player_side(search.search_dir, direction))
         move_box(boxes, cell, entered)
-        corral_search.work[0] += 80
-        if not is_plainly_dead(corral_search, boxes, entered, player):
-            if not has(&corral_search.zone, entered):  # No other move can beat being rid of a box.
-                corral_search.trials.count = first
+        search.work[0] += 80
+        if not is_plainly_dead(search, boxes, entered, player):
+            if not has(&search.zone, entered):  # No other move can beat being rid of a box.
+                search.trials.count = first
                 toggle(boxes, entered)
-                add_trial(corral_search, boxes, player)
+                add_trial(search, boxes, player)
                 return
-            add_trial(corral_search, boxes, player)
+            add_trial(search, boxes, player)
         move_box(boxes, entered, cell)
 
 
-cdef inline void add_trial(CorralSearch* corral_search, Board* boxes, Cell player) noexcept nogil:
-    cdef int words = corral_search.problem.grid.words
-    if not reserve(corral_search.memory, &corral_search.trials, 1, (words + 1) * sizeof(Word)):
+cdef inline void add_trial(CorralSearch* search, Board* boxes, Cell player) noexcept nogil:
+    cdef int words = search.problem.grid.words
+    if not reserve(search.memory, &search.trials, 1, (words + 1) * sizeof(Word)):
         return
-    cdef Word* trial = <Word*>corral_search.trials.items + corral_search.trials.count * (words + 1)
+    cdef Word* trial = <Word*>search.trials.items + search.trials.count * (words + 1)
     memcpy(trial, boxes, words * sizeof(Word))
     trial[words] = player
-    corral_search.trials.count += 1
+    search.trials.count += 1

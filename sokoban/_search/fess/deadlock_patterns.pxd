@@ -57,12 +57,12 @@ cdef inline bint has_pattern(
 ) noexcept nogil:
     """Return whether the box that just moved completes a pattern."""
     cdef Occurrence* occurrences = <Occurrence*>patterns.occurrences[moved].items
+    cdef const Cell* others
     cdef const Word* pattern
     cdef size_t i
     for i in range(patterns.occurrences[moved].count):
-        if holds(
-            boxes.word, occurrences[i].others[0]
-        ) & holds(boxes.word, occurrences[i].others[1]):
+        others = occurrences[i].others
+        if holds(boxes.word, others[0]) & holds(boxes.word, others[1]):
             pattern = <Word*>patterns.boards.items + 2 * grid.words * <size_t>occurrences[i].pattern
             if is_within(grid, pattern, boxes.word) and holds(pattern + grid.words, player):
                 # Useful ones rise.

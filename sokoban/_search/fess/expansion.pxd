@@ -114,9 +114,9 @@ cdef inline void step_subsearch(Context* context, SubSearch* subsearch) noexcept
     # 2. Make it, and see whether the position is new and alive.
     make_move(&context.problem, position, entry.move)
     lay_out(position, grid)
-    if is_known(context, subsearch.name, 0, entry.move) or is_dead(
-        context, subsearch.search_dir, entry.move.cell
-    ):
+    if is_known(context, subsearch.name, 0, entry.move):
+        return
+    if is_dead(context, subsearch.search_dir, entry.move.cell):
         return
 
     # 3. Store the position and offer its moves.

@@ -91,9 +91,8 @@ cdef inline Features measure_move(
         features.progress -= holds(subsearch.chase.cells.word, box.cell)
         features.distance = distance_after(&subsearch.chase, box, spot)
         return features
-    features.distance += remoteness(
-        context, subsearch, box_spot(box)
-    ) - remoteness(context, subsearch, spot)
+    features.distance += remoteness(context, subsearch, box_spot(box))
+    features.distance -= remoteness(context, subsearch, spot)
     if subsearch.feature_set == PACK:
         measure_packing(context, subsearch, &features, box.cell, stop.cell)
     else:

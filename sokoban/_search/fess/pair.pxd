@@ -31,9 +31,8 @@ cdef inline void form_pair(
 ) noexcept nogil:
     """`is_greedy` applies to each sub-search that chases."""
     pair.leader.feature_set, pair.leader.search_dir = leading, search_dir
-    pair.follower.feature_set, pair.follower.search_dir = (
-        PACK if leading == UNPACK else CHASE, not search_dir
-    )
+    pair.follower.feature_set = PACK if leading == UNPACK else CHASE
+    pair.follower.search_dir = not search_dir
     pair.leader.is_greedy, pair.follower.is_greedy = is_greedy and leading == CHASE, is_greedy
     pair.round_end, pair.share = FIRST_ROUND, share
 

@@ -79,9 +79,7 @@ cdef inline bint may_stay(GreedySolver* solver, const Stop* stop) noexcept nogil
     if stop.regions > 1 and not solver.is_bold:
         return False
     move_box(&solver.occupied, origin, stop.cell)
-    cdef bint freezes = is_frozen_off_goal(
-        &problem.grid, &problem.distances[FORWARD], FORWARD, &solver.occupied, stop.cell
-    )
+    cdef bint freezes = is_frozen_off_goal(problem, FORWARD, &solver.occupied, stop.cell)
     move_box(&solver.occupied, stop.cell, origin)
     return not freezes
 

@@ -51,9 +51,9 @@ cdef inline bint is_dead_child(
 ) noexcept nogil:
     cdef const Problem* problem = &searcher.problem
     # With few boxes, a table finds nearly all that the freeze test would.
-    return not (searcher.pdb.ready.size and has_few_boxes(searcher)) and is_frozen_off_goal(
-        &problem.grid, &problem.distances[child.search_dir], child.search_dir, occupied, child.cell
-    )
+    return not (
+        searcher.pdb.ready.size and has_few_boxes(searcher)
+    ) and is_frozen_off_goal(problem, child.search_dir, occupied, child.cell)
 
 
 cdef inline bint has_few_boxes(const Searcher* searcher) noexcept nogil:

@@ -67,9 +67,7 @@ cdef inline void add_root(
             memset(walks_of(store, root), 0, grid.box_count * sizeof(Walks))
     searcher.work += 16 * searcher.work_a_node
     for i in range(grid.box_count):
-        if is_frozen_off_goal(
-            grid, &searcher.problem.distances[search_dir], search_dir, occupied, boxes[i].cell
-        ):
+        if is_frozen_off_goal(&searcher.problem, search_dir, occupied, boxes[i].cell):
             return
     cdef int heuristic = match_all(&searcher.matchings[search_dir], boxes)
     if heuristic == DEAD:

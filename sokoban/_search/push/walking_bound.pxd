@@ -18,40 +18,38 @@ cdef struct WalkingBound:
 
 
 cdef inline bint start_walking_bound(
-    WalkingBound* walking_bound, const Grid* grid, Memory* memory
+    WalkingBound* bound, const Grid* grid, Memory* memory
 ) noexcept nogil:
     cdef Point[2] sums = [Point(0, 0), Point(0, 0)]
     cdef Cell player
     cdef int cell, search_dir, i, side
-    walking_bound.points = <Point*>allocate(memory, grid.cell_count * sizeof(Point))
-    if not walking_bound.points:
+    bound.points = <Point*>allocate(memory, grid.cell_count * sizeof(Point))
+    if not bound.points:
         return False
     for cell in range(grid.cell_count):
-        walking_bound.points[cell] = point_at(grid, cell)
+        bound.points[cell] = point_at(grid, cell)
     for search_dir in range(2):
         for i in range(grid.box_count):
             sums[search_dir] = added(
-                sums[search_dir], walking_bound.points[grid.goals[search_dir][i]]
+                sums[search_dir], bound.points[grid.goals[search_dir][i]]
             )
-    walking_bound.least[BACKWARD] = less(sums[BACKWARD], walking_bound.points[grid.player])
-    walking_bound.most[BACKWARD] = walking_bound.least[BACKWARD]
-    walking_bound.least[FORWARD], walking_bound.most[FORWARD] = (
-        sums[FORWARD], Point(-MAX_CELLS, -MAX_CELLS)
-    )
+    bound.least[BACKWARD] = less(sums[BACKWARD], bound.points[grid.player])
+    bound.most[BACKWARD] = bound.least[BACKWARD]
+    bound.least[FORWARD], bound.most[FORWARD] = sums[FORWARD], Point(-MAX_CELLS, -MAX_CELLS)
     for i in range(grid.box_count):
         for side in range(4):  # The last push leaves the player beside a target.
             player = step(grid, grid.goals[FORWARD][i], side)
             if not is_goal(grid, FORWARD, player):
-                allow_end(walking_bound, less(sums[FORWARD], walking_bound.points[player]))
+                allow_end(bound, less(sums[FORWARD], bound.points[player]))
     return True
 
 
-cdef inline void allow_end(WalkingBound* walking_bound, Point displacement) noexcept nogil:
-    cdef Point least = walking_bound.least[FORWARD], most = walking_bound.most[FORWARD]
-    walking_bound.least[FORWARD] = Point(
+cdef inline void allow_end(WalkingBound* bound, Point displacement) noexcept nogil:
+    cdef Point least = bound.least[FORWARD], most = bound.most[FORWARD]
+    bound.least[FORWARD] = Point(
         min(least.row, displacement.row), min(least.column, displacement.column)
     )
-    walking_bound.most[FORWARD] = Point(
+    bound.most[FORWARD] = Point(
         max(most.row, displacement.row), max(most.column, displacement.column)
     )
 
@@ -64,26 +62,24 @@ cdef inline Point less(Point first, Point second) noexcept nogil:
     return Point(first.row - second.row, first.column - second.column)
 
 
-cdef inline Point sum_of(
-    const WalkingBound* walking_bound, const Box* boxes, int count
-) noexcept nogil:
+cdef inline Point sum_of(const WalkingBound* bound, const Box* boxes, int count) noexcept nogil:
     cdef Point total = Point(0, 0)
     cdef int i
     for i in range(count):
-        total = added(total, walking_bound.points[boxes[i].cell])
+        total = added(total, bound.points[boxes[i].cell])
     return total
 
 
 cdef inline Point displacement_after(
-    const WalkingBound* walking_bound, Point box_sum, Cell left, Cell entered, Cell player
+    const WalkingBound* bound, Point box_sum, Cell left, Cell entered, Cell player
 ) noexcept nogil:
-    cdef const Point* points = walking_bound.points
+    cdef const Point* points = bound.points
     return less(added(box_sum, points[entered]), added(points[left], points[player]))
 
 
 cdef inline int steps_to_end(
-    const WalkingBound* walking_bound, int search_dir, Point displacement
+    const WalkingBound* bound, int search_dir, Point displacement
 ) noexcept nogil:
-    cdef Point below = less(walking_bound.least[search_dir], displacement)
-    cdef Point above = less(displacement, walking_bound.most[search_dir])
+    cdef Point below = less(bound.least[search_dir], displacement)
+    cdef Point above = less(displacement, bound.most[search_dir])
     return max(0, below.row, above.row) + max(0, below.column, above.column)

@@ -63,9 +63,8 @@ cdef inline Spot spot_before(const Problem* problem, Move push) noexcept nogil:
 
 
 cdef inline Spot spot_after(const Problem* problem, Move push) noexcept nogil:
-    return spot_of(
-        &problem.spots, entered_cell(&problem.grid, push), opposite(move_direction(push))
-    )
+    cdef int side = opposite(move_direction(push))
+    return spot_of(&problem.spots, entered_cell(&problem.grid, push), side)
 
 
 cdef inline bint find_exit(
@@ -102,9 +101,8 @@ cdef inline bint find_exit(
 
 
 cdef inline bint ends_here(const Exits* exits, Spot spot, int target) noexcept nogil:
-    return target in (
-        ANY_TARGET, <int>spot_cell(spot)
-    ) and not reduced_cost_of_stop(exits.potentials, spot)
+    cdef bint is_wanted = target in (ANY_TARGET, spot_cell(spot))
+    return is_wanted and not reduced_cost_of_stop(exits.potentials, spot)
 
 
 cdef inline unsigned open_pushes(

@@ -106,9 +106,7 @@ cdef inline bint is_frozen(const Game* game, Bits* occupied, Cell moved) noexcep
     cdef int i
     for i in range(word_count(occupied, grid.words)):
         strays.word[i] = occupied.word[i] & ~grid.targets[i]
-    return has(&strays, moved) and is_frozen_off_goal(
-        grid, &game.problem.distances[FORWARD], FORWARD, &strays, moved
-    )
+    return has(&strays, moved) and is_frozen_off_goal(&game.problem, FORWARD, &strays, moved)
 
 
 cdef inline Spot spot_in(const Game* game, NodeId node, Cell box) noexcept nogil:

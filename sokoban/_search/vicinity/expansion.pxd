@@ -20,7 +20,7 @@ from sokoban._engine.successors.move_sets cimport (
 )
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.successors.walks cimport UNREACHED, measure_walks
-from sokoban._search.vicinity.beam cimport Beam
+from sokoban._search.vicinity.beam cimport Beam, BestNode
 from sokoban._search.vicinity.incumbent cimport (
     Transition, cost_of, length_of, player_after, player_before, transition_at
 )
@@ -50,9 +50,7 @@ cdef inline bint insert_candidate(
     cdef int side = player_side(search_dir, transition.direction)
     move_to_spot(&boxes[candidate.moved], spot_of(&problem.spots, entered, side))
     occupy(grid, boxes, count, &beam.occupied)
-    if is_frozen_off_goal(
-        grid, &problem.distances[search_dir], search_dir, &beam.occupied, entered
-    ):
+    if is_frozen_off_goal(problem, search_dir, &beam.occupied, entered):
         invariant(not is_best_node)  # The best node is on a solution.
         return False
     flood(grid, &beam.occupied, player, &beam.region)
@@ -136,8 +134,7 @@ cdef inline void candidate_move(
     candidate.spent = cost + beam.walks[candidate.moved].to_side[side] * beam.step_cost
     cdef int ahead = cost_after(
         &beam.matchings[search_dir], &boxes[candidate.moved],
-        spot_of(&beam.problem.spots, entered, side),
-        &needs_rematch,
+        spot_of(&beam.problem.spots, entered, side), &needs_rematch,
     )
     candidate.needs_rematch = needs_rematch
     cdef Cost least = candidate.spent + (1 + ahead) * beam.incumbent.move_cost
@@ -159,6 +156,4 @@ cdef inline void rejoin(Beam* beam, Cost cost, size_t time) noexcept nogil:
         walk = beam.steps[grid.player]
     cdef Cost saving = transition.spent - cost - walk * beam.step_cost
     if walk != UNREACHED and saving >= beam.best_node.saving:
-        beam.best_node.node, beam.best_node.time, beam.best_node.saving = (
-            beam.trail.count - 1, time, saving
-        )
+        beam.best_node = BestNode(beam.trail.count - 1, time, saving)

@@ -77,9 +77,8 @@ cdef inline void start_layer(Beam* beam) noexcept nogil:
     )
     candidate.moved, candidate.direction = 0, transition.direction
     candidate.needs_rematch = beam.problem.distances[beam.incumbent.search_dir].table != NULL
-    while boxes_at(
-        &beam.older, candidate.parent, grid.box_count
-    )[candidate.moved].cell != transition.cell:
+    cdef const Box* boxes = boxes_at(&beam.older, candidate.parent, grid.box_count)
+    while boxes[candidate.moved].cell != transition.cell:
         candidate.moved += 1
     insert_candidate(beam, candidate, True)
 

@@ -58,9 +58,8 @@ cdef class VicinitySearch:
         cdef Transition* transitions = transition_at(&incumbent.transitions, 0)
         cdef Cost i, number
         for i, (number, (tile, direction)) in enumerate(pushes):
-            transitions[i].cell, transitions[i].direction = (
-                cell_of(grid, tile), tile_direction(grid, direction)
-            )
+            transitions[i].cell = cell_of(grid, tile)
+            transitions[i].direction = tile_direction(grid, direction)
             transitions[i].spent = i * incumbent.move_cost + (number - 1 - i) * self.beam.step_cost
             transitions[i + 1].spent = transitions[i].spent + incumbent.move_cost
         incumbent.transitions.count = len(pushes) + 1

@@ -43,9 +43,8 @@ cdef inline void start_refinement(Searcher* searcher, bint is_eager) noexcept no
     if refinement:
         refinement.search.pdb, refinement.is_eager = &searcher.pdb, is_eager
         refinement.allowance = 10 if is_eager else FIRST_ALLOWANCE
-        searcher.refinement, searcher.next_refinement_at = (
-            refinement, 1 if is_eager else FIRST_ROUND
-        )
+        searcher.refinement = refinement
+        searcher.next_refinement_at = 1 if is_eager else FIRST_ROUND
 
 
 cdef inline bint is_round_over(const Searcher* searcher) noexcept nogil:

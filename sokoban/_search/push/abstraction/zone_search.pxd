@@ -38,9 +38,8 @@ cdef struct ZoneSearch:
 
 cdef inline void begin_zone_table(ZoneSearch* search) noexcept nogil:
     draw_zones(&search.next, &search.zoning, search.pdb)
-    search.next.entries.count, search.next.search_dir, search.head = (
-        1, not search.next.search_dir, 0
-    )
+    search.next.search_dir = not search.next.search_dir
+    search.next.entries.count, search.head = 1, 0
 
 
 cdef inline bint extend_zone_table(ZoneSearch* search, Bits* scratch) noexcept nogil:
