@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from sokoban.generator import GeneratedLevel as GeneratedLevel
     from sokoban.generator import GenerationError as GenerationError
     from sokoban.generator import generate as generate
+    from sokoban.hints import Hint as Hint
+    from sokoban.hints import hint as hint
     from sokoban.improver import improve as improve
     from sokoban.level import Level as Level
     from sokoban.result import Result as Result
@@ -31,6 +33,7 @@ _NAMES_IN = {
     "collection": "Collection load stream",
     "errors": "FormatError IllegalMoveError InputError InvalidLevelError SokobanError",
     "generator": "GeneratedLevel GenerationError generate",
+    "hints": "Hint hint",
     "improver": "improve",
     "level": "Level",
     "result": "Result",

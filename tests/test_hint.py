@@ -1,11 +1,10 @@
 import itertools
-import re
+import json
 from random import Random
 
 import pytest
 
-from sokoban import Level, Result, hints, solve
-from sokoban._limits import Limits
+from sokoban import Hint, IllegalMoveError, Level, Result, hint, hints, solve
 from sokoban.moves import count_pushes
 from sokoban.replay import replay
 from tests import reference
@@ -16,16 +15,18 @@ BACK = "#######\n#.@$  #\n###   #\n#######\n"
 LARGE = "\n".join(
     ["#" * 16, *(f"#{row:14}#" for row in ["@", " $ $ $ $ $", *[""] * 10, " .....", ""]), "#" * 16]
 )
+DEAD = "dead: no solution is left from this position"
+CORNERED = "move 2 (right) lost the game; the box at row 2, column 6 can reach no target"
 JUDGE = "1\n4 7\n#######\n#.ox  #\n###   #\n#######\n"
 
 
 def follow(level, game=""):
     """Make the first push of one hint after another, and return the whole game."""
     for _ in range(300):
-        found = hints.hint(level, game, Limits())
-        if not found.solution:
+        found = hint(level, game, time_limit=None)
+        if not found.moves:
             return game if found.status == "solved" else None
-        game += re.match("[lurd]*.", found.solution)[0]
+        game += found.moves
     pytest.fail(f"the hints go round in circles in\n{level}")
 
 
@@ -73,12 +74,12 @@ def test_hints_without_proofs(monkeypatch):
         (BACK, [], 0, "push the box at row 2, column 4 right (4 pushes to go): R"),
         (BACK, ["--after", "r"], 0, "push the box at row 2, column 5 left (3 pushes to go): drruL"),
         (BACK, ["--after", "Rd2ru3L"], 0, "solved: every box is on a target"),
-        (BACK, ["--after", "RR"], 1, "dead: no solution is left from this position"),
+        (BACK, ["--after", "RR"], 1, f"{DEAD}\n{CORNERED}"),
         (BACK, ["--after", "D", "--notation", "wasd"], 0, "(3 pushes to go): SDDWA"),
         (JUDGE, ["--after", "D"], 0, "(3 pushes to go): SDDWA"),
         (JUDGE, ["--after", "R", "--notation", "lurd"], 0, "(3 pushes to go): drruL"),
         (f"{LARGE}\n\n{BACK}", ["--level", 2], 0, "(4 pushes to go): R"),
-        (LARGE, ["--after", "rrdL"], 1, "dead: no solution is left from this position"),
+        (LARGE, ["--after", "rrdL"], 1, "the box at row 3, column 2 can reach no target"),
         (LARGE, ["--memory-limit", "1K"], 3, "no hint: out of memory"),
     ],
 )
@@ -100,3 +101,31 @@ def test_bad_input(words, cause):
     done = run("hint", "-", *words, stdin=BACK)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+def test_the_api_gives_the_push_or_the_loss():
+    level = Level(BACK)
+    assert hint(level, "D", notation="wasd") == Hint("solvable", "drruL", (1, 4), "left", 3, True)
+    assert hint(level, "RdrruLLL") == Hint("solved", pushes_left=0, is_fewest=True)
+    assert hint(level, "RRd") == Hint(
+        "dead", reason=CORNERED, dead_after=2, losing_move=2, stuck=((1, 5),)
+    )
+    with pytest.raises(IllegalMoveError):
+        hint(level, "u")
+    with pytest.raises(TypeError, match="expected a Level"):
+        hint(BACK)
+
+
+@pytest.mark.parametrize(
+    ("board", "words", "status", "fields"),
+    [
+        (JUDGE, ["--after", "D"], 0, {"status": "solvable", "moves": "SDDWA", "box": [1, 4]}),
+        (JUDGE, ["--after", "DD"], 1, {"status": "dead", "losing_move": 2, "stuck": [[1, 5]]}),
+        (LARGE, ["--memory-limit", "1K"], 3, {"status": "memory-limit", "box": None}),
+    ],
+)
+def test_json_has_every_field(board, words, status, fields):
+    done = run("hint", "--json", *words, stdin=board)
+    found = json.loads(done.stdout)
+    assert (done.returncode, tuple(found)) == (status, Hint._fields)
+    assert fields.items() <= found.items()

@@ -18,7 +18,7 @@ LAYERS = [
     "_core _path",
     "_search",
     "solver",
-    "batch generator hints improver parallel table",
+    "_deadlocks batch diagnosis generator hints improver parallel table",
     "cli.__init__ cli.messages",
     "judge",
     "cli",

@@ -1,17 +1,14 @@
-"""`sokoban hint`: the next push from a position, or that it is dead."""
+"""`sokoban hint`: the next push from a position, or why it is dead."""
 
 from __future__ import annotations
 
 import argparse
+import json
 
-from sokoban._path import numbered_pushes
 from sokoban.cli import exit_status, options
 from sokoban.cli.wording import OUTCOMES, spelt
 from sokoban.errors import counted
-from sokoban.hints import Hint, hint
-from sokoban.level import Level
-from sokoban.moves import DIRECTIONS, count_pushes
-from sokoban.replay import replay
+from sokoban.hints import DEFAULT_TIME_LIMIT, Hint, hint
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,34 +17,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--after", default="", metavar="MOVES", help="the moves made so far (default: none)"
     )
     options.add_notation(parser, "--after and the hint")
-    options.add_limits(parser, time_limit=10)
+    parser.add_argument("--json", action="store_true", help="write one JSON object")
+    options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
     options.add_input_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     levels = options.open_levels(arguments.file, arguments)
     (entry,) = arguments.level.pick(levels)
-    level = entry.valid_level()
     notation = options.notation_of(arguments, levels)
-    position, game = replay(level, arguments.after, notation=notation)
-    found = hint(level, game, options.limits_of(arguments))
-    print(_advice(position, found, notation) if found.solution else _verdict(found.status))
-    return exit_status.of_run([found.status])
+    found = hint(
+        entry.valid_level(),
+        arguments.after,
+        notation=notation,
+        time_limit=arguments.time_limit,
+        memory_limit=arguments.memory_limit,
+    )
+    found = found._replace(moves=spelt(found.moves, notation))
+    print(json.dumps(found._asdict()) if arguments.json else _in_words(found))
+    return exit_status.FAILURE if found.status == "dead" else exit_status.of_run([found.status])
 
 
-def _verdict(status: str) -> str:
-    if status == "solved":
+def _in_words(found: Hint) -> str:
+    if found.box and found.pushes_left:
+        row, column = found.box
+        push = f"push the box at row {row + 1}, column {column + 1} {found.direction}"
+        bound = "" if found.is_fewest else "at most "
+        return f"{push} ({bound}{counted(found.pushes_left, 'push')} to go): {found.moves}"
+    if found.status == "solved":
         return "solved: every box is on a target"
-    if status == "unsolvable":
-        return "dead: no solution is left from this position"
-    return f"no hint: {OUTCOMES[status]}"
-
-
-def _advice(position: Level, found: Hint, notation: str) -> str:
-    length, (tile, _) = next(numbered_pushes(position, found.solution))
-    moves = found.solution[:length]
-    row, column = divmod(tile, position.width)
-    push = f"push the box at row {row + 1}, column {column + 1} {DIRECTIONS[moves[-1].lower()]}"
-    left = counted(count_pushes(found.solution), "push")
-    bound = "" if found.has_fewest_pushes else "at most "
-    return f"{push} ({bound}{left} to go): {spelt(moves, notation)}"
+    if found.status == "dead":
+        return f"dead: no solution is left from this position\n{found.reason}"
+    return f"no hint: {OUTCOMES[found.status]}"

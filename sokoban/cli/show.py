@@ -6,21 +6,27 @@ import argparse
 import os
 import shutil
 import sys
+from typing import TYPE_CHECKING
 
-from sokoban import render
+from sokoban._limits import Limits
 from sokoban.answers import saved_answer
 from sokoban.cli import exit_status, options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt
+from sokoban.diagnosis import USUAL_LIMITS, Diagnosis, diagnose, explain_loss
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
+from sokoban.formats.source import STDIN
 from sokoban.level import Level
 from sokoban.render import scene, terminal
 from sokoban.render.gif import gif_pieces, require_pillow
+from sokoban.render.page import replay_page
 from sokoban.render.svg import svg_pieces
-from sokoban.replay import replay
 from sokoban.solver import solve_within
+
+if TYPE_CHECKING:
+    from sokoban.result import Status
 
 _PICTURES = ("svg", "gif", "html")
 
@@ -58,19 +64,28 @@ def run(arguments: argparse.Namespace) -> int:
     (entry,) = arguments.level.pick(levels)
     level = entry.valid_level()
     notation = options.notation_of(arguments, levels)
-    status = exit_status.SUCCESS
+    limits = options.limits_of(arguments)
+    game, limit = None, ""
     if arguments.moves is not None:
-        moves = replay(level, arguments.moves, notation=notation)[1]
+        limits = limits.replace(work_limit=USUAL_LIMITS.work_limit)
+        game = diagnose(level, arguments.moves, notation=notation, limits=limits)
+        status = exit_status.FAILURE if game.error else exit_status.SUCCESS
     elif arguments.still:
-        moves = ""
+        status = exit_status.SUCCESS
     else:
-        moves, status = _solution(entry, arguments)
+        game, ending = _solution(entry, limits)
+        limit, status = "" if game else OUTCOMES[ending], exit_status.of_run([ending])
+
+    moves = game.moves if game else ""
     if kind:
-        _write_picture(kind, level, moves, arguments)
+        _write_picture(kind, entry, game, limit, arguments)
     else:
         _show_in_terminal(level, moves, arguments.speed)
         if moves:
             print(f"{length_of(moves)}: {spelt(moves, notation)}")
+    if game and game.outcome != "solved":
+        sys.stdout.flush()
+        complain(f"{name_of(entry)}: {game}")
     return status
 
 
@@ -86,20 +101,25 @@ def _picture_kind(arguments: argparse.Namespace) -> str | None:
     return kind
 
 
-def _solution(entry: Entry, arguments: argparse.Namespace) -> tuple[str, int]:
-    """Return the saved solution, or else a new one, or else no moves; and the exit status."""
+def _solution(entry: Entry, limits: Limits) -> tuple[Diagnosis | None, Status]:
+    """Return the saved solution, or else a new one, or else why there is none; and the status."""
+    level = entry.valid_level()
     if entry.solutions:
         try:
-            return saved_answer(entry).solution(), exit_status.SUCCESS
+            return diagnose(level, saved_answer(entry).solution()), "solved"
         except SokobanError as fault:
             complain(f"solving afresh, as the saved game is no solution: {fault}")
-    result = solve_within(entry.valid_level(), options.limits_of(arguments))
-    if not result:
-        complain(f"{name_of(entry)}: {OUTCOMES[result.status]}, so there is nothing to play")
-    return result.solution or "", exit_status.of_run([result.status])
+    result = solve_within(level, limits)
+    if result.solution is not None:
+        return diagnose(level, result.solution), result.status
+    complain(f"{name_of(entry)}: {OUTCOMES[result.status]}, so there is nothing to play")
+    return explain_loss(level, "") if result.status == "unsolvable" else None, result.status
 
 
-def _write_picture(kind: str, level: Level, moves: str, arguments: argparse.Namespace) -> None:
+def _write_picture(
+    kind: str, entry: Entry, game: Diagnosis | None, limit: str, arguments: argparse.Namespace
+) -> None:
+    level, moves = entry.valid_level(), game.moves if game else ""
     if kind == "gif":
         pieces = gif_pieces(level, moves, arguments.speed)
     else:
@@ -108,9 +128,16 @@ def _write_picture(kind: str, level: Level, moves: str, arguments: argparse.Name
         if kind == "svg":
             pieces = map(str.encode, svg_pieces(level, moves, arguments.speed))
         else:
-            pieces = iter([render.to_html(level, moves, speed=arguments.speed).encode()])
+            if level.title in ("", str(entry.index)):
+                level = level.replace(title=_place_of(entry, arguments.file))
+            pieces = iter([replay_page(level, game, arguments.speed, limit).encode()])
     with output.whole_file(arguments.output, arguments.force, [arguments.file], True) as stream:
         stream.writelines(pieces)
+
+
+def _place_of(entry: Entry, file: str) -> str:
+    """A page is sent to others, so it names the file but not its folder."""
+    return f"Level {entry.index}" + ("" if file == STDIN else f" of {os.path.basename(file)}")
 
 
 def _show_in_terminal(level: Level, moves: str, speed: float) -> None:

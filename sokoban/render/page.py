@@ -2,28 +2,120 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from string import Template
+from typing import TYPE_CHECKING, NamedTuple
 
-from sokoban.level import Level
+from sokoban.errors import counted
+from sokoban.level import BOXES, Level, find_player
+from sokoban.moves import steps
 from sokoban.render import scene
 from sokoban.render.sprites import UNIT
 from sokoban.render.svg import as_markup, to_svg
 
+if TYPE_CHECKING:
+    from sokoban.diagnosis import Diagnosis
+
+_FRAME = "M7 2h26q5 0 5 5v26q0 5-5 5H7q-5 0-5-5V7q0-5 5-5z"
+_ARROWS = {
+    "left": "M44 20H22m7-7l-7 7 7 7",
+    "up": "M20 44V22m-7 7l7-7 7 7",
+    "right": "M-4 20h22m-7-7l7 7-7 7",
+    "down": "M20-4v22m-7-7l7 7 7-7",
+}
+
+
+class _Mark(NamedTuple):
+    """A frame around a cell, shown after `first` to `last` moves, and any arrow into it."""
+
+    cell: int
+    first: int
+    last: int
+    arrow: str = ""
+
 
 def to_html(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED) -> str:
-    """Return a page that replays `moves`, with play, pause, step and a slider."""
+    """Return a page that replays `moves` and says what became of the game."""
+    from sokoban.diagnosis import diagnose  # The other pictures need no solver.
+
+    moves = scene.checked_moves(level, moves, speed)
+    return replay_page(level, diagnose(level, moves) if moves else None, speed)
+
+
+def replay_page(level: Level, game: Diagnosis | None, speed: float, limit: str = "") -> str:
+    """Return the page of a game, or a still one. `limit` names what ended a search for a game."""
+    moves = game.moves if game else ""
+    if limit:
+        verdict = _verdict("open", limit, "no solution was found, though there may be one")
+    else:
+        verdict = _verdict_on(game) if game else ""
+    boxes = counted(len(level.boxes), "box")
     return Template(_asset("page.html")).substitute(
         title=as_markup(level.title or "Sokoban"),
         author=as_markup(level.author),
-        moves=scene.checked_moves(level, moves, speed),
+        verdict=verdict,
+        description=f"A board of {level.height} rows and {level.width} columns, with {boxes}",
+        moves=moves,
         speed=speed,
         tiles=level.tiles,
         width=level.width,
         unit=UNIT,
         board=to_svg(level),
+        marks=_overlay(level, game) if game else "",
+        controls=_asset("controls.html") if moves else "",
         style=_asset("page.css"),
-        script=_asset("page.js"),
+        script=_asset("board.js") + (_asset("controls.js") if moves else ""),
     )
+
+
+def _verdict_on(game: Diagnosis) -> str:
+    if game.outcome == "solved":
+        return _verdict("solved", "solved", str(game))
+    if game.outcome == "illegal":
+        return _verdict("wrong", "wrong", str(game), len(game.moves))
+    if game.outcome == "dead":
+        headline = "wrong" if game.dead_after else "unsolvable"
+        return _verdict("wrong", headline, str(game), game.dead_after)
+    return _verdict("open", "not solved", str(game), len(game.moves))
+
+
+def _verdict(tone: str, headline: str, reason: str, fault: int | None = None) -> str:
+    link = f'<a id="fault" href="#move={fault}">Show where</a>' if fault else ""
+    finding = f"<strong>{headline.capitalize()}.</strong> <br>{as_markup(reason.capitalize())}."
+    return f'<div id="verdict" class="{tone}">{link}<p id="finding">{finding}</p></div>'
+
+
+def _overlay(level: Level, game: Diagnosis) -> str:
+    lines = [f'<svg viewBox="0 0 {level.width * UNIT} {level.height * UNIT}">']
+    for cell, first, last, arrow in _marks(level, game):
+        row, column = divmod(cell, level.width)
+        lines.append(
+            f'<g class="mark" data-first="{first}" data-last="{last}" '
+            f'transform="translate({column * UNIT} {row * UNIT})" '
+            f'style="{"display: none" if first else ""}">'
+            f'<path d="{_FRAME}{arrow}" stroke="#ffffff" stroke-width="7"/>'
+            f'<path d="{_FRAME}{arrow}" stroke="#e0201b" stroke-width="4"/></g>'
+        )
+    return "\n".join([*lines, "</svg>\n"])
+
+
+def _marks(level: Level, game: Diagnosis) -> Iterator[_Mark]:
+    end = len(game.moves)
+    if game.error:
+        ahead = find_player(game.position.tiles) + steps(level.width)[game.error.direction[0]]
+        yield _Mark(ahead, end, end, _ARROWS[game.error.direction])
+    if game.dead_after is None:
+        return
+    stuck = [row * level.width + column for row, column in game.stuck]
+    # The stuck boxes are marked once they all stand where they end.
+    first, ends = game.dead_after, set(stuck)
+    for number, change in enumerate(scene.changes(level, game.moves), 1):
+        for box in [cell for cell, tile in change.items() if tile in BOXES]:
+            if number == game.dead_after:
+                yield _Mark(box, number, number)
+            if box in ends:
+                first = max(first, number)
+    yield from (_Mark(cell, first, end) for cell in stuck)
 
 
 def _asset(name: str) -> str:

@@ -34,7 +34,7 @@ def first_word(words):
         ["solve", LEVELS, "--levels", "9", "--json"],
         ["improve", LEVELS],
         ["convert", LEVELS, "--levels", "9", "--to", "sok"],
-        ["show", LEVELS, "--moves", "UUUU", "--to", "svg"],
+        ["show", LEVELS, "--moves", "x", "--to", "svg"],
         [*GENERATE, "--boxes", "99"],
     ],
     ids=first_word,

@@ -1,6 +1,7 @@
 """`sokoban show`, as a user runs it."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -12,6 +13,7 @@ from tests.render.test_render import screen
 
 BOARD = "######\n#@$ .#\n######"
 SOK = f"One\n\n#####\n#.$@#\n#####\n\nTwo\n\n{BOARD}\nAuthor: Us\n\nSolution\nrl2r\n"
+SLOW = (ROOT / "benchmarks/levels/slow.txt").read_text()
 LEVEL = Level(BOARD, title="Two", author="Us")
 
 
@@ -124,5 +126,54 @@ def test_moves_are_given_and_printed_in_the_files_notation(words, moves):
     assert run("show", *words, "--moves", moves, stdin=case).stdout == shown
 
 
-def test_a_blocked_move_is_bad_input():
-    assert show("--moves", "D") == (2, "sokoban: move 1 (down) walks into a wall\n")
+@pytest.mark.parametrize(
+    ("moves", "status", "played", "reason"),
+    [
+        ("RlU", 1, "2 moves and 1 push: Rl", "move 3 (up) walks into a wall"),
+        (
+            "R",
+            0,
+            "1 move and 1 push: R",
+            "the game stops with 1 box off target, and can still be won",
+        ),
+    ],
+)
+def test_plays_a_wrong_answer_and_says_why(moves, status, played, reason):
+    text = f"Two, by Us\n{BOARD}\n{played}\nsokoban: level 2 (Two): {reason}\n"
+    assert show("--level", 2, "--moves", moves) == (status, text)
+
+
+def test_a_picture_stops_at_the_illegal_move(tmp_path):
+    assert show("--level", 2, "--moves", "RuR", "-o", tmp_path / "a.svg")[0] == 1
+    assert (tmp_path / "a.svg").read_text() == to_svg(LEVEL, "R")
+
+
+def test_text_that_is_no_moves_is_bad_input():
+    assert show("--moves", "Lx") == (2, "sokoban: move 2 is 'x', which is not in LURD\n")
+
+
+@pytest.mark.parametrize(
+    ("levels", "words", "status", "headline"),
+    [
+        (BOARD, [], 0, "Solved"),
+        ("####|#@*#|####", [], 0, "Solved"),
+        (BOARD, ["--moves", "RRR"], 1, "Wrong"),
+        (BOARD, ["--moves", ""], 0, "Not solved"),
+        ("#####|#.@$#|#####", [], 1, "Unsolvable"),
+        (SLOW, ["--time-limit", "1e-9"], 3, "Out of time"),
+        (BOARD, ["--memory-limit", "1K"], 3, "Out of memory"),
+        (BOARD, ["--still"], 0, None),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_the_page_has_the_verdict(levels, words, status, headline):
+    done = run("show", "--to", "html", *words, stdin=levels)
+    assert done.returncode == status
+    assert re.findall(r"<strong>(.*)\.</strong>", done.stdout) == [headline] * bool(headline)
+
+
+def test_an_untitled_page_is_headed_by_its_place(tmp_path):
+    (tmp_path / "a&b.in").write_text("2\n" + "3 5\n#####\n#ox.#\n#####\n" * 2)
+    page = run("show", tmp_path / "a&b.in", "--level", 2, "--to", "html").stdout
+    assert ">Level 2 of a&amp;b.in</h1>" in page
+    assert tmp_path.name not in page

@@ -7,9 +7,7 @@ import pytest
 import sokoban
 from sokoban import Level
 from sokoban._core import shortened
-from sokoban._limits import Limits
 from sokoban._path import full_walk, list_pushes
-from sokoban.hints import hint
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import open_room, orientations, search
@@ -27,9 +25,12 @@ def test_the_sample_takes_the_fewest_moves(options):
     assert {sokoban.solve(level, **options).moves for level in orientations(SAMPLE)} == {13}
 
 
-def test_a_hint_takes_the_fewest_moves():
+def test_hints_take_the_fewest_moves():
     for level in orientations(SAMPLE):
-        assert len(hint(level, "", Limits(10)).solution) == 13
+        game = ""
+        while moves := sokoban.hint(level, game).moves:
+            game += moves
+        assert len(game) == 13
 
 
 @pytest.mark.parametrize(

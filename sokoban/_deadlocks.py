@@ -1,0 +1,217 @@
+"""Find the boxes to blame for a dead position: a minimal group that is dead by itself.
+
+Take the other boxes off the board, and keep every target. Any solution of the position also
+brings the group onto targets in this relaxed game, so a group that cannot get there is a proof.
+The solver cannot play the relaxed game, which has more targets than boxes.
+
+Sets of cells are integers, as in `_bits`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import accumulate, islice
+from math import dist
+
+from sokoban import _bits
+from sokoban.level import BOXES, TARGETS, Level, find_player, find_room
+
+# Work is counted in operations on sets, never in seconds, so every machine blames the same boxes.
+_WORK_A_GROUP = 60_000
+_WORK_IN_ALL = 400_000
+_CELLS_A_UNIT = 1000  # An operation on a larger board counts as several.
+_FARTHEST = 100  # Pushes. The heuristic tells no greater distances apart.
+
+
+class RelaxedGame:
+    """A position, to be played with only some of its boxes."""
+
+    def __init__(self, position: Level) -> None:
+        self._width = position.width
+        self._steps = -position.width, -1, position.width, 1
+        self._floor = find_room(position)
+        self._player = 1 << find_player(position.tiles)
+        self._boxes = _bits.cells(position.tiles, _bits.selector(BOXES))
+        self._targets = _bits.cells(position.tiles, _bits.selector(TARGETS))
+        self._work = 0
+        self._unit = 1 + len(position.tiles) // _CELLS_A_UNIT
+        self._live = self._closure(self._targets, self._floor, pulls=True)
+        self._rings: dict[int, list[int]] = {}
+
+    def is_plainly_dead(self) -> bool:
+        """Return whether the position is dead for a reason that takes no search to see."""
+        return bool(self._static_deadlock(self._boxes))
+
+    def has_stuck_boxes(self) -> bool:
+        """Return whether a short search proves some group dead."""
+        return bool(self._dead_group())
+
+    def stuck_boxes(self, among: Iterable[int] = ()) -> list[int]:
+        """Return the tiles of a group to blame for a position that is proved dead, if any is found.
+
+        `among` may give a group that is proved dead already. A box stays in the group only if it
+        is needed, or if the work ran out before that was known.
+        """
+        found = _set_of(among) or self._dead_group()
+        group, is_minimal = self._minimized(found or self._boxes)
+        return _members(group) if found or is_minimal or group != self._boxes else []
+
+    def _dead_group(self) -> int:
+        for group in self._candidates():
+            if self._is_dead(group):
+                return group
+            if self._work > _WORK_IN_ALL // 2:
+                break
+        return 0
+
+    def _candidates(self) -> Iterator[int]:
+        """Yield likely groups. A losing push leaves the player beside one of the stuck boxes."""
+        if culprits := self._static_deadlock(self._boxes):
+            yield culprits
+        nearest = self._nearest_first(self._boxes)
+        near = self._beside(self._player)
+        yield from sorted(self._corral_fences(), key=lambda fence: not fence & near)
+        yield from (1 << cell for cell in nearest)
+        yield from accumulate(1 << cell for cell in nearest)
+
+    def _corral_fences(self) -> Iterator[int]:
+        """Yield the boxes around each area that the player cannot reach."""
+        free = self._floor & ~self._boxes
+        closed = free & ~self._region(self._player, self._boxes)
+        while closed and self._work < _WORK_IN_ALL // 4:
+            corral = self._region(closed & -closed, self._boxes)
+            closed &= ~corral
+            fence = self._beside(corral) & self._boxes
+            yield fence
+            yield fence | self._beside(fence) & self._boxes
+
+    def _minimized(self, group: int) -> tuple[int, bool]:
+        """Drop each box that a dead group can do without. Also return whether the rest is minimal.
+
+        Runs of boxes go first, and then shorter runs, so a large group shrinks in few steps.
+        """
+        # A large group that is dead on sight mostly has a small part that is so too.
+        nearest = self._nearest_first(group)
+        parts = (_set_of(nearest[: 1 << power]) for power in range(len(nearest).bit_length()))
+        group = next(filter(None, map(self._static_deadlock, parts)), group)
+        length = group.bit_count()
+        while True:
+            length, is_minimal = (length + 1) // 2, True
+            farthest = self._nearest_first(group)[::-1]
+            for start in range(0, len(farthest), length):
+                if self._work > _WORK_IN_ALL:
+                    return group, False
+                rest = group & ~_set_of(farthest[start : start + length])
+                verdict = self._is_dead(rest)
+                group = rest if verdict else group
+                is_minimal &= verdict is not None
+            if length == 1:
+                return group, is_minimal
+
+    def _is_dead(self, group: int) -> bool | None:
+        """Search the relaxed game, greedily. Return None if the work runs out."""
+        if self._static_deadlock(group):
+            return True
+        end = min(self._work + _WORK_A_GROUP, _WORK_IN_ALL)
+        queue, seen = [(0, 0, group, self._player)], set()
+        while queue:
+            _, _, boxes, player = heappop(queue)
+            if not boxes & ~self._targets:
+                return False
+            region = self._region(player, boxes)
+            if (boxes, region) in seen:
+                continue
+            seen.add((boxes, region))
+            for step in self._steps:
+                ahead = _shifted(_shifted(region, step) & boxes, step) & self._live & ~boxes
+                for cell in _members(ahead):
+                    if self._work > end:
+                        return None
+                    after = boxes ^ 1 << cell ^ 1 << cell - step
+                    if not self._frozen(after) & ~self._targets:
+                        heappush(
+                            queue, (self._heuristic(after), -self._work, after, 1 << cell - step)
+                        )
+        return True
+
+    def _static_deadlock(self, group: int) -> int:
+        """Return some of the boxes, which are dead by themselves, or 0 if that takes a search."""
+        if lost := group & ~self._live:
+            return lost
+        frozen = self._frozen(group)
+        if frozen & ~self._targets:
+            return frozen
+        # Frozen boxes are walls. An area that no box can leave needs a target for each box in it.
+        floor = self._region(self._player, frozen)
+        boxes, targets = group & ~frozen, self._targets & ~frozen
+        for cell in _members(boxes ^ targets):
+            if self._work > _WORK_IN_ALL:
+                break
+            is_target = bool(targets >> cell & 1)
+            area = self._closure(1 << cell, floor, pulls=is_target)
+            area = ~area if is_target else area
+            if (boxes & area).bit_count() > (targets & area).bit_count():
+                return boxes & area | frozen
+        return 0
+
+    def _frozen(self, boxes: int) -> int:
+        """Return the boxes that walls, dead cells and each other hold in place for good."""
+        while True:
+            self._work += 2 * self._unit
+            free, movable = self._floor & ~boxes, 0
+            for step in 1, self._width:
+                movable |= free << step & free >> step & (self._live << step | self._live >> step)
+            if not boxes & movable:
+                return boxes
+            boxes &= ~movable
+
+    def _heuristic(self, boxes: int) -> int:
+        """Sum the pushes from each box that is off target to the nearest free target."""
+        free = self._targets & ~boxes
+        if free not in self._rings:
+            self._rings[free] = list(islice(self._spread(free, self._floor, pulls=True), _FARTHEST))
+        rings, astray = self._rings[free], boxes & ~self._targets
+        self._work += len(rings) * self._unit // 4
+        return sum([(astray & ~ring).bit_count() for ring in rings])
+
+    def _spread(self, cells: int, floor: int, *, pulls: bool) -> Iterator[int]:
+        """Yield where a lone box can be after at most 0, 1, 2, ... pushes, or pulls."""
+        known = 0
+        while cells != known:
+            yield cells
+            known = cells
+            self._work += 4 * self._unit
+            for step in self._steps:
+                room_to_stand = _shifted(floor, -step if pulls else 2 * step)
+                cells |= _shifted(known, step) & floor & room_to_stand
+
+    def _closure(self, cells: int, floor: int, *, pulls: bool) -> int:
+        return max(self._spread(cells, floor, pulls=pulls), default=0)
+
+    def _region(self, start: int, boxes: int) -> int:
+        self._work += 10 * self._unit
+        return _bits.flood(start, self._floor & ~boxes, self._width)
+
+    def _beside(self, cells: int) -> int:
+        return cells << 1 | cells >> 1 | cells << self._width | cells >> self._width
+
+    def _nearest_first(self, boxes: int) -> list[int]:
+        player = divmod(self._player.bit_length() - 1, self._width)
+        return sorted(_members(boxes), key=lambda cell: dist(player, divmod(cell, self._width)))
+
+
+def _shifted(cells: int, step: int) -> int:
+    return cells << step if step > 0 else cells >> -step
+
+
+def _set_of(cells: Iterable[int]) -> int:
+    return sum(1 << cell for cell in cells)
+
+
+def _members(cells: int) -> list[int]:
+    members = []
+    while cells:
+        members.append(cells.bit_length() - 1)
+        cells ^= 1 << members[-1]
+    return members

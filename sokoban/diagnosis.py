@@ -1,0 +1,146 @@
+"""What became of a game: it is solved, has an illegal move, or is unfinished and perhaps dead."""
+
+from __future__ import annotations
+
+from time import perf_counter
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from sokoban._deadlocks import RelaxedGame
+from sokoban._limits import Limits
+from sokoban._path import numbered_pushes
+from sokoban.errors import IllegalMoveError, counted
+from sokoban.level import Level
+from sokoban.moves import DIRECTIONS, parse, steps
+from sokoban.replay import replay
+from sokoban.solver import solve_within
+
+if TYPE_CHECKING:
+    from sokoban.level import Cell
+    from sokoban.moves import Notation
+
+Outcome = Literal["solved", "illegal", "solvable", "dead", "unknown"]
+
+# For each search: about 0.3 s, but counted in work, so every machine gives the same diagnosis.
+USUAL_LIMITS = Limits(work_limit=3_000_000)
+_MOST_BOXES_NAMED = 6
+
+
+class Diagnosis(NamedTuple):
+    """What became of a game. Its `str` says that in words, with rows and columns from 1.
+
+    Attributes:
+        outcome: "solved", "illegal" or, for an unfinished game, "solvable", "dead" (both are
+            proofs) or "unknown".
+        moves: The legal moves, in LURD with capitals for pushes.
+        position: The position after them.
+        error: The illegal move that follows them.
+        dead_after: The fewest moves after which the game was proved dead. With 0, the level has
+            no solution.
+        losing_move: The same number, if the game is proved to have been solvable until that move.
+        stuck: Boxes of `position` that could not all reach targets even if the others were gone.
+    """
+
+    outcome: Outcome
+    moves: str
+    position: Level
+    error: IllegalMoveError | None = None
+    dead_after: int | None = None
+    losing_move: int | None = None
+    stuck: tuple[Cell, ...] = ()
+
+    def __str__(self) -> str:
+        if self.outcome == "solved":
+            return "the game ends with every box on a target"
+        if self.outcome == "illegal":
+            return str(self.error)
+        if self.outcome == "dead":
+            return "; ".join(filter(None, [self._loss(), _stuck_in_words(self.stuck)]))
+        left = counted(self.position.tiles.count("$"), "box")
+        hope = ", and can still be won" if self.outcome == "solvable" else ""
+        return f"the game stops with {left} off target{hope}"
+
+    def _loss(self) -> str:
+        if not self.dead_after:
+            return "the level has no solution"
+        move = f"move {self.dead_after} ({DIRECTIONS[self.moves[self.dead_after - 1].lower()]})"
+        return (
+            f"{move} lost the game"
+            if self.losing_move
+            else f"the game was lost by {move} or earlier"
+        )
+
+
+def diagnose(
+    level: Level, moves: str, *, notation: Notation = "lurd", limits: Limits = USUAL_LIMITS
+) -> Diagnosis:
+    """Play the moves, and say what became of the game. Text that is no moves is a `FormatError`.
+
+    A time limit is for all the searches together, and any other limit is for each.
+    """
+    deadline = perf_counter() + limits.time_limit
+    moves = parse(moves, notation)
+    try:
+        position, game = replay(level, moves)
+    except IllegalMoveError as error:
+        position, game = replay(level, moves[: error.number - 1])
+        return Diagnosis("illegal", game, position, error)
+    if position.is_solved():
+        return Diagnosis("solved", game, position)
+    outcome = prospect(position, limits)
+    if outcome == "dead":
+        return explain_loss(level, game, limits.until(deadline))
+    return Diagnosis(outcome, game, position)
+
+
+def explain_loss(level: Level, game: str, limits: Limits = USUAL_LIMITS) -> Diagnosis:
+    """Diagnose a game, in legal LURD with capitals for pushes, that is proved to be dead."""
+    deadline = perf_counter() + limits.time_limit
+    lengths = [0, *(number for number, _ in numbered_pushes(level, game))]
+
+    # A dead game stays dead, so bisect its pushes. `before` is the prospect just before `low`.
+    low, high, before = 0, len(lengths) - 1, "unknown"
+    while low < high:
+        middle = (low + high) // 2
+        outcome = prospect(level.apply(game[: lengths[middle]]), limits.until(deadline))
+        if outcome == "dead":
+            high = middle
+        else:
+            low, before = middle + 1, outcome
+    dead_after = lengths[high]
+    losing_move = dead_after if before == "solvable" else None
+    lost, position = level.apply(game[:dead_after]), level.apply(game)
+    stuck = _stuck_boxes(lost, game[dead_after:], position)
+    return Diagnosis("dead", game, position, None, dead_after, losing_move, stuck)
+
+
+def _stuck_boxes(lost: Level, since: str, position: Level) -> tuple[Cell, ...]:
+    """Blame the boxes that lost the game, wherever they went `since`, before any later casualty."""
+    tiles = set(RelaxedGame(lost).stuck_boxes())
+    step_of = steps(lost.width)
+    for number, (tile, _) in numbered_pushes(lost, since):
+        if tile in tiles:
+            tiles ^= {tile, tile + step_of[since[number - 1]]}
+    if position != lost:
+        tiles = set(RelaxedGame(position).stuck_boxes(among=tiles))
+    return tuple(divmod(tile, lost.width) for tile in sorted(tiles))
+
+
+def prospect(position: Level, limits: Limits) -> Outcome:
+    """Return "solvable", "dead" or, if neither can be proved within the limits, "unknown"."""
+    relaxed = RelaxedGame(position)
+    if relaxed.is_plainly_dead():
+        return "dead"
+    status = solve_within(position, limits).status
+    if status == "solved":
+        return "solvable"
+    is_dead = status == "unsolvable" or relaxed.has_stuck_boxes()
+    return "dead" if is_dead else "unknown"
+
+
+def _stuck_in_words(stuck: tuple[Cell, ...]) -> str:
+    places = [f"row {row + 1}, column {column + 1}" for row, column in stuck[:_MOST_BOXES_NAMED]]
+    if len(stuck) < 2:
+        return f"the box at {places[0]} can reach no target" if stuck else ""
+    more = f" and {len(stuck) - len(places):,} more" if len(stuck) > len(places) else ""
+    every = "both" if len(stuck) == 2 else "all"
+    return f"the boxes at {' and at '.join(places)}{more} cannot {every} reach targets"
