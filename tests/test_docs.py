@@ -26,6 +26,8 @@ BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*\n(?:>(?: .*)?\n)*)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 RELATIVE_LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
+SOURCE_PATH = re.compile(r"`([\w./-]+(?:/|\.(?:pyi?|pyx|pxd))|[\w.]+/[\w./-]+)`")
+SOURCE_FOLDERS = ("sokoban", "tests", "benchmarks", "examples")
 EXTRAS = ("numpy", "PIL", "distributed")
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -70,9 +72,24 @@ def test_links_lead_to_a_file_and_a_heading(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
+@every_page
+def test_source_paths_exist(page):
+    """A path may leave out its first folders, as `storage/heap.pxd` does."""
+    sources = [path for name in SOURCE_FOLDERS for path in (ROOT / name).rglob("*")]
+    for name in SOURCE_PATH.findall(prose(page)):
+        assert (ROOT / name).exists() or any(path.match(name) for path in sources), name
+
+
 def test_the_readme_lists_every_page():
     readme, *manual = PAGES
     assert set(manual) <= {ROOT / path for path, _ in RELATIVE_LINK.findall(prose(readme))}
+
+
+def test_the_sources_name_pages_that_exist():
+    for source in (ROOT / "sokoban").rglob("*"):
+        if source.suffix in (".py", ".pyx", ".pxd"):
+            for name in re.findall(r"docs/[\w/]+\.md", source.read_text(encoding="utf-8")):
+                assert ROOT / name in PAGES, source
 
 
 def prose(page):
