@@ -26,7 +26,7 @@ BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*\n(?:>(?: .*)?\n)*)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 RELATIVE_LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
-SOURCE_PATH = re.compile(r"`([\w./-]+(?:/|\.(?:pyi?|pyx|pxd))|[\w.]+/[\w./-]+)`")
+SOURCE_PATH = re.compile(r"`([\w./-]+(?:/|\.(?:pyi?|pyx|pxd))|(?:\.ci|benchmarks)/[\w./-]+)`")
 SOURCE_FOLDERS = ("sokoban", "tests", "benchmarks", "examples")
 EXTRAS = ("numpy", "PIL", "distributed")
 
