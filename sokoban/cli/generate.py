@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterable, Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from itertools import chain
 from time import perf_counter
 
@@ -22,7 +22,7 @@ from sokoban.moves import count_pushes
 _BOUNDS = ("min_moves", "max_moves", "min_pushes", "max_pushes")
 _REQUEST = (
     *("rows", "cols", "boxes", "count", "seed", "style", *_BOUNDS, "optimal", "split", "hard"),
-    *("max_tries", "time_limit", "memory_limit", "jobs"),
+    *("max_cells", "edge", "max_tries", "time_limit", "memory_limit", "jobs"),
 )
 _FORMATS_WITH_AN_END = ("judge", "slc")
 _REDRAW_SECONDS = 0.1
@@ -30,9 +30,10 @@ _REDRAW_SECONDS = 0.1
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rows", type=options.positive, required=True, metavar="N", help="with the outer wall")
-    add("--cols", type=options.positive, required=True, metavar="N", help="with the outer wall")
-    add("--boxes", type=options.positive, required=True, metavar="N", help="and as many targets")
+    add("--rows", type=_span, required=True, metavar="N[-M]", help="with the outer wall")
+    add("--cols", type=_span, required=True, metavar="N[-M]", help="with the outer wall")
+    add("--boxes", type=_span, required=True, metavar="N[-M]", help="and as many targets")
+    add("--max-cells", type=options.positive, metavar="N", help="a bound on rows times columns")
     add("--count", type=options.positive, default=1, metavar="N", help="of levels (default: 1)")
     add("--seed", type=int, default=0, metavar="N", help="each gives its own levels (default: 0)")
     add("--style", choices=STYLES, default=DEFAULT_STYLE, help="of room (default: %(default)s)")
@@ -48,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="keep out these files' levels, turned or mirrored too",
     )
+    add("--edge", action="store_true", help="make edge cases, of 12 kinds in turn")
     add(
         "--hard",
         type=options.positive,
@@ -66,6 +68,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_format(parser, "by --output's suffix, or xsb")
     options.add_output_options(parser)
     options.add_input_options(parser)
+
+
+def _span(text: str) -> tuple[int, int]:
+    least, dash, most = text.partition("-")
+    with suppress(argparse.ArgumentTypeError):
+        return options.positive(least), options.positive(most if dash else least)
+    raise argparse.ArgumentTypeError(
+        f"expected a number from 1, or two such as 5-9, found {text!r}"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -7,15 +7,18 @@ prove has no board. That goes by counted work and bytes, never by the clock, so 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban._limits import Limits
 from sokoban._path import full_walk
+from sokoban.generator.edge_cases import KINDS, EdgeCases
 from sokoban.generator.mutation import Mutator
 from sokoban.generator.product import fingerprint, split_of
 from sokoban.generator.reverse_play.levels import reverse_play
+from sokoban.generator.rng import RandomGenerator
 from sokoban.level import Level, trusted_level
 from sokoban.solver import solve_within
 
@@ -27,6 +30,7 @@ _MOVE_DETOUR, _PUSH_DETOUR = 65, 25  # By how many percent a long scramble excee
 _CLIMBERS = 32  # One try in so many may start out of bounds, and change until it is within them.
 _CLIMB_PATIENCE = 200  # The mutants in a row that may bring it no nearer.
 _PUSHES_A_CALL = 200
+_EDGE_NODES = 20_000  # An edge case is not meant to be hard.
 _NODES_AN_EFFORT = 1000
 _SETUP_NODES = 100  # What a mutant is charged, apart from its search.
 _LEAP = 20  # A mutant's search may be this many times as long as its parent's.
@@ -50,11 +54,14 @@ class Attempt(NamedTuple):
     Attributes:
         status: For the workers. They repeat a "time-limit" with no limit, and a "memory-limit"
             with all of the memory, which may also save a proof that ran out of work.
+        kind: Which kind of edge case it is, if any.
         limit_met: The option that ended a proof or, if there is a `proof`, the breeding.
     """
 
     status: Status = "solved"
     tiles: str = ""
+    width: int = 0
+    kind: str = ""
     fingerprint: int = 0
     proof: Proof | None = None
     limit_met: str | None = None
@@ -89,7 +96,10 @@ class _Maker:
         self._limit_met: str | None = None
 
     def make(self, number: int) -> Attempt:
-        rows, cols, boxes, style, seed, moves, pushes, optimal, _, hard = self._recipe
+        sizes, style, seed, moves, pushes, optimal, _, hard, edge = self._recipe
+        if edge:
+            return self._edge_case(number)
+        rows, cols, boxes = sizes.only or sizes.draw(self._rng(number))
         aims = moves.aims(_MOVE_DETOUR), pushes.aims(_PUSH_DETOUR)
         draft = reverse_play(rows, cols, boxes, style, seed, number, *aims)
         if draft is None:
@@ -113,7 +123,25 @@ class _Maker:
             return Attempt()
         if hard:
             level, proof = self._breed(level, proof, Mutator(seed, 2 * number + 1), hard)
-        return Attempt("solved", level.tiles, fingerprint(level), proof, self._limit_met)
+        return self._made(level, proof)
+
+    def _edge_case(self, number: int) -> Attempt:
+        recipe, kind = self._recipe, list(KINDS)[number % len(KINDS)]
+        solve = partial(self._solve, goal=None, node_limit=_EDGE_NODES)
+        found = EdgeCases(recipe.sizes, recipe.style, self._rng(number), solve).make(kind)
+        if found is None or not self._is_in_split(found[0]):
+            return Attempt()
+        level, solution = found
+        proof = self._prove(level) if recipe.optimal else Proof(solution)
+        return self._made(level, proof, kind)
+
+    def _made(self, level: Level, proof: Proof | None, kind: str = "") -> Attempt:
+        key = fingerprint(level)
+        return Attempt("solved", level.tiles, level.width, kind, key, proof, self._limit_met)
+
+    def _rng(self, number: int) -> RandomGenerator:
+        """Return a stream that no `Mutator` of any try shares."""
+        return RandomGenerator(self._recipe.seed ^ 1, number)
 
     def _watched(self, pushes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
         """Yield the pushes, with calls to `progress`: a large board's walk takes seconds."""

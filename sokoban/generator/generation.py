@@ -18,6 +18,7 @@ from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.generator.attempt import Attempt, Proof, attempt
 from sokoban.generator.product import GeneratedLevel, Split, fingerprint, generated_level
 from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
+from sokoban.generator.sizes import Sizes, Span
 
 if TYPE_CHECKING:
     from sokoban.level import Level
@@ -42,9 +43,10 @@ class GenerationError(SokobanError):
 
 def generate(
     *,
-    rows: int,
-    cols: int,
-    boxes: int,
+    rows: Span,
+    cols: Span,
+    boxes: Span,
+    max_cells: int | None = None,
     count: int | None = None,
     seed: int = 0,
     style: Style = DEFAULT_STYLE,
@@ -55,6 +57,7 @@ def generate(
     optimal: Objective | None = None,
     split: Split | None = None,
     exclude: Iterable[Level] = (),
+    edge: bool = False,
     hard: int | None = None,
     max_tries: int = DEFAULT_MAX_TRIES,
     time_limit: float | None = None,
@@ -69,13 +72,16 @@ def generate(
     is skipped with a `SokobanWarning`, up to `MAX_SKIPS` times between two levels.
 
     Args:
-        rows: The height, with the outer wall. Likewise `cols`.
+        rows: The height, with the outer wall. Likewise `cols`. These and `boxes` are each a
+            number, or a pair of the least and the most.
+        max_cells: The most that rows times columns may be.
         count: How many levels. The default is no end.
         min_moves: With the next three, bounds on the proven optimum.
         optimal: The objective to prove each solution best for. With bounds, the default is
             "moves" if those are bounded, and else "pushes".
         split: Keep to one of three sets that share no level, whatever their seeds.
         exclude: Levels to keep out, with their rotations and mirror images.
+        edge: Make edge cases, of each kind in turn. A level's title names its kind.
         hard: Breed each level to be slow for `solve`, searching this many thousand positions.
         time_limit: Seconds for breeding a level, and for each proof. A proof's are counted as
             work, so that the run repeats, and last longer on a slow machine.
@@ -85,10 +91,10 @@ def generate(
             or 0. It may raise, to end the run.
     """
     moves, pushes = Bounds(min_moves, max_moves), Bounds(min_pushes, max_pushes)
-    size = index(rows), index(cols), index(boxes)  # NumPy's integers would overflow.
+    sizes = Sizes(rows, cols, boxes, max_cells)
     digest = blake2b(f"{index(seed):x}".encode(), digest_size=8).digest()
     stream = int.from_bytes(digest, "big")
-    recipe = Recipe(*size, style, stream, moves, pushes, optimal, split, hard)
+    recipe = Recipe(sizes, style, stream, moves, pushes, optimal, split, hard, edge)
     recipe.check()
     check_least(0, count=count)
     check_least(1, max_tries=max_tries, jobs=jobs)
@@ -102,25 +108,26 @@ def generate(
     def levels() -> Generator[GeneratedLevel]:
         with closing(attempts):
             for number in itertools.count(1) if count is None else range(1, count + 1):
-                tiles, proof = _next_new(attempts, seen, max_tries, limits)
-                yield generated_level(tiles, recipe.cols, str(number), *proof)
+                tiles, width, kind, proof = _next_new(attempts, seen, max_tries, limits)
+                title = f"{number}: {kind}" if kind else str(number)
+                yield generated_level(tiles, width, title, *proof)
 
     return levels()
 
 
 def _next_new(
     attempts: Iterator[Attempt], seen: set[int], max_tries: int, limits: Limits
-) -> tuple[str, Proof]:
+) -> tuple[str, int, str, Proof]:
     # What a small machine cannot hold must not change the boards that a request gives.
     is_small_machine = limits.memory_limit is None and limits.memory < USUAL_MEMORY_LIMIT
     skips = 0
     for _ in range(max_tries):
-        _, tiles, key, proof, limit_met = next(attempts)
+        _, tiles, width, kind, key, proof, limit_met = next(attempts)
         if proof and key not in seen:
             if limit_met:
                 _warn("the time limit cut a level's breeding short, so it may not repeat")
             seen.add(key)
-            return tiles, proof
+            return tiles, width, kind, proof
         if limit_met and not proof:
             limit = limit_met.replace("_", " ")
             if is_small_machine and limit_met == "memory_limit":

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from random import Random
-
+from sokoban.generator.rng import RandomGenerator
 from sokoban.level import (
     BOXES,
     GROUNDS,
@@ -18,14 +17,12 @@ from sokoban.level import (
 _MOST_CHANGES = 5
 
 # For a box, a target and the player: the tiles that hold one, and the same tiles without it.
-_PIECES = ((BOXES, GROUNDS), (TARGETS, OFF_TARGET), (PLAYERS, GROUNDS))
+PIECES = ((BOXES, GROUNDS), (TARGETS, OFF_TARGET), (PLAYERS, GROUNDS))
 
 
 class Mutator:
-    """It draws with `Random.random` alone, which Python keeps the same in every version."""
-
     def __init__(self, seed: int, number: int) -> None:
-        self._random = Random(number << 64 | seed).random
+        self._below = RandomGenerator(seed, number).below
 
     def mutant(self, level: Level) -> Level | None:
         """Return a level a few changes away, which may have no solution, or None if it is unfit."""
@@ -37,35 +34,41 @@ class Mutator:
                 tiles = self._move_piece(tiles, level.width)
         if tiles == level.tiles or "$" not in tiles:
             return None
-        return _without_pockets(trusted_level(tiles, level.width))
+        return without_pockets(trusted_level(tiles, level.width))
 
     def _toggle_wall(self, tiles: str, width: int) -> str:
-        return _swapped(tiles, self._inner_tile(tiles, width), "# ", " #")
+        return swapped(tiles, self._inner_tile(tiles, width), "# ", " #")
 
     def _move_piece(self, tiles: str, width: int) -> str:
-        holding, bare = _PIECES[self._below(len(_PIECES))]
+        holding, bare = PIECES[self._below(len(PIECES))]
         places = [index for index, tile in enumerate(tiles) if tile in holding]
         start = places[self._below(len(places))]
         if self._below(2):
             end = self._inner_tile(tiles, width)
         else:
             end = start + (-width, -1, width, 1)[self._below(4)]
-        if tiles[end] not in bare:
-            return tiles
-        return _swapped(_swapped(tiles, start, holding, bare), end, bare, holding)
+        return moved(tiles, start, end, holding, bare)
 
     def _inner_tile(self, tiles: str, width: int) -> int:
         return (1 + self._below(len(tiles) // width - 2)) * width + 1 + self._below(width - 2)
 
-    def _below(self, end: int) -> int:
-        return int(self._random() * end)
+
+def moved(tiles: str, start: int, end: int, holding: str, bare: str) -> str:
+    """Move one of the `PIECES`, if there is room for it at the `end`."""
+    if tiles[end] not in bare:
+        return tiles
+    return swapped(swapped(tiles, start, holding, bare), end, bare, holding)
 
 
-def _swapped(tiles: str, index: int, old: str, new: str) -> str:
+def with_tile(level: Level, index: int, tile: str) -> Level:
+    return trusted_level(level.tiles[:index] + tile + level.tiles[index + 1 :], level.width)
+
+
+def swapped(tiles: str, index: int, old: str, new: str) -> str:
     return tiles[:index] + tiles[index].translate(str.maketrans(old, new)) + tiles[index + 1 :]
 
 
-def _without_pockets(level: Level) -> Level | None:
+def without_pockets(level: Level) -> Level | None:
     """Wall up the floor that is cut off from the player. Return None if a piece is there."""
     tiles, room = level.tiles, find_room(level)
     if room.bit_count() + tiles.count("#") == len(tiles):

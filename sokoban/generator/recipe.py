@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from sokoban.errors import InputError, check_choice
 from sokoban.generator.product import SPLITS, Split
 from sokoban.generator.reverse_play import levels
-from sokoban.level import check_size
 from sokoban.solver import OBJECTIVES
 
 if TYPE_CHECKING:
+    from sokoban.generator.sizes import Sizes
     from sokoban.result import Objective
 
 Style = Literal["open", "rubble", "rooms", "narrow"]
@@ -47,9 +47,7 @@ class Bounds(NamedTuple):
 class Recipe(NamedTuple):
     """The arguments of `generate` that decide the boards. `seed` has 64 bits."""
 
-    rows: int
-    cols: int
-    boxes: int
+    sizes: Sizes
     style: str
     seed: int
     moves: Bounds
@@ -57,29 +55,16 @@ class Recipe(NamedTuple):
     optimal: Objective | None
     split: Split | None
     hard: int | None
+    edge: bool
 
     def check(self) -> None:
-        _check_board(self.rows, self.cols, self.boxes)
         _check_bounds(self.moves, self.pushes)
         check_choice("style", self.style, STYLES)
         check_choice("optimal", self.optimal, (None, *OBJECTIVES))
         check_choice("split", self.split, (None, *SPLITS))
         check_least(0, hard=self.hard)
-
-
-def _check_board(rows: int, cols: int, boxes: int) -> None:
-    if min(rows, cols) < 3 or max(rows, cols) < 5:
-        raise InputError(
-            f"a board of {rows} by {cols} has no room for a push: "
-            "the least is 3 by 5, with the outer wall"
-        )
-    check_size(rows, cols)
-    check_least(1, boxes=boxes)
-    # The player needs a cell, and a box that is off the targets leaves one of them empty.
-    if boxes > (most := (rows - 2) * (cols - 2) - 2):
-        raise InputError(
-            f"{boxes} boxes do not fit: {rows} by {cols}, with the outer wall, holds {most} at most"
-        )
+        if self.edge and (self.hard or self.moves or self.pushes):
+            raise InputError("edge cases cannot be made hard, or be held to bounds on their length")
 
 
 def _check_bounds(moves: Bounds, pushes: Bounds) -> None:
