@@ -19,6 +19,7 @@ LAYERS = [
     "_search",
     "solver",
     "_deadlocks batch diagnosis generator hints improver parallel table",
+    "tester",
     "cli.__init__ cli.messages",
     "judge",
     "cli",

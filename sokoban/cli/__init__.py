@@ -7,6 +7,7 @@ Judge mode imports this package, so it imports nothing here.
 COMMANDS: dict[str, str] = {
     "solve": "Solve files of levels.",
     "check": "Replay answers, or check a problem setter's input.",
+    "test": "Test your own solver as a judge would.",
     "improve": "Shorten solutions.",
     "hint": "Give the next push from a position, or say that it is dead.",
     "convert": "Write levels in another format, or merge files.",

@@ -29,7 +29,9 @@ def run(words: list[str]) -> int:
     with signals.exit_on_kill(), warnings.catch_warnings():
         warnings.simplefilter("always", SokobanWarning)
         warnings.showwarning = lambda message, *_, **__: complain(message)
-        status: int = command.run(parser.parse_intermixed_args(words))
+        # The options that follow a program's name are its own.
+        parse = parser.parse_args if name == "test" else parser.parse_intermixed_args
+        status: int = command.run(parse(words))
     return status
 
 

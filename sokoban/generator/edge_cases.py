@@ -104,13 +104,14 @@ class EdgeCases:
         return level
 
     def extreme_shape(self, extreme: Callable[[Sizes], Shape]) -> Level:
-        """Half have the player in the first cell and a target in the last, or the reverse."""
+        """Half are bare rooms, with the player and a target in opposite corners."""
         level, _ = self._draft(self._sizes.draw(self._rng, extreme(self._sizes)), "open")
         if self._rng.below(2):
             return level
-        floor = [cell for cell, tile in enumerate(level.tiles) if tile != "#"]
-        first, last = self._rng.shuffled([floor[0], floor[-1]])
-        tiles = moved(level.tiles, self._cell(level, ".+"), last, TARGETS, OFF_TARGET)
+        top, *rows, bottom = level.rows
+        tiles = top + "".join(f"#{row[1:-1].replace('#', ' ')}#" for row in rows) + bottom
+        first, last = self._rng.shuffled([level.width + 1, len(tiles) - level.width - 2])
+        tiles = moved(tiles, self._cell(level, ".+"), last, TARGETS, OFF_TARGET)
         return self._with_player(trusted_level(tiles, level.width), first)
 
     def _draft(self, size: Size | None = None, style: str = "") -> tuple[Level, str]:

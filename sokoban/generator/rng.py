@@ -10,7 +10,7 @@ _Item = TypeVar("_Item")
 
 
 class RandomGenerator:
-    """Stream `number` of a 64-bit seed. It draws with `Random.random` alone, which never changes."""
+    """Stream `number` of a 64-bit seed. Of `Random`'s methods, only `random` never changes."""
 
     def __init__(self, seed: int, number: int) -> None:
         self._random = Random(number << 64 | seed).random

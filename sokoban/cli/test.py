@@ -1,0 +1,135 @@
+"""`sokoban test`: run someone's own solver as a judge would, and show a small input that fails."""
+
+from __future__ import annotations
+
+import argparse
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from sokoban.cli import exit_status, options
+from sokoban.cli.progress import ProgressBar
+from sokoban.cli.wording import say
+from sokoban.errors import InputError, counted
+from sokoban.formats import json_lines
+from sokoban.formats.entry import Entry
+from sokoban.level import Level
+from sokoban.solver import solve
+from sokoban.tester import report
+from sokoban.tester.program import Program, Run
+from sokoban.tester.shrinking import shrink
+from sokoban.tester.suite import BATCHES, MAX_BOXES, MAX_CASES, MAX_CELLS, Batch
+from sokoban.tester.verdicts import Failure, judge, megabytes
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "sokoban test [options] -- PROGRAM [ARG...]"
+    add = parser.add_argument
+    add("command", nargs=argparse.REMAINDER, metavar="PROGRAM", help="a solver, with its arguments")
+    add(
+        "--time-limit",
+        type=options.seconds,
+        default=5,
+        metavar="SECONDS",
+        help="for each run, on up to 100 cases (default: %(default)s)",
+    )
+    add(
+        "--memory-limit",
+        type=options.size,
+        default="256M",
+        metavar="SIZE",
+        help="for all of the program's processes (default: %(default)s)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="each gives its own cases (default: 0)")
+    add("--tests", nargs="+", action="extend", metavar="FILE", help="use these files' levels")
+    add("--json", action="store_true", help="write the result as one JSON object")
+    options.add_input_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    words = arguments.command
+    if not (command := words[1:] if words[:1] == ["--"] else words):
+        raise InputError("no program to test: write sokoban test [options] -- PROGRAM [ARG...]")
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        # The program has a session of its own, so it would outlive a closed terminal.
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
+    batches = [batch for file in arguments.tests or () for batch in _batches_in(file, arguments)]
+    tester = _Tester(command, batches or BATCHES, arguments)
+    with closing(tester.bar):
+        failure = tester.run()
+    if arguments.json:
+        print(json_lines.encode(report.fields(failure, tester.runs, tester.passed)))
+    else:
+        for line in report.lines(failure) if failure else [f"accepted: {tester.summary()}"]:
+            say(line)
+    return exit_status.FAILURE if failure else exit_status.SUCCESS
+
+
+class _Tester:
+    """Runs the batches in turn, up to the first that fails."""
+
+    def __init__(
+        self, command: list[str], batches: Sequence[Batch], arguments: argparse.Namespace
+    ) -> None:
+        self.runs: list[Run] = []  # The accepted ones.
+        self.passed = 0  # In cases.
+        self.bar = ProgressBar(lambda: sum(batch.size for batch in batches))
+        self._batches = batches
+        self._arguments = arguments
+        self._note = ""
+        self._program = Program(command, arguments.time_limit, arguments.memory_limit, self._show)
+
+    def run(self) -> Failure | None:
+        seed = self._arguments.seed
+        for batch in self._batches:
+            self._note = batch.name
+            outcome = judge(self._program, batch.levels(seed))
+            if isinstance(outcome, Failure):
+                self._say(f"{batch.name}: {report.NAMES[outcome.verdict]}")
+                self._note = "shrinking"
+                start_up = min((run.seconds for run in self.runs), default=0)
+                return shrink(outcome, self._program, seed, start_up)
+            self.runs.append(outcome._replace(output=b""))
+            self.passed += batch.size
+            self._say(f"{batch.name}: {batch.size} right in {outcome.seconds:.2f} s")
+        return None
+
+    def summary(self) -> str:
+        seconds, memory = report.peaks(self.runs)
+        cases = counted(self.passed, "case")
+        return f"{cases}, in at most {seconds:.2f} s and {megabytes(memory)} a run"
+
+    def _show(self) -> None:
+        self.bar.show(self.passed, self._note)
+
+    def _say(self, line: str) -> None:
+        if not self._arguments.json:
+            self.bar.hide()
+            say(line)
+            sys.stdout.flush()
+
+
+def _batches_in(file: str, arguments: argparse.Namespace) -> Iterator[Batch]:
+    with options.open_levels(file, arguments) as entries:
+        levels = [_fair_level(entry, entries.name) for entry in entries]
+    if not levels:
+        raise InputError("has no levels", file=entries.name)
+    for start in range(0, len(levels), MAX_CASES):
+        part = levels[start : start + MAX_CASES]
+        span = f", levels {start + 1}-{start + len(part)}" if len(levels) > MAX_CASES else ""
+        yield Batch(f"{entries.name}{span}", part)
+
+
+def _fair_level(entry: Entry, file: str) -> Level:
+    """Refuse a level that no program is bound to solve."""
+    level = entry.valid_level()
+    if len(level.tiles) > MAX_CELLS:
+        fault = f"has {len(level.tiles):,} cells, over the judge's limit of {MAX_CELLS}"
+    elif len(level.boxes) > MAX_BOXES:
+        fault = f"has {len(level.boxes)} boxes, over the judge's limit of {MAX_BOXES}"
+    elif (status := solve(level, time_limit=options.DEFAULT_TIME_LIMIT).status) != "solved":
+        fault = "has no solution" if status == "unsolvable" else "could not be proved solvable"
+    else:
+        return level
+    raise InputError(f"level {entry.index} {fault}", file=file, line=entry.line)

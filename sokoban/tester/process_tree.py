@@ -1,0 +1,69 @@
+"""The processes that one run of a program started, and no others."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from contextlib import suppress
+
+import psutil
+
+_PR_SET_CHILD_SUBREAPER = 36  # From linux/prctl.h.
+_DEATH_SECONDS = 2
+
+
+class ProcessTree:
+    """Make one, and then start the program in a new session and `adopt` it.
+
+    On Linux, this process inherits the program's orphans, so not even a daemon leaves the tree.
+    Elsewhere it has the program's process group, and each descendant that `memory` has seen.
+    """
+
+    def __init__(self) -> None:
+        if sys.platform == "linux":
+            from ctypes import CDLL, c_ulong
+
+            CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(c_ulong, (1, 0, 0, 0)))
+        self._parent = psutil.Process()
+        self._strangers = set(self._parent.children(recursive=True))
+        self._members: set[psutil.Process] = set()
+        self._leader = 0
+
+    def adopt(self, pid: int) -> None:
+        self._leader = pid
+
+    def memory(self) -> int:
+        """Return the bytes that are resident now, in all of the processes."""
+        total = 0
+        for member in self._update():
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
+        return total
+
+    def kill(self) -> None:
+        """End and reap them all. One may fork as it is ended, so look again until none is left."""
+        if self._leader and sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._leader, signal.SIGKILL)
+        while members := self._update():
+            for member in members:
+                with suppress(psutil.Error):
+                    member.kill()
+            _, survivors = psutil.wait_procs(members, _DEATH_SECONDS)
+            self._strangers.update(survivors)  # Such as those of another user.
+
+    def _update(self) -> set[psutil.Process]:
+        known = {member for member in self._members if member.is_running()}
+        found = filter(self._is_ours, self._parent.children(recursive=True))
+        self._members = known.union(found) - self._strangers
+        return self._members
+
+    def _is_ours(self, process: psutil.Process) -> bool:
+        """A shell that `exec`s this process leaves it the shell's jobs, and they too may fork."""
+        try:
+            if sys.platform != "win32" and os.getsid(process.pid) == os.getsid(0):
+                return False
+            return not self._strangers or self._strangers.isdisjoint(process.parents())
+        except (OSError, psutil.Error):
+            return False

@@ -1,0 +1,166 @@
+"""Delta debugging: from a failing input to a small one that fails in the same way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from time import perf_counter
+
+from sokoban.level import Level
+from sokoban.tester import suite
+from sokoban.tester.program import Program
+from sokoban.tester.reductions import chunks, complexity, reductions
+from sokoban.tester.verdicts import Failure, first_fault, judge
+
+_SECONDS = 10  # For all the trials, or else twice the time limit.
+_TRIAL_SHARE = 1 / 20  # A trial's part of the time limit, unless the program is known to need more.
+_SLOWDOWN = 3  # How many times slower than before a program may be in a trial.
+
+
+def shrink(failure: Failure, program: Program, seed: int, start_up: float) -> Failure:
+    """Return the simplest failure found. Each one is a real run under the program's own limits.
+
+    Args:
+        start_up: The seconds of the program's quickest run, or 0.
+    """
+    failure = _earlier_fault(failure, program) or failure
+    is_slow = failure.verdict == "time-limit"
+    needed = _SLOWDOWN * (start_up if is_slow else failure.run.seconds)
+    limit = min(program.time_limit, max(needed, program.time_limit * _TRIAL_SHARE))
+    seconds = max(_SECONDS, 2 * program.time_limit) / (2 if is_slow else 1)
+    history = _Shrinker(failure, program._replace(time_limit=limit), seconds).run(seed)
+    return _confirmed(history, program) if is_slow else history[-1]
+
+
+def _earlier_fault(failure: Failure, program: Program) -> Failure | None:
+    """Prefer a wrong line that the program printed before it met a limit."""
+    if failure.verdict not in ("time-limit", "memory-limit"):
+        return None
+    output = failure.run.output[: failure.run.output.rfind(b"\n") + 1]
+    answered = failure.levels[: output.count(b"\n")]
+    fault = first_fault(answered, failure.run._replace(output=output))
+    if fault is None or fault.case is None:
+        return None
+    outcome = judge(program, answered[: fault.case + 1])
+    return outcome if isinstance(outcome, Failure) else None
+
+
+def _confirmed(history: list[Failure], program: Program) -> Failure:
+    """A hang that outlasts a trial outlasts the limit too. A slow search needs its whole board."""
+    whole_boards = min(history, key=lambda failure: len(failure.levels))
+    for trial in history[-1:] if whole_boards is history[-1] else [history[-1], whole_boards]:
+        if trial is not history[0]:
+            outcome = judge(program, trial.levels)
+            if isinstance(outcome, Failure):
+                return outcome if outcome.is_like(trial) else history[0]
+    return history[0]
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+class _Shrinker:
+    def __init__(self, failure: Failure, program: Program, seconds: float) -> None:
+        self._history = [failure]
+        self._program = program
+        self._deadline = perf_counter() + seconds
+        self._passed: set[tuple[Level, ...]] = set()
+
+    def run(self, seed: int) -> list[Failure]:
+        """Return each failure that was kept, the simplest last."""
+        with suppress(_OutOfTimeError):
+            self._drop_cases()
+            is_limit = self._history[0].run.limit_met in ("time", "memory")
+            if not is_limit and not all(map(suite.is_small, self._levels)):
+                self._start_from_small_levels(seed)
+            while self._simplify_boards():
+                self._drop_cases()
+        return self._history
+
+    @property
+    def _levels(self) -> Sequence[Level]:
+        return self._history[-1].levels
+
+    def _trial(self, levels: Sequence[Level]) -> Failure | None:
+        if tuple(levels) in self._passed:
+            return None
+        if perf_counter() >= self._deadline:
+            raise _OutOfTimeError
+        outcome = judge(self._program, levels)
+        if isinstance(outcome, Failure) and outcome.is_like(self._history[0]):
+            return outcome
+        self._passed.add(tuple(levels))
+        return None
+
+    def _keep_first(self, inputs: Iterable[Sequence[Level]]) -> bool:
+        failure = next(filter(None, map(self._trial, inputs)), None)
+        self._history += [failure] if failure else []
+        return failure is not None
+
+    def _drop_cases(self) -> None:
+        while self._keep_first(self._with_fewer_cases()):
+            pass
+
+    def _with_fewer_cases(self) -> Iterator[Sequence[Level]]:
+        """Try the case at fault alone and after its neighbour, and then leave out each chunk."""
+        failure, levels = self._history[-1], self._levels
+        case = failure.run.output.count(b"\n") if failure.case is None else failure.case
+        guesses = levels[case : case + 1], levels[max(0, case - 1) : case + 1], levels[: case + 1]
+        yield from (guess for guess in guesses if 0 < len(guess) < len(levels))
+        for cut in islice(chunks(range(len(levels))), 1, None):
+            yield [*levels[: cut[0]], *levels[cut[-1] + 1 :]]
+
+    def _start_from_small_levels(self, seed: int) -> None:
+        """Cutting may end in a local minimum, which a failure on a fresh, small level skips."""
+        if len(self._levels) > 2 and self._keep_first([[suite.SIMPLEST] * len(self._levels)]):
+            return
+        if self._keep_first(suite.small_batches(seed)):
+            self._drop_cases()
+
+    def _simplify_boards(self) -> bool:
+        """Cut each board for as long as the failure stays. Return whether any was cut."""
+        before = len(self._history)
+        if len(self._levels) == 1 and self._fails_among_others():
+            while self._keep_one_of_many(reductions(self._levels[0])):
+                pass
+        else:
+            for case in reversed(range(len(self._levels))):
+                while self._keep_first(self._with_a_simpler(case)):
+                    pass
+        return len(self._history) > before
+
+    def _with_a_simpler(self, case: int) -> Iterator[Sequence[Level]]:
+        levels = self._levels
+        if complexity(suite.SIMPLEST) < complexity(levels[case]):
+            yield [*levels[:case], suite.SIMPLEST, *levels[case + 1 :]]
+        for simpler in reductions(levels[case]):
+            if levels.count(levels[case]) > 1:  # The failure may need a level to come twice.
+                yield [simpler if level == levels[case] else level for level in levels]
+            yield [*levels[:case], simpler, *levels[case + 1 :]]
+
+    def _fails_among_others(self) -> bool:
+        """Return whether many boards can be tried in one run, which spares the start-ups."""
+        if self._history[0].run.limit_met:
+            return False
+        return self._trial([suite.SIMPLEST, *self._levels, suite.SIMPLEST]) is not None
+
+    def _keep_one_of_many(self, levels: Iterator[Level]) -> bool:
+        size = 1
+        while group := list(islice(levels, size)):
+            if self._keep_one_of(group):
+                return True
+            size = min(4 * size, suite.MAX_CASES)
+        return False
+
+    def _keep_one_of(self, group: Sequence[Level]) -> bool:
+        if len(group) == 1:
+            return self._keep_first([group])
+        failure = self._trial(group)
+        if failure is None:
+            return False
+        if failure.case is not None and self._keep_first([[group[failure.case]]]):
+            return True
+        half = len(group) // 2
+        return self._keep_one_of(group[:half]) or self._keep_one_of(group[half:])

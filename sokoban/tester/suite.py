@@ -1,0 +1,121 @@
+"""The batches that a program is tested on.
+
+The first ones are within the reach of any breadth-first search, even one over moves in Python, and
+between them they have every kind of level. So a slow program's wrong answers are found as well.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sokoban.generator import STYLES, generate
+from sokoban.generator.rng import RandomGenerator
+from sokoban.level import Level
+
+MAX_CASES, MAX_CELLS, MAX_BOXES = 100, 256, 5
+
+SIMPLEST = Level("#####|#@$.#|#####")
+
+_SMALL_CELLS, _SMALL_BOXES = 40, 2
+_SMALL_SEEDS = 3
+
+_SAMPLE = Level("#########|#  $@$..#|#   #####|#########")
+_ONE_PUSH = (
+    SIMPLEST,
+    Level("#####|#.$@#|#####"),
+    Level("###|#@#|#$#|#.#|###"),
+    Level("###|#.#|#$#|#@#|###"),
+)
+_NO_PUSH = Level("####|#@*#|####"), Level("###|#*#|#@#|###")
+_LONG_ANSWERS: tuple[Level, ...] = ()
+
+Request = dict[str, Any]
+"""Arguments for `generate`."""
+
+
+class Batch(NamedTuple):
+    """The input of one run: some given levels, and some to be generated."""
+
+    name: str
+    given: Sequence[Level] = ()
+    requests: Sequence[Request] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.given) + sum(int(request["count"]) for request in self.requests)
+
+    def levels(self, seed: int) -> list[Level]:
+        """The generated ones are shuffled, so that every kind and size follows every other."""
+        rng = RandomGenerator(seed % 2**64, int.from_bytes(self.name.encode(), "big"))
+        made = [
+            level
+            for request in self.requests
+            for level in generate(**request, seed=rng.below(1 << 53))
+        ]
+        return [*self.given, *rng.shuffled(made)]
+
+
+def _each(count: int, styles: Sequence[str] = STYLES, **request: object) -> list[Request]:
+    return [{"count": count, "style": style, **request} for style in styles]
+
+
+def _within(cells: int, least_side: int = 3) -> Request:
+    sides = least_side, cells // least_side
+    return {"rows": sides, "cols": sides, "max_cells": cells}
+
+
+def _full_size(count: int, styles: Sequence[str], **request: object) -> list[Request]:
+    """Return requests for a square, for wide boards and for tall ones."""
+    shapes = [(16, 16), (12, 21), (21, 12), (6, 42), (42, 6)]
+    return [
+        each
+        for rows, cols in shapes
+        for each in _each(count, styles, rows=rows, cols=cols, **request)
+    ]
+
+
+_SMALL, _ANY = _within(_SMALL_CELLS), _within(MAX_CELLS)
+_TIGHT = "narrow", "rubble"
+
+_SMALL_BATCHES = (
+    Batch("small edge cases", _NO_PUSH, _each(24, **_SMALL, boxes=(1, 2), edge=True)),
+    Batch("small levels", (), _each(25, **_within(_SMALL_CELLS, 4), boxes=2)),
+    Batch("small puzzles", (), _each(25, **_within(_SMALL_CELLS, 5), boxes=(1, 2), min_pushes=5)),
+)
+
+BATCHES = (
+    Batch("the sample", [_SAMPLE]),
+    Batch("one box", [*_ONE_PUSH, _ONE_PUSH[-1]], _each(10, **_within(36), boxes=1)),
+    *_SMALL_BATCHES,
+    Batch("crowded edge cases", (), _each(24, _TIGHT, **_within(36, 4), boxes=(3, 5), edge=True)),
+    Batch("extreme shapes", (), _each(12, _TIGHT, **_ANY, boxes=1, edge=True)),
+    Batch("short answers at full size", (), _full_size(5, STYLES, boxes=(2, 5), max_moves=8)),
+    Batch(
+        "puzzles",
+        (),
+        [
+            *_each(15, _TIGHT, **_within(56, 6), boxes=2, min_pushes=8),
+            *_each(20, ["narrow"], **_within(56, 6), boxes=3, min_pushes=7),
+            *_each(20, ["narrow"], **_within(49, 5), boxes=(4, 5)),
+        ],
+    ),
+    Batch("long answers", _LONG_ANSWERS, _full_size(1, ["narrow"], boxes=2, max_pushes=12)),
+    # A search that is too slow meets the limit on any one of these, which is then all its input.
+    Batch("open rooms", (), _each(3, ["open"], rows=16, cols=16, boxes=MAX_BOXES)),
+    Batch("medium levels", (), _each(25, **_within(100, 6), boxes=(3, 5))),
+    Batch("edge cases of any size", (), _each(24, **_ANY, boxes=(1, 5), edge=True)),
+    Batch("full size", (), _full_size(5, STYLES, boxes=MAX_BOXES)),
+    Batch("hard levels", (), _full_size(1, _TIGHT, boxes=MAX_BOXES, hard=30)),
+)
+
+
+def is_small(level: Level) -> bool:
+    return len(level.tiles) <= _SMALL_CELLS and len(level.boxes) <= _SMALL_BOXES
+
+
+def small_batches(seed: int) -> Iterator[list[Level]]:
+    """Yield batches of small levels, other than those of this seed."""
+    for other in range(seed + 1, seed + 1 + _SMALL_SEEDS):
+        for batch in _SMALL_BATCHES:
+            yield batch.levels(other)

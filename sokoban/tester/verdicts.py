@@ -1,0 +1,87 @@
+"""A judge's verdict on one run."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from sokoban.answers import UnsolvedError, pair_by_line
+from sokoban.errors import FormatError, IllegalMoveError, counted
+from sokoban.formats import judge_file, source
+from sokoban.formats.entry import Entry, Header
+from sokoban.level import Level
+from sokoban.tester.program import OUTPUT_LIMIT, Program, Run
+
+Verdict = Literal["wrong-answer", "presentation", "time-limit", "memory-limit", "crash"]
+
+
+class Failure(NamedTuple):
+    """A run on `levels` that is not accepted.
+
+    Attributes:
+        case: The index of the level at fault, if one is.
+        answer: The program's line for that level, if it printed one.
+    """
+
+    verdict: Verdict
+    reason: str
+    levels: Sequence[Level]
+    run: Run
+    case: int | None = None
+    answer: str | None = None
+
+    def is_like(self, other: Failure) -> bool:
+        is_other_crash = self.verdict == "crash" and self.run.status != other.run.status
+        return self.verdict == other.verdict and not is_other_crash
+
+
+def input_of(levels: Sequence[Level]) -> str:
+    return "".join(judge_file.write(map(Entry, levels), Header()))
+
+
+def judge(program: Program, levels: Sequence[Level]) -> Run | Failure:
+    """Run the program on the levels, and return the run if it is accepted."""
+    run = program.run(input_of(levels))
+    if run.limit_met == "time":
+        return Failure("time-limit", f"still running after {program.time_limit:g} s", levels, run)
+    if run.limit_met == "memory":
+        return Failure("memory-limit", f"took over {megabytes(program.memory_limit)}", levels, run)
+    if run.limit_met == "output":
+        return Failure("presentation", f"printed over {megabytes(OUTPUT_LIMIT)}", levels, run)
+    if run.status:
+        return Failure("crash", _ending(run.status), levels, run)
+    return first_fault(levels, run) or run
+
+
+def first_fault(levels: Sequence[Level], run: Run) -> Failure | None:
+    """Rule on the output alone, by the rules of a contest's checker."""
+    try:
+        lines = source.lines_of(source.decoded(iter([run.output]), source.DEFAULT_ENCODING))
+        answers = list(pair_by_line(map(Entry, levels), lines, "wasd"))
+    except FormatError as error:
+        return Failure("presentation", error.cause, levels, run)
+    for case, answer in enumerate(answers):
+        try:
+            answer.solution()
+        except (FormatError, IllegalMoveError, UnsolvedError) as fault:
+            verdict: Verdict = "presentation" if isinstance(fault, FormatError) else "wrong-answer"
+            reason = str(fault)
+            if not answers[-1].games:  # Then a line may be missing above, which shifts the rest.
+                printed = counted(sum(bool(each.games) for each in answers), "line")
+                reason = f"printed {printed} for {counted(len(levels), 'case')}"
+            return Failure(verdict, reason, levels, run, case, next(iter(answer.games), None))
+    return None
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 2**20:.4g} MB"
+
+
+def _ending(status: int) -> str:
+    if status > 0:
+        return f"exited with status {status}"
+    with suppress(ValueError):
+        return f"was ended by {signal.Signals(-status).name}"
+    return f"was ended by signal {-status}"

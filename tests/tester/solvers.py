@@ -1,0 +1,154 @@
+"""Students' solvers. Each is one textbook program, with a mistake edited into its source."""
+
+from typing import NamedTuple
+
+BFS_OVER_MOVES = """\
+import subprocess, sys
+from collections import deque
+
+STEPS = {"W": (-1, 0), "A": (0, -1), "S": (1, 0), "D": (0, 1)}
+
+def cells(grid, tiles):
+    return {(r, c) for r in range(n) for c in range(m) if grid[r][c] in tiles}
+
+def is_stuck(r, c, boxes):
+    if (r, c) in targets: return False
+    return {(r - 1, c), (r + 1, c)} & walls and {(r, c - 1), (r, c + 1)} & walls
+
+def path(state):
+    moves = ""
+    while seen[state]:
+        state, letter = seen[state]
+        moves = letter + moves
+    return moves
+
+def search(start):
+    queue = deque([start])
+    seen[start] = None
+    while queue:
+        (r, c), boxes = state = queue.popleft()
+        if boxes == targets: return path(state)
+        for letter, (dr, dc) in STEPS.items():
+            ahead, beyond, after = (r + dr, c + dc), (r + 2 * dr, c + 2 * dc), boxes
+            if ahead in walls: continue
+            if ahead in boxes:
+                if beyond in walls or beyond in boxes: continue
+                after = boxes - {ahead} | {beyond}
+                if is_stuck(*beyond, after): continue
+            if (key := (ahead, after)) not in seen:
+                seen[key] = state, letter
+                queue.append(key)
+    return ""
+
+walls, seen = set(), {}
+for case in range(int(input())):
+    n, m = map(int, input().split())
+    grid = [input() for _ in range(n)]
+    walls = cells(grid, "#")
+    targets = cells(grid, ".XO")
+    boxes = frozenset(cells(grid, "xX"))
+    player = min(cells(grid, "oO"))
+    seen = {}
+    answer = search((player, boxes))
+    print(answer)
+"""
+
+
+class Mistake(NamedTuple):
+    """`least` is the cases, boxes and cells that a shrunk input must not exceed, if any."""
+
+    verdict: str
+    old: str
+    new: str
+    least: tuple[int, int, int] | None = (1, 2, 40)
+
+    def source(self):
+        assert BFS_OVER_MOVES.count(self.old) == 1
+        return BFS_OVER_MOVES.replace(self.old, self.new)
+
+
+WRONG, FORM, CRASH, TIME = "wrong-answer", "presentation", "crash", "time-limit"
+READ, PRINT, SOLVE = "input() for _", "print(answer)", "answer = search((player, boxes))"
+STUCK = "if is_stuck(*beyond, after)"
+PAIR = 2, 2, 40
+
+MISTAKES = {
+    # Reading
+    "rows and columns swapped": Mistake(CRASH, "n, m = map", "m, n = map"),
+    "a row read as a word": Mistake(CRASH, READ, "input().split()[0] for _"),
+    "spaces stripped": Mistake(WRONG, READ, "input().replace(' ', '').ljust(m, '#') for _"),
+    "last inner column lost": Mistake(
+        WRONG, "if ahead in walls", "if c + dc >= m - 2 or ahead in walls"
+    ),
+    "sizes of one digit": Mistake(CRASH, "input().split())", "input()[:3:2])", (1, 1, 30)),
+    "a fixed 16x16 array": Mistake(
+        CRASH, "    walls = c", "    ([[0] * 16] * 16)[n - 1][m - 1]\n    walls = c", (1, 1, 51)
+    ),
+    "rows cut at 64 tiles": Mistake(CRASH, READ, "input()[:64].ljust(m, '#') for _", (1, 1, 198)),
+    "at most 64 cases": Mistake(
+        WRONG, "range(int(input()))", "range(min(int(input()), 64))", (65, 2, 40)
+    ),
+    "target under the player lost": Mistake(WRONG, '".XO"', '".X"'),
+    "target under a box lost": Mistake(WRONG, '".XO"', '".O"'),
+    "O is no player": Mistake(CRASH, '"oO"', '"o"'),
+    "X is no box": Mistake(WRONG, '"xX"', '"x"'),
+    "at most 4 boxes": Mistake(
+        WRONG, 'cells(grid, "xX")', 'sorted(cells(grid, "xX"))[:4]', (1, 5, 40)
+    ),
+    # Between cases
+    "visited set kept": Mistake(WRONG, "    seen = {}\n", "", PAIR),
+    "walls kept": Mistake(WRONG, "    walls = c", "    walls |= c", PAIR),
+    "no line for a solved start": Mistake(WRONG, PRINT, "if answer: print(answer)", PAIR),
+    # Rules and pruning
+    "goal tested only after a move": Mistake(
+        WRONG, "return path(state)", "return path(state) or 'W'"
+    ),
+    "one box on a target wins": Mistake(WRONG, "boxes == targets", "boxes & targets"),
+    "pushes a box into a box": Mistake(
+        WRONG,
+        " or beyond in boxes: continue\n                after = boxes - {ahead} | {beyond}",
+        ": continue\n                if beyond in boxes: beyond = r + 3 * dr, c + 3 * dc\n                if beyond in walls or beyond in boxes: continue\n                after = boxes - {ahead} | {beyond}",
+    ),
+    "boxes on targets are stuck": Mistake(
+        WRONG, STUCK, "if ahead in targets or is_stuck(*beyond, after)"
+    ),
+    "a target in a corner is dead": Mistake(WRONG, "if (r, c) in targets: return False", "pass"),
+    "two boxes side by side are dead": Mistake(
+        WRONG,
+        "    return {(r - 1",
+        "    return (r, c + 1) in boxes and (r - 1, c) in walls or {(r - 1",
+    ),
+    "never pushes away from the targets": Mistake(
+        WRONG,
+        STUCK,
+        "far = lambda p: min(abs(p[0] - y) + abs(p[1] - x) for y, x in targets)\n                if far(beyond) > max(1, far(ahead))",
+    ),
+    "cells kept in 7 bits": Mistake(
+        WRONG,
+        "if ahead in walls",
+        "if ahead[0] * m + ahead[1] > 127 or ahead in walls",
+        (1, 1, 150),
+    ),
+    # Writing
+    "up and down swapped": Mistake(WRONG, PRINT, "print(answer.translate({87: 83, 83: 87}))"),
+    "path backwards": Mistake(WRONG, "letter + moves", "moves + letter"),
+    "answer cut at 255 moves": Mistake(WRONG, PRINT, "print(answer[:255])", (1, 3, 256)),
+    "recursion depth": Mistake(
+        CRASH,
+        "def search",
+        "path = lambda s: path(seen[s][0]) + seen[s][1] if seen[s] else ''\ndef search",
+        (1, 3, 256),
+    ),
+    "letters UDLR": Mistake(FORM, PRINT, "print(answer.translate(str.maketrans('WASD', 'ULDR')))"),
+    "lower case": Mistake(FORM, PRINT, "print(answer.lower())"),
+    "case numbers": Mistake(FORM, PRINT, "print(f'Case {case + 1}: {answer}')"),
+    "blank line between cases": Mistake(FORM, PRINT, "print(answer + '\\n')", PAIR),
+    # Limits
+    "BFS over moves": Mistake(TIME, PRINT, "print(answer, flush=True)", (1, 5, 256)),
+    "hangs on a solved start": Mistake(TIME, PRINT, "while not answer: pass\n    print(answer)"),
+    "memory hog": Mistake("memory-limit", SOLVE, f"table = b'1' * (400 << 20)\n    {SOLVE}"),
+    "flood": Mistake(FORM, PRINT, "while True: print(answer * 999 + 'W' * 999)"),
+    "leaves a child and fails": Mistake(
+        CRASH, PRINT, "subprocess.Popen(['sleep', '60'], start_new_session=True)\n    sys.exit(3)"
+    ),
+}
