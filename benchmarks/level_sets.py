@@ -15,7 +15,7 @@ def level_set(name):
     if name in ("bred", "slow"):
         return list(sokoban.load(LEVELS / f"{name}.txt"))
     if name == "hard":  # Bred against today's solver, so a change to the search changes them.
-        return generated(16, 16, 5, style="rubble", hard=100)
+        return generated(16, 16, 5, style="rubble", hard=100, against="auto")
     if name == "narrow":
         shapes = NARROW_SHAPES + [shape[::-1] for shape in NARROW_SHAPES]
         return [level for shape in shapes for level in generated(*shape, 10, style="rubble")]

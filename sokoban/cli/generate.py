@@ -17,12 +17,13 @@ from sokoban.formats import json_lines, writer
 from sokoban.formats.entry import Entry
 from sokoban.generator import SPLITS, STYLES, GeneratedLevel, GenerationError, generate
 from sokoban.generator.generation import DEFAULT_MAX_TRIES, DEFAULT_STYLE
+from sokoban.generator.hardness import OPPONENTS
 from sokoban.moves import count_pushes
 
 _BOUNDS = ("min_moves", "max_moves", "min_pushes", "max_pushes")
 _REQUEST = (
     *("rows", "cols", "boxes", "count", "seed", "style", *_BOUNDS, "optimal", "split", "hard"),
-    *("max_cells", "edge", "max_tries", "time_limit", "memory_limit", "jobs"),
+    *("max_cells", "edge", "against", "max_tries", "time_limit", "memory_limit", "jobs"),
 )
 _FORMATS_WITH_AN_END = ("judge", "slc")
 _REDRAW_SECONDS = 0.1
@@ -55,6 +56,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=options.positive,
         metavar="EFFORT",
         help="breed each level to be slow to solve, searching EFFORT thousand positions (try 500)",
+    )
+    add(
+        "--against",
+        choices=OPPONENTS,
+        default="plain",
+        help="what --hard defeats: plain BFS and greedy search (the default), or this solver",
     )
     add(
         "--max-tries",

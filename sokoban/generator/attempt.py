@@ -1,6 +1,6 @@
 """One try at a level. Its board depends on the recipe, the try's number and proven values alone.
 
-The exception is `hard`, which goes by the nodes that the solver spends. A try that is too hard to
+The exceptions are `hard` and `edge`, which go by what the solver does. A try that is too hard to
 prove has no board. That goes by counted work and bytes, never by the clock, so that a run repeats.
 """
 
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sokoban._limits import Limits
 from sokoban._path import full_walk
 from sokoban.generator.edge_cases import KINDS, EdgeCases
+from sokoban.generator.hardness import Hardness, hardness_of
 from sokoban.generator.mutation import Mutator
 from sokoban.generator.product import fingerprint, split_of
 from sokoban.generator.reverse_play.levels import reverse_play
@@ -96,7 +97,7 @@ class _Maker:
         self._limit_met: str | None = None
 
     def make(self, number: int) -> Attempt:
-        sizes, style, seed, moves, pushes, optimal, _, hard, edge = self._recipe
+        sizes, style, seed, moves, pushes, optimal, _, hard, _, edge = self._recipe
         if edge:
             return self._edge_case(number)
         rows, cols, boxes = sizes.only or sizes.draw(self._rng(number))
@@ -188,22 +189,27 @@ class _Maker:
     def _breed(
         self, level: Level, proof: Proof, mutator: Mutator, effort: int
     ) -> tuple[Level, Proof]:
-        """Keep each mutant that `solve` spends no fewer nodes on, until effort or time is spent."""
+        """Keep each mutant that is no easier, until the effort or the time is spent."""
         recipe = self._recipe
         budget = self._spent + effort * _NODES_AN_EFFORT
         self._breeding_ends = perf_counter() + self._seconds
-        hardness = self._solve(level, None, budget).nodes
+        kept = self._solve(level, None, budget)
+        hardness = start = self._measure(level, kept, budget)
         while self._spent < budget and perf_counter() < self._breeding_ends:
             self._spent += _SETUP_NODES
             mutant = mutator.mutant(level)
             if mutant is None or not self._is_in_split(mutant):
                 continue
-            trial = self._solve(mutant, None, _LEAP * (hardness + _SETUP_NODES))
-            if trial.solution is None or trial.nodes < hardness:
+            node_limit = _LEAP * (max(kept.nodes, hardness.spent) + _SETUP_NODES)
+            trial = self._solve(mutant, None, node_limit)
+            if trial.solution is None:
+                continue
+            measured = self._measure(mutant, trial, node_limit)
+            if not measured.is_as_hard(hardness, start):
                 continue
             found = self._prove(mutant) if recipe.moves or recipe.pushes else Proof(trial.solution)
             if found:
-                level, proof, hardness = mutant, found, trial.nodes
+                level, proof, kept, hardness = mutant, found, trial, measured
         if perf_counter() >= self._breeding_ends:
             self._limit_met = "time_limit"
         self._breeding_ends = inf
@@ -211,15 +217,22 @@ class _Maker:
             proof = self._prove(level) or proof
         return level, proof
 
+    def _measure(self, level: Level, solved: Result, node_limit: float) -> Hardness:
+        hardness = hardness_of(level, solved, self._recipe.against, self._within(node_limit))
+        self._check_in()
+        self._spent += hardness.spent
+        return hardness
+
+    def _within(self, node_limit: float, work_limit: float = inf) -> Limits:
+        seconds = max(0, min(self._deadline, self._breeding_ends) - perf_counter())
+        return self._limits.replace(
+            time_limit=seconds, node_limit=node_limit, work_limit=work_limit, threads=1
+        )
+
     def _solve(self, level: Level, goal: Objective | None, node_limit: float = inf) -> Result:
         """Search within all of the try's limits. Those of breeding only leave it unsolved."""
         self._check_in()  # A quick search never reports, and one try may make thousands.
-        limits = self._limits.replace(
-            time_limit=max(0, min(self._deadline, self._breeding_ends) - perf_counter()),
-            node_limit=node_limit,
-            work_limit=self._seconds * _WORK_A_SECOND if goal else inf,
-            threads=1,
-        )
+        limits = self._within(node_limit, self._seconds * _WORK_A_SECOND if goal else inf)
         result = solve_within(level, limits, optimal=goal)
         if result.status == "memory-limit":
             raise _LimitError("memory-limit", "memory_limit")

@@ -21,6 +21,7 @@ from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
 from sokoban.generator.sizes import Sizes, Span
 
 if TYPE_CHECKING:
+    from sokoban.generator.hardness import Opponent
     from sokoban.level import Level
     from sokoban.result import Objective
 
@@ -59,6 +60,7 @@ def generate(
     exclude: Iterable[Level] = (),
     edge: bool = False,
     hard: int | None = None,
+    against: Opponent = "plain",
     max_tries: int = DEFAULT_MAX_TRIES,
     time_limit: float | None = None,
     memory_limit: int | None = None,
@@ -82,7 +84,8 @@ def generate(
         split: Keep to one of three sets that share no level, whatever their seeds.
         exclude: Levels to keep out, with their rotations and mirror images.
         edge: Make edge cases, of each kind in turn. A level's title names its kind.
-        hard: Breed each level to be slow for `solve`, searching this many thousand positions.
+        hard: Breed each level to be slow to solve, searching this many thousand positions.
+        against: For whom: "plain" is both BFS and greedy search, and "auto" is `solve`.
         time_limit: Seconds for breeding a level, and for each proof. A proof's are counted as
             work, so that the run repeats, and last longer on a slow machine.
         memory_limit: Bytes for all the searches together.
@@ -94,7 +97,7 @@ def generate(
     sizes = Sizes(rows, cols, boxes, max_cells)
     digest = blake2b(f"{index(seed):x}".encode(), digest_size=8).digest()
     stream = int.from_bytes(digest, "big")
-    recipe = Recipe(sizes, style, stream, moves, pushes, optimal, split, hard, edge)
+    recipe = Recipe(sizes, style, stream, moves, pushes, optimal, split, hard, against, edge)
     recipe.check()
     check_least(0, count=count)
     check_least(1, max_tries=max_tries, jobs=jobs)

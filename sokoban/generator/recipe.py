@@ -6,6 +6,7 @@ from operator import index
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sokoban.errors import InputError, check_choice
+from sokoban.generator.hardness import OPPONENTS, Opponent
 from sokoban.generator.product import SPLITS, Split
 from sokoban.generator.reverse_play import levels
 from sokoban.solver import OBJECTIVES
@@ -55,6 +56,7 @@ class Recipe(NamedTuple):
     optimal: Objective | None
     split: Split | None
     hard: int | None
+    against: Opponent
     edge: bool
 
     def check(self) -> None:
@@ -63,6 +65,9 @@ class Recipe(NamedTuple):
         check_choice("optimal", self.optimal, (None, *OBJECTIVES))
         check_choice("split", self.split, (None, *SPLITS))
         check_least(0, hard=self.hard)
+        check_choice("opponent", self.against, OPPONENTS)
+        if self.against != "plain" and not self.hard:
+            raise InputError("only hard levels are bred against a search: give an effort too")
         if self.edge and (self.hard or self.moves or self.pushes):
             raise InputError("edge cases cannot be made hard, or be held to bounds on their length")
 
