@@ -32,9 +32,9 @@ def canonical(level: Level) -> Level:
     """See `Level.canonical`."""
     tiles, width = _cropped(_normalised(level), level.width)
     height = len(tiles) // width
-    forms = _mirror_images(tiles, width) if width >= height else []
+    forms = mirror_images(tiles, width) if width >= height else []
     if height >= width:
-        forms += _mirror_images(_transposed(tiles, width), height)
+        forms += mirror_images(transposed(tiles, width), height)
     width = max(width, height)
     edge = "#" * (width + 3)
     walled = edge + "##".join(split_rows(_with_one_player(min(forms)), width)) + edge
@@ -55,7 +55,7 @@ def _cropped(tiles: str, width: int) -> tuple[str, int]:
     """Cut off the rows of solid wall at both ends, transpose, and cut again."""
     tiles = _without_solid_rows(tiles, width)
     height = len(tiles) // width
-    return _without_solid_rows(_transposed(tiles, width), height), height
+    return _without_solid_rows(transposed(tiles, width), height), height
 
 
 def _without_solid_rows(tiles: str, width: int) -> str:
@@ -64,11 +64,11 @@ def _without_solid_rows(tiles: str, width: int) -> str:
     return tiles[above * width : len(tiles) - below * width]
 
 
-def _transposed(tiles: str, width: int) -> str:
+def transposed(tiles: str, width: int) -> str:
     return "".join([tiles[column::width] for column in range(width)])
 
 
-def _mirror_images(tiles: str, width: int) -> list[str]:
+def mirror_images(tiles: str, width: int) -> list[str]:
     upside_down = "".join(split_rows(tiles, width)[::-1])
     return [tiles, tiles[::-1], upside_down, upside_down[::-1]]
 

@@ -8,8 +8,9 @@ from itertools import accumulate, chain, product
 from typing import TypeVar
 
 from sokoban._limits import Limits
+from sokoban.canonical import transposed
 from sokoban.generator.mutation import PIECES, moved, swapped, without_pockets
-from sokoban.level import Level, find_player, split_rows, trusted_level
+from sokoban.level import Level, find_player, trusted_level
 from sokoban.moves import steps
 from sokoban.solver import solve_within
 
@@ -90,8 +91,7 @@ def _distance(first: int, second: int, width: int) -> int:
 
 
 def _transposed(level: Level) -> Level:
-    columns = zip(*split_rows(level.tiles, level.width), strict=True)
-    return trusted_level("".join(map("".join, columns)), level.height)
+    return trusted_level(transposed(level.tiles, level.width), level.height)
 
 
 def _less_floor(level: Level) -> Iterator[Level]:

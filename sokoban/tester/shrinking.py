@@ -9,6 +9,7 @@ from time import perf_counter
 
 from sokoban.level import Level
 from sokoban.tester import suite
+from sokoban.tester.known_levels import SIMPLEST
 from sokoban.tester.program import Program
 from sokoban.tester.reductions import chunks, complexity, reductions
 from sokoban.tester.verdicts import Failure, first_fault, judge
@@ -53,7 +54,7 @@ def _confirmed(history: list[Failure], program: Program) -> Failure:
         if trial is not history[0]:
             outcome = judge(program, trial.levels)
             if isinstance(outcome, Failure):
-                return outcome if outcome.is_like(trial) else history[0]
+                return outcome if outcome.run.limit_met else history[0]
     return history[0]
 
 
@@ -114,7 +115,7 @@ class _Shrinker:
 
     def _start_from_small_levels(self, seed: int) -> None:
         """Cutting may end in a local minimum, which a failure on a fresh, small level skips."""
-        if len(self._levels) > 2 and self._keep_first([[suite.SIMPLEST] * len(self._levels)]):
+        if len(self._levels) > 2 and self._keep_first([[SIMPLEST] * len(self._levels)]):
             return
         if self._keep_first(suite.small_batches(seed)):
             self._drop_cases()
@@ -133,8 +134,8 @@ class _Shrinker:
 
     def _with_a_simpler(self, case: int) -> Iterator[Sequence[Level]]:
         levels = self._levels
-        if complexity(suite.SIMPLEST) < complexity(levels[case]):
-            yield [*levels[:case], suite.SIMPLEST, *levels[case + 1 :]]
+        if complexity(SIMPLEST) < complexity(levels[case]):
+            yield [*levels[:case], SIMPLEST, *levels[case + 1 :]]
         for simpler in reductions(levels[case]):
             if levels.count(levels[case]) > 1:  # The failure may need a level to come twice.
                 yield [simpler if level == levels[case] else level for level in levels]
@@ -144,7 +145,7 @@ class _Shrinker:
         """Return whether many boards can be tried in one run, which spares the start-ups."""
         if self._history[0].run.limit_met:
             return False
-        return self._trial([suite.SIMPLEST, *self._levels, suite.SIMPLEST]) is not None
+        return self._trial([SIMPLEST, *self._levels, SIMPLEST]) is not None
 
     def _keep_one_of_many(self, levels: Iterator[Level]) -> bool:
         size = 1

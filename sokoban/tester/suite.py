@@ -12,23 +12,12 @@ from typing import Any, NamedTuple
 from sokoban.generator import STYLES, generate
 from sokoban.generator.rng import RandomGenerator
 from sokoban.level import Level
+from sokoban.tester import known_levels as known
 
 MAX_CASES, MAX_CELLS, MAX_BOXES = 100, 256, 5
 
-SIMPLEST = Level("#####|#@$.#|#####")
-
 _SMALL_CELLS, _SMALL_BOXES = 40, 2
-_SMALL_SEEDS = 3
-
-_SAMPLE = Level("#########|#  $@$..#|#   #####|#########")
-_ONE_PUSH = (
-    SIMPLEST,
-    Level("#####|#.$@#|#####"),
-    Level("###|#@#|#$#|#.#|###"),
-    Level("###|#.#|#$#|#@#|###"),
-)
-_NO_PUSH = Level("####|#@*#|####"), Level("###|#*#|#@#|###")
-_LONG_ANSWERS: tuple[Level, ...] = ()
+_SMALL_SEEDS = 4
 
 Request = dict[str, Any]
 """Arguments for `generate`."""
@@ -78,35 +67,39 @@ def _full_size(count: int, styles: Sequence[str], **request: object) -> list[Req
 _SMALL, _ANY = _within(_SMALL_CELLS), _within(MAX_CELLS)
 _TIGHT = "narrow", "rubble"
 
+_TWO_BOX_TRAPS = Batch("near deadlocks, 2 boxes", known.TWO_BOX_TRAPS)
 _SMALL_BATCHES = (
-    Batch("small edge cases", _NO_PUSH, _each(24, **_SMALL, boxes=(1, 2), edge=True)),
+    Batch("small edge cases", known.NO_PUSH, _each(24, **_SMALL, boxes=(1, 2), edge=True)),
     Batch("small levels", (), _each(25, **_within(_SMALL_CELLS, 4), boxes=2)),
-    Batch("small puzzles", (), _each(25, **_within(_SMALL_CELLS, 5), boxes=(1, 2), min_pushes=5)),
+    Batch("small puzzles", (), _each(25, **_within(_SMALL_CELLS, 5), boxes=(1, 2), min_pushes=6)),
 )
 
 BATCHES = (
-    Batch("the sample", [_SAMPLE]),
-    Batch("one box", [*_ONE_PUSH, _ONE_PUSH[-1]], _each(10, **_within(36), boxes=1)),
+    Batch("the sample", [known.SAMPLE]),
+    Batch("one box", known.ONE_PUSH * 2, _each(10, **_within(36), boxes=1)),
     *_SMALL_BATCHES,
+    _TWO_BOX_TRAPS,
+    Batch("near deadlocks, 3 boxes", known.THREE_BOX_TRAPS),
+    Batch("near deadlocks, 4 and 5 boxes", known.CROWDED_TRAPS),
     Batch("crowded edge cases", (), _each(24, _TIGHT, **_within(36, 4), boxes=(3, 5), edge=True)),
-    Batch("extreme shapes", (), _each(12, _TIGHT, **_ANY, boxes=1, edge=True)),
-    Batch("short answers at full size", (), _full_size(5, STYLES, boxes=(2, 5), max_moves=8)),
-    Batch(
-        "puzzles",
-        (),
-        [
-            *_each(15, _TIGHT, **_within(56, 6), boxes=2, min_pushes=8),
-            *_each(20, ["narrow"], **_within(56, 6), boxes=3, min_pushes=7),
-            *_each(20, ["narrow"], **_within(49, 5), boxes=(4, 5)),
-        ],
-    ),
-    Batch("long answers", _LONG_ANSWERS, _full_size(1, ["narrow"], boxes=2, max_pushes=12)),
+    Batch("extreme shapes", known.EXTREME_SHAPES),
+    Batch("one box, any size", (), _each(12, _TIGHT, **_ANY, boxes=1, edge=True)),
+    Batch("short answers at full size", (), _full_size(5, STYLES, boxes=(2, 5), max_moves=12)),
+    Batch("puzzles", (), _each(25, _TIGHT, **_within(64, 6), boxes=2, min_pushes=8)),
+    Batch("long answers", known.LONG_ANSWERS, _full_size(1, ["narrow"], boxes=2, max_pushes=16)),
     # A search that is too slow meets the limit on any one of these, which is then all its input.
     Batch("open rooms", (), _each(3, ["open"], rows=16, cols=16, boxes=MAX_BOXES)),
     Batch("medium levels", (), _each(25, **_within(100, 6), boxes=(3, 5))),
     Batch("edge cases of any size", (), _each(24, **_ANY, boxes=(1, 5), edge=True)),
     Batch("full size", (), _full_size(5, STYLES, boxes=MAX_BOXES)),
-    Batch("hard levels", (), _full_size(1, _TIGHT, boxes=MAX_BOXES, hard=30)),
+    Batch(
+        "hard levels",
+        [known.LONGEST_ANSWER],
+        [
+            *_each(3, _TIGHT, **_within(81, 7), boxes=MAX_BOXES, hard=50),
+            *_full_size(1, ["narrow"], boxes=MAX_BOXES, hard=20),
+        ],
+    ),
 )
 
 
@@ -115,7 +108,8 @@ def is_small(level: Level) -> bool:
 
 
 def small_batches(seed: int) -> Iterator[list[Level]]:
-    """Yield batches of small levels, other than those of this seed."""
-    for other in range(seed + 1, seed + 1 + _SMALL_SEEDS):
+    """Yield batches of small levels, from this seed and the next few."""
+    yield _TWO_BOX_TRAPS.levels(seed)
+    for other in range(seed, seed + _SMALL_SEEDS):
         for batch in _SMALL_BATCHES:
             yield batch.levels(other)

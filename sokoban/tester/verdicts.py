@@ -22,7 +22,7 @@ class Failure(NamedTuple):
 
     Attributes:
         case: The index of the level at fault, if one is.
-        answer: The program's line for that level, if it printed one.
+        answer: The program's line for that level.
     """
 
     verdict: Verdict
@@ -30,7 +30,7 @@ class Failure(NamedTuple):
     levels: Sequence[Level]
     run: Run
     case: int | None = None
-    answer: str | None = None
+    answer: str = ""
 
     def is_like(self, other: Failure) -> bool:
         is_other_crash = self.verdict == "crash" and self.run.status != other.run.status
@@ -62,16 +62,15 @@ def first_fault(levels: Sequence[Level], run: Run) -> Failure | None:
         answers = list(pair_by_line(map(Entry, levels), lines, "wasd"))
     except FormatError as error:
         return Failure("presentation", error.cause, levels, run)
+    if (printed := sum(bool(answer.games) for answer in answers)) < len(levels):
+        reason = f"printed {counted(printed, 'line')} for {counted(len(levels), 'case')}"
+        return Failure("presentation", reason, levels, run)
     for case, answer in enumerate(answers):
         try:
             answer.solution()
         except (FormatError, IllegalMoveError, UnsolvedError) as fault:
             verdict: Verdict = "presentation" if isinstance(fault, FormatError) else "wrong-answer"
-            reason = str(fault)
-            if not answers[-1].games:  # Then a line may be missing above, which shifts the rest.
-                printed = counted(sum(bool(each.games) for each in answers), "line")
-                reason = f"printed {printed} for {counted(len(levels), 'case')}"
-            return Failure(verdict, reason, levels, run, case, next(iter(answer.games), None))
+            return Failure(verdict, str(fault), levels, run, case, answer.games[0])
     return None
 
 

@@ -55,22 +55,40 @@ for case in range(int(input())):
 
 
 class Mistake(NamedTuple):
-    """`least` is the cases, boxes and cells that a shrunk input must not exceed, if any."""
+    """`bounds` are the cases, boxes and cells that a shrunk input must not exceed."""
 
     verdict: str
     old: str
     new: str
-    least: tuple[int, int, int] | None = (1, 2, 40)
+    bounds: tuple[int, int, int] = (1, 2, 40)
 
     def source(self):
         assert BFS_OVER_MOVES.count(self.old) == 1
         return BFS_OVER_MOVES.replace(self.old, self.new)
 
 
-WRONG, FORM, CRASH, TIME = "wrong-answer", "presentation", "crash", "time-limit"
+WRONG, FORM, CRASH = "wrong-answer", "presentation", "crash"
+TIME, MEMORY = "time-limit", "memory-limit"
 READ, PRINT, SOLVE = "input() for _", "print(answer)", "answer = search((player, boxes))"
 STUCK = "if is_stuck(*beyond, after)"
+BLOCKED = "if beyond in walls"
+NEW_LINE = "\n" + " " * 16
+FURTHER = "if beyond in boxes: beyond = r + 3 * dr, c + 3 * dc"
+FAR = "far = lambda at: min(abs(at[0] - y) + abs(at[1] - x) for y, x in targets)"
+BLOCK = "if any({(y + 1, x), (y, x + 1), (y + 1, x + 1)} <= after for y, x in after)"
 PAIR = 2, 2, 40
+RECURSIVE_DFS = """\
+def search(state):
+    seen[state] = None
+    (r, c), boxes = state
+    if boxes == targets: return ""
+    for letter, (dr, dc) in STEPS.items():
+        ahead, beyond = (r + dr, c + dc), (r + 2 * dr, c + 2 * dc)
+        if ahead in walls or ahead in boxes and beyond in walls | boxes: continue
+        key = ahead, boxes - {ahead} | {beyond} if ahead in boxes else boxes
+        if key not in seen and (rest := search(key)) is not None: return letter + rest
+
+def unused(start):"""
 
 MISTAKES = {
     # Reading
@@ -86,7 +104,7 @@ MISTAKES = {
     ),
     "rows cut at 64 tiles": Mistake(CRASH, READ, "input()[:64].ljust(m, '#') for _", (1, 1, 198)),
     "at most 64 cases": Mistake(
-        WRONG, "range(int(input()))", "range(min(int(input()), 64))", (65, 2, 40)
+        FORM, "range(int(input()))", "range(min(int(input()), 64))", (65, 2, 40)
     ),
     "target under the player lost": Mistake(WRONG, '".XO"', '".X"'),
     "target under a box lost": Mistake(WRONG, '".XO"', '".O"'),
@@ -98,17 +116,13 @@ MISTAKES = {
     # Between cases
     "visited set kept": Mistake(WRONG, "    seen = {}\n", "", PAIR),
     "walls kept": Mistake(WRONG, "    walls = c", "    walls |= c", PAIR),
-    "no line for a solved start": Mistake(WRONG, PRINT, "if answer: print(answer)", PAIR),
+    "no line for a solved start": Mistake(FORM, PRINT, "if answer: print(answer)", PAIR),
     # Rules and pruning
     "goal tested only after a move": Mistake(
         WRONG, "return path(state)", "return path(state) or 'W'"
     ),
     "one box on a target wins": Mistake(WRONG, "boxes == targets", "boxes & targets"),
-    "pushes a box into a box": Mistake(
-        WRONG,
-        " or beyond in boxes: continue\n                after = boxes - {ahead} | {beyond}",
-        ": continue\n                if beyond in boxes: beyond = r + 3 * dr, c + 3 * dc\n                if beyond in walls or beyond in boxes: continue\n                after = boxes - {ahead} | {beyond}",
-    ),
+    "pushes two boxes at once": Mistake(WRONG, BLOCKED, f"{FURTHER}{NEW_LINE}{BLOCKED}"),
     "boxes on targets are stuck": Mistake(
         WRONG, STUCK, "if ahead in targets or is_stuck(*beyond, after)"
     ),
@@ -118,35 +132,35 @@ MISTAKES = {
         "    return {(r - 1",
         "    return (r, c + 1) in boxes and (r - 1, c) in walls or {(r - 1",
     ),
+    "a 2x2 block is dead, on targets too": Mistake(
+        WRONG, STUCK, f"{BLOCK} or {STUCK[3:]}", (1, 4, 42)
+    ),
     "never pushes away from the targets": Mistake(
-        WRONG,
-        STUCK,
-        "far = lambda p: min(abs(p[0] - y) + abs(p[1] - x) for y, x in targets)\n                if far(beyond) > max(1, far(ahead))",
+        WRONG, STUCK, f"{FAR}{NEW_LINE}if far(beyond) > max(1, far(ahead))"
+    ),
+    "visited set ignores the player": Mistake(
+        WRONG, STUCK, "if any(after == old for _, old in seen) or is_stuck(*beyond, after)"
     ),
     "cells kept in 7 bits": Mistake(
         WRONG,
         "if ahead in walls",
         "if ahead[0] * m + ahead[1] > 127 or ahead in walls",
-        (1, 1, 150),
+        (1, 1, 160),
     ),
     # Writing
     "up and down swapped": Mistake(WRONG, PRINT, "print(answer.translate({87: 83, 83: 87}))"),
     "path backwards": Mistake(WRONG, "letter + moves", "moves + letter"),
     "answer cut at 255 moves": Mistake(WRONG, PRINT, "print(answer[:255])", (1, 3, 256)),
-    "recursion depth": Mistake(
-        CRASH,
-        "def search",
-        "path = lambda s: path(seen[s][0]) + seen[s][1] if seen[s] else ''\ndef search",
-        (1, 3, 256),
-    ),
+    "recursion depth": Mistake(CRASH, "def search(start):", RECURSIVE_DFS, (1, 3, 42)),
     "letters UDLR": Mistake(FORM, PRINT, "print(answer.translate(str.maketrans('WASD', 'ULDR')))"),
     "lower case": Mistake(FORM, PRINT, "print(answer.lower())"),
     "case numbers": Mistake(FORM, PRINT, "print(f'Case {case + 1}: {answer}')"),
     "blank line between cases": Mistake(FORM, PRINT, "print(answer + '\\n')", PAIR),
     # Limits
-    "BFS over moves": Mistake(TIME, PRINT, "print(answer, flush=True)", (1, 5, 256)),
+    "BFS over moves": Mistake(MEMORY, PRINT, "print(answer, flush=True)", (1, 5, 256)),
+    "visited set as a list": Mistake(TIME, "not in seen:", "not in list(seen):", (1, 5, 256)),
     "hangs on a solved start": Mistake(TIME, PRINT, "while not answer: pass\n    print(answer)"),
-    "memory hog": Mistake("memory-limit", SOLVE, f"table = b'1' * (400 << 20)\n    {SOLVE}"),
+    "memory hog": Mistake(MEMORY, SOLVE, f"table = b'1' * (400 << 20)\n    {SOLVE}"),
     "flood": Mistake(FORM, PRINT, "while True: print(answer * 999 + 'W' * 999)"),
     "leaves a child and fails": Mistake(
         CRASH, PRINT, "subprocess.Popen(['sleep', '60'], start_new_session=True)\n    sys.exit(3)"
