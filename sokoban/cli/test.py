@@ -88,8 +88,7 @@ class _Tester:
             if isinstance(outcome, Failure):
                 self._say(f"{batch.name}: {report.NAMES[outcome.verdict]}")
                 self._note = "shrinking"
-                start_up = min((run.seconds for run in self.runs), default=0)
-                return shrink(outcome, self._program, seed, start_up)
+                return shrink(outcome, self._program, seed, self.runs)
             self.runs.append(outcome._replace(output=b""))
             self.passed += batch.size
             self._say(f"{batch.name}: {batch.size} right in {outcome.seconds:.2f} s")

@@ -5,31 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from math import comb
 from time import perf_counter
 
 from sokoban.level import Level
 from sokoban.tester import suite
 from sokoban.tester.known_levels import SIMPLEST
-from sokoban.tester.program import Program
+from sokoban.tester.program import Program, Run
 from sokoban.tester.reductions import chunks, complexity, reductions
 from sokoban.tester.verdicts import Failure, first_fault, judge
 
-_SECONDS = 10  # For all the trials, or else twice the time limit.
+# In time limits of at least 5 s: how long a whole test should take, and the bounds on its trials.
+_UNIT_SECONDS, _WHOLE_TEST, _LEAST_TRIALS, _MOST_TRIALS = 5, 4, 1, 2
 _TRIAL_SHARE = 1 / 20  # A trial's part of the time limit, unless the program is known to need more.
 _SLOWDOWN = 3  # How many times slower than before a program may be in a trial.
 
 
-def shrink(failure: Failure, program: Program, seed: int, start_up: float) -> Failure:
-    """Return the simplest failure found. Each one is a real run under the program's own limits.
-
-    Args:
-        start_up: The seconds of the program's quickest run, or 0.
-    """
+def shrink(failure: Failure, program: Program, seed: int, accepted: Sequence[Run]) -> Failure:
+    """Return the simplest failure found. It is a real run, under the program's own limits."""
     failure = _earlier_fault(failure, program) or failure
     is_slow = failure.verdict == "time-limit"
-    needed = _SLOWDOWN * (start_up if is_slow else failure.run.seconds)
+    times = [run.seconds for run in accepted]
+    needed = _SLOWDOWN * (min(times, default=0) if is_slow else failure.run.seconds)
     limit = min(program.time_limit, max(needed, program.time_limit * _TRIAL_SHARE))
-    seconds = max(_SECONDS, 2 * program.time_limit) / (2 if is_slow else 1)
+    unit = max(_UNIT_SECONDS, program.time_limit)
+    left = _WHOLE_TEST - (sum(times) + failure.run.seconds) / unit
+    seconds = unit * min(max(left, _LEAST_TRIALS), _MOST_TRIALS) / (2 if is_slow else 1)
     history = _Shrinker(failure, program._replace(time_limit=limit), seconds).run(seed)
     return _confirmed(history, program) if is_slow else history[-1]
 
@@ -56,6 +57,12 @@ def _confirmed(history: list[Failure], program: Program) -> Failure:
             if isinstance(outcome, Failure):
                 return outcome if outcome.run.limit_met else history[0]
     return history[0]
+
+
+def _placements(level: Level) -> int:
+    """Return about how many positions a blind search may have to visit."""
+    boxes, _, floor, _ = complexity(level)
+    return floor * comb(floor, boxes)
 
 
 class _OutOfTimeError(Exception):
@@ -105,8 +112,10 @@ class _Shrinker:
             pass
 
     def _with_fewer_cases(self) -> Iterator[Sequence[Level]]:
-        """Try the case at fault alone and after its neighbour, and then leave out each chunk."""
+        """Try the likeliest case alone and after its neighbour, and then leave out each chunk."""
         failure, levels = self._history[-1], self._levels
+        if failure.run.limit_met and len(levels) > 1:
+            yield [max(levels, key=_placements)]
         case = failure.run.output.count(b"\n") if failure.case is None else failure.case
         guesses = levels[case : case + 1], levels[max(0, case - 1) : case + 1], levels[: case + 1]
         yield from (guess for guess in guesses if 0 < len(guess) < len(levels))

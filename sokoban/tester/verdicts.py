@@ -75,7 +75,7 @@ def first_fault(levels: Sequence[Level], run: Run) -> Failure | None:
 
 
 def megabytes(size: int) -> str:
-    return f"{size / 2**20:.4g} MB"
+    return f"{size / 2**20:,.{0 if size >> 20 else 3}f} MB"
 
 
 def _ending(status: int) -> str:

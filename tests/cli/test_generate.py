@@ -109,3 +109,17 @@ def test_a_skipped_candidate_is_told_of_and_the_run_goes_on():
     assert (done.returncode, done.stdout.count("\n")) == (0, 12)
     notice = "sokoban: skipped a candidate that is too hard to prove within the time limit"
     assert set(done.stderr.splitlines()) == {notice}
+
+
+def test_edge_cases_within_ranges_make_a_fair_test_file():
+    sizes = ["--rows", "3-85", "--cols", "3-85", "--max-cells", 256, "--boxes", "1-5"]
+    cases = run("generate", *sizes, "--edge", "--count", 100, "--to", "judge").stdout
+    assert {"3 85", "85 3", "16 16"} <= set(cases.splitlines())
+    assert run("check", "--judge-limits", stdin=cases).returncode == 0
+
+
+@pytest.mark.parametrize("rows", ["7-", "-7", "0-7", "5-6-7", "5..7", "9-7"])
+def test_a_bad_range_is_refused(rows):
+    done = run("generate", f"--rows={rows}", "--cols", 7, "--boxes", 2)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "rows" in done.stderr.splitlines()[-1]

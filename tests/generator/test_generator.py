@@ -2,6 +2,7 @@
 
 import pickle
 from hashlib import sha256
+from heapq import heappop, heappush
 from itertools import combinations, count, islice
 
 import pytest
@@ -173,15 +174,36 @@ def test_a_generated_level_is_a_level_and_pickles_whole():
         level.solution = ""
 
 
-def test_hard_levels_take_longer_and_repeat():
-    order = {"rows": 12, "cols": 12, "boxes": 4, "count": 3, "split": "train"}
-    plain, bred = list(generate(**order)), list(generate(**order, hard=40))
+def bfs_nodes(level):
+    return sokoban.solve(level, method="bfs").nodes
+
+
+def greedy_nodes(level):
+    """Count the positions of a best-first search over steps, by each box's nearest target."""
+    floor, targets, start = reference.parse(level)
+    queue, seen = [(1, 0, start)], {start}
+    while (best := heappop(queue))[0] and len(seen) < 5000:
+        for after in filter(None, (reference.step(floor, best[2], way) for way in "uldr")):
+            if after not in seen:
+                seen.add(after)
+                far = sum(min(abs(r - y) + abs(c - x) for y, x in targets) for r, c in after[1])
+                heappush(queue, (far, len(seen), after))
+    return len(seen)
+
+
+@pytest.mark.parametrize(
+    ("against", "measures"),
+    [("plain", [bfs_nodes, greedy_nodes]), ("auto", [lambda level: sokoban.solve(level).nodes])],
+)
+def test_hard_levels_take_longer_and_repeat(against, measures):
+    order = {"rows": 10, "cols": 10, "boxes": 3, "count": 4, "split": "train"}
+    plain, bred = list(generate(**order)), list(generate(**order, hard=60, against=against))
     for level in bred:
-        assert_sound(level, 12, 12, 4)
+        assert_sound(level, 10, 10, 3)
         assert split_of(level) == "train"
-    plain_nodes, bred_nodes = (sum(sokoban.solve(x).nodes for x in xs) for xs in (plain, bred))
-    assert bred_nodes > 3 * plain_nodes
-    assert list(generate(**order, hard=40, jobs=2)) == bred
+    for nodes in measures:
+        assert sum(map(nodes, bred)) > 3 * sum(map(nodes, plain))
+    assert list(generate(**order, hard=60, against=against, jobs=2)) == bred
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,94 @@
+"""A program is run without a shell, held to its limits, and ended with all that it started."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from sokoban.tester.program import OUTPUT_LIMIT, Program
+from tests.process import COMMAND, ROOT
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands over orphans")
+
+SLEEPER = [sys.executable, "-c", "import time; time.sleep(60)"]
+
+
+def run(source, *words, text="", time_limit=30, memory_limit=200 << 20):
+    return Program([sys.executable, "-c", source, *words], time_limit, memory_limit).run(text)
+
+
+def test_arguments_and_input_arrive_as_they_are():
+    words = ["$HOME", "a b; *", "--"]
+    done = run("import sys; print(sys.argv[1:], input()); sys.exit('bye')", *words, text="7\n")
+    assert (done.status, done.limit_met) == (1, None)
+    assert (done.output.decode().strip(), done.errors.strip()) == (f"{words} 7", b"bye")
+
+
+def test_a_program_need_not_read_its_input():
+    assert run("pass", text="#" * 10**6).status == 0
+
+
+@pytest.mark.parametrize(
+    "source", ["while True: pass", "import os, time; os.close(1); time.sleep(60)"]
+)
+def test_a_hang_is_ended(source):
+    assert run(source, time_limit=0.2).limit_met == "time"
+
+
+def test_a_flood_is_cut_off():
+    done = run("while True: print('W' * 9999)")
+    assert (done.limit_met, len(done.output)) == ("output", OUTPUT_LIMIT)
+
+
+def test_any_amount_of_standard_error_is_allowed():
+    done = run("import sys; sys.stderr.write('x' * 30_000_000 + 'end')")
+    assert (done.status, done.limit_met) == (0, None)
+    assert done.errors.endswith(b"xend")
+    assert len(done.errors) < 10_000
+
+
+def test_the_memory_of_children_counts():
+    hog = "import time; data = b'1' * (120 << 20); time.sleep(60)"
+    source = "import subprocess, sys; subprocess.Popen([sys.executable, '-c', sys.argv[1]]); "
+    assert run(source + hog, hog).limit_met == "memory"
+
+
+def test_memory_that_is_only_reserved_or_that_is_the_testers_does_not_count():
+    done = run("import mmap; block = mmap.mmap(-1, 1 << 30)", memory_limit=25 << 20)
+    assert (done.status, done.limit_met) == (0, None)
+
+
+@on_linux
+@pytest.mark.parametrize("is_daemon", [False, True])
+@pytest.mark.parametrize("ending", ["", "time.sleep(60)"])
+def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
+    start = f"subprocess.Popen({SLEEPER}, start_new_session={is_daemon})"
+    with subprocess.Popen(SLEEPER, start_new_session=True) as bystander:
+        done = run(
+            f"import subprocess, time; print({start}.pid, flush=True); {ending}", time_limit=2
+        )
+        is_spared = bystander.poll() is None
+        bystander.kill()
+    assert is_spared
+    assert done.limit_met == ("time" if ending else None)
+    assert not psutil.pid_exists(int(done.output))
+
+
+@on_linux
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_the_program_does_not_outlive_the_tester(name, tmp_path):
+    if signal.getsignal(signal.Signals[name]) == signal.SIG_IGN:
+        pytest.skip("the tester would inherit that it is ignored")
+    note = tmp_path / "pid"
+    source = f"import os, time; print(os.getpid(), file=open({str(note)!r}, 'w')); time.sleep(60)"
+    words = [*COMMAND, "test", "--time-limit", "60", "--", sys.executable, "-c", source]
+    with subprocess.Popen(words, cwd=ROOT, stderr=subprocess.PIPE) as tester:
+        while not (note.exists() and note.read_text()):
+            assert tester.poll() is None
+            time.sleep(0.01)
+        tester.send_signal(signal.Signals[name])
+        assert tester.communicate()[1] == b""
+    assert not psutil.pid_exists(int(note.read_text()))
