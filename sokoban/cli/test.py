@@ -14,12 +14,14 @@ from sokoban.cli.wording import say
 from sokoban.errors import InputError, counted
 from sokoban.formats import json_lines
 from sokoban.formats.entry import Entry
-from sokoban.level import Level
+from sokoban.formats.judge_rules import MAX_BOXES, MAX_CASES, MAX_CELLS
+from sokoban.formats.outside import walled_up
+from sokoban.level import Level, trusted_level
 from sokoban.solver import solve
 from sokoban.tester import report
 from sokoban.tester.program import Program, Run
 from sokoban.tester.shrinking import shrink
-from sokoban.tester.suite import BATCHES, MAX_BOXES, MAX_CASES, MAX_CELLS, Batch
+from sokoban.tester.suite import BATCHES, Batch
 from sokoban.tester.verdicts import Failure, judge, megabytes
 
 
@@ -122,7 +124,8 @@ def _batches_in(file: str, arguments: argparse.Namespace) -> Iterator[Batch]:
 
 def _fair_level(entry: Entry, file: str) -> Level:
     """Refuse a level that no program is bound to solve."""
-    level = entry.valid_level()
+    given = entry.valid_level()
+    level = trusted_level(walled_up(given.tiles, given.width), given.width)
     if len(level.tiles) > MAX_CELLS:
         fault = f"has {len(level.tiles):,} cells, over the judge's limit of {MAX_CELLS}"
     elif len(level.boxes) > MAX_BOXES:

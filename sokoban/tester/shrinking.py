@@ -8,6 +8,7 @@ from itertools import islice
 from math import comb
 from time import perf_counter
 
+from sokoban.formats.judge_rules import MAX_CASES
 from sokoban.level import Level
 from sokoban.tester import suite
 from sokoban.tester.known_levels import SIMPLEST
@@ -161,7 +162,7 @@ class _Shrinker:
         while group := list(islice(levels, size)):
             if self._keep_one_of(group):
                 return True
-            size = min(4 * size, suite.MAX_CASES)
+            size = min(4 * size, MAX_CASES)
         return False
 
     def _keep_one_of(self, group: Sequence[Level]) -> bool:

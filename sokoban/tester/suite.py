@@ -9,12 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from sokoban.formats.judge_rules import MAX_BOXES, MAX_CELLS
 from sokoban.generator import STYLES, generate
 from sokoban.generator.rng import RandomGenerator
 from sokoban.level import Level
 from sokoban.tester import known_levels as known
-
-MAX_CASES, MAX_CELLS, MAX_BOXES = 100, 256, 5
 
 _SMALL_CELLS, _SMALL_BOXES = 40, 2
 _SMALL_SEEDS = 4

@@ -102,7 +102,7 @@ def test_a_range_of_one_number_is_that_number():
         ({"edge": True, "hard": 1}, "edge cases cannot"),
         ({"edge": True, "max_moves": 9}, "edge cases cannot"),
         ({"against": "auto"}, "give an effort too"),
-        ({"against": "dfs", "hard": 1}, "unknown opponent"),
+        ({"against": "dfs", "hard": 1}, "opponent must be one of"),
     ],
     ids=str,
 )

@@ -1,0 +1,97 @@
+"""`sokoban test`, as a process: its arguments, its report and its exit statuses."""
+
+import json
+import sys
+
+import pytest
+
+from tests.process import COMMAND, run
+
+CORRIDOR = "#####\n#@$.#\n#####\n"
+
+
+@pytest.fixture
+def corridor(tmp_path):
+    (tmp_path / "corridor.xsb").write_text(CORRIDOR)
+    return "--tests", tmp_path / "corridor.xsb"
+
+
+def python(source):
+    return "--", sys.executable, "-c", source
+
+
+@pytest.mark.parametrize(
+    ("output", "verdict"),
+    [
+        (b"D\n", "accepted"),
+        (b"\xef\xbb\xbfDA \r\n\r\n", "accepted"),
+        (b"D", "accepted"),
+        (b"\n", "wrong-answer"),
+        (b"", "presentation"),
+        (b"D\nD\n", "presentation"),
+        (b"\xff\x1b[2J\n", "presentation"),
+        ("D\n".encode("utf-16"), "presentation"),
+    ],
+)
+def test_the_output_is_read_as_a_checker_reads_it(output, verdict, corridor):
+    done = run("test", "--json", *corridor, *python(f"import os; os.write(1, {output})"))
+    result = json.loads(done.stdout)
+    assert (result["verdict"], done.returncode) == (verdict, verdict != "accepted")
+    assert (result["input"] is None) == (verdict == "accepted")
+
+
+def test_a_crash_shows_standard_error_as_text(corridor):
+    done = run("test", *corridor, *python("import os; os.write(2, b'\\x1b[2Joops'); os._exit(7)"))
+    assert "\\x1b[2Joops" in done.stdout.splitlines()
+    assert done.stdout.endswith("crash: exited with status 7\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_signal_is_named(corridor):
+    done = run("test", *corridor, *python("import os; os.kill(os.getpid(), 9)"))
+    assert done.stdout.endswith("crash: was ended by SIGKILL\n")
+
+
+def test_options_after_the_program_are_its_own(corridor):
+    source = "import sys; print('D' * (sys.argv[1:] == ['--json', '--', '--seed']))"
+    done = run("test", *corridor, *python(source), "--json", "--", "--seed")
+    assert done.stdout.splitlines()[-1].startswith("accepted: 1 case,")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--"], "no program to test"),
+        (["--", "./no-such-program"], "cannot start ./no-such-program"),
+        (["--", "python3 solver.py"], "each argument is a word of its own"),
+        (["--", "./setup.py"], "put its interpreter first"),
+        (["--", ""], "cannot start"),
+    ],
+)
+def test_a_program_that_cannot_start(words, message):
+    done = run("test", *words)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("board", "message"),
+    [
+        ("#####\n#$@.#\n#####\n", "line 5: level 2 has no solution"),
+        (f"{'#' * 86}\n#@$.{' ' * 81}#\n{'#' * 86}\n", "level 2 has 258 cells"),
+        ("#########\n#@******#\n#########\n", "level 2 has 6 boxes"),
+        ("#####\n#@$ #\n#####\n", "1 box but 0 targets"),
+    ],
+)
+def test_an_unfair_level_is_refused(board, message):
+    done = run("test", "--tests", "-", "--", *COMMAND, stdin=f"{CORRIDOR}\n{board}")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_a_file_is_fed_in_the_judges_form_100_levels_a_run():
+    source = "import sys; text = sys.stdin.read(); print('D\\n' * text.count('######\\n##ox.#'))"
+    ragged = " #####\n##@$.#\n######\n\n"
+    done = run("test", "--tests", "-", *python(source), stdin=ragged * 101)
+    names = [line.partition(": ")[0] for line in done.stdout.splitlines()]
+    assert names == ["<stdin>, levels 1-100", "<stdin>, levels 101-101", "accepted"]
