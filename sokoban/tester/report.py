@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from sokoban.diagnosis import Diagnosis, diagnose
+from sokoban.level import Level
+from sokoban.moves import DIRECTIONS, parse
 from sokoban.solver import solve
 from sokoban.tester.program import Run
 from sokoban.tester.verdicts import Failure, Verdict, input_of
@@ -22,13 +25,16 @@ _BYTES_READ = 1 << 16
 
 def lines(failure: Failure) -> Iterator[str]:
     """The input is not indented, so that it can be copied. The verdict comes last."""
+    diagnosis = _diagnosis(failure)
     yield from ["", "Input:", *input_of(failure.levels).splitlines()]
     yield from ["", "Its output:" if failure.run.output else "It printed nothing."]
     yield from _excerpt(_text(failure.run.output).splitlines())
     if errors := _text(failure.run.errors).splitlines():
         yield from ["", "The end of its standard error:", *_excerpt(errors[-_LINES_SHOWN:])]
+    if diagnosis:
+        yield from ["", *_wrong_move(failure.levels[failure.case or 0], diagnosis, failure.answer)]
     yield from ["", "A right output:", *(line or "(an empty line)" for line in _right(failure))]
-    yield from ["", f"{NAMES[failure.verdict]}: {_reason(failure)}"]
+    yield from ["", f"{NAMES[failure.verdict]}: {_reason(failure, diagnosis)}"]
 
 
 def fields(failure: Failure | None, runs: Sequence[Run], passed: int) -> dict[str, object]:
@@ -36,7 +42,7 @@ def fields(failure: Failure | None, runs: Sequence[Run], passed: int) -> dict[st
     seconds, memory = peaks([failure.run] if failure else runs)
     return {
         "verdict": failure.verdict if failure else "accepted",
-        "reason": failure and _reason(failure),
+        "reason": failure and _reason(failure, _diagnosis(failure)),
         "input": failure and input_of(failure.levels),
         "case": None if failure is None or failure.case is None else failure.case + 1,
         "output": failure and _text(failure.run.output),
@@ -52,8 +58,36 @@ def peaks(runs: Sequence[Run]) -> tuple[float, int]:
     return max(run.seconds for run in runs), max(run.memory for run in runs)
 
 
-def _reason(failure: Failure) -> str:
-    return failure.reason
+def _diagnosis(failure: Failure) -> Diagnosis | None:
+    if failure.verdict != "wrong-answer" or failure.case is None or not failure.answer.strip():
+        return None
+    return diagnose(failure.levels[failure.case], failure.answer, notation="wasd")
+
+
+def _reason(failure: Failure, diagnosis: Diagnosis | None) -> str:
+    is_one_of_many = failure.case is not None and len(failure.levels) > 1
+    case = f"case {(failure.case or 0) + 1}: " if is_one_of_many else ""
+    return f"{case}{diagnosis or failure.reason}"
+
+
+def _wrong_move(level: Level, diagnosis: Diagnosis, answer: str) -> Iterator[str]:
+    """Draw the board before the move that lost the game or is illegal, or else at the end."""
+    number = diagnosis.dead_after or (diagnosis.error and diagnosis.error.number)
+    if number:
+        letter = answer.strip()[number - 1]
+        yield f"Before move {number}:"
+        note = f"  <- {letter} goes {DIRECTIONS[parse(letter, 'wasd')]} from here"
+        yield from _drawn(level.apply(diagnosis.moves[: number - 1]), note)
+    if diagnosis.error is None:
+        yield from ["", "After the last move:"] if number else ["After the last move:"]
+        yield from _drawn(diagnosis.position)
+
+
+def _drawn(position: Level, note: str = "") -> Iterator[str]:
+    """Number the rows and columns as a diagnosis does, and put the note beside the player."""
+    yield "   " + "".join(str(column % 10) for column in range(1, position.width + 1))
+    for row, tiles in enumerate(input_of([position]).splitlines()[2:]):
+        yield f"{row + 1:2} {tiles}{note if row == position.player[0] else ''}"
 
 
 def _right(failure: Failure) -> list[str]:

@@ -95,3 +95,23 @@ def test_a_file_is_fed_in_the_judges_form_100_levels_a_run():
     done = run("test", "--tests", "-", *python(source), stdin=ragged * 101)
     names = [line.partition(": ")[0] for line in done.stdout.splitlines()]
     assert names == ["<stdin>, levels 1-100", "<stdin>, levels 101-101", "accepted"]
+
+
+LOST_GAME = """\
+Before move 2:
+   12345
+ 1 #####
+ 2 #   #
+ 3 # xo#  <- A goes left from here
+"""
+
+
+def test_the_report_draws_the_move_that_lost_the_game():
+    board = "#####\n#   #\n# $ #\n# .@#\n#####\n"
+    source = "import sys; print('WA' if '#   #\\n# x #\\n# .o#' in sys.stdin.read() else '-')"
+    done = run("test", "--tests", "-", *python(source), stdin=board)
+    assert LOST_GAME in done.stdout
+    verdict = done.stdout.splitlines()[-1]
+    assert verdict.startswith(
+        "wrong answer: move 2 (left) lost the game; the box at row 3, column 2"
+    )
