@@ -23,6 +23,14 @@ class NoAnswerError(UnsolvedError):
     """An answer that is missing, or that has no move where the level needs some."""
 
 
+class UnfinishedError(UnsolvedError):
+    """An answer whose `moves`, in LURD, are legal but leave some boxes off target."""
+
+    def __init__(self, moves: str, loose: int) -> None:
+        super().__init__(f"ends with {counted(loose, 'box')} off target")
+        self.moves = moves
+
+
 class Answer(NamedTuple):
     """What was offered for a level: no game, one, or the several that a .sok may save.
 
@@ -68,7 +76,7 @@ class Answer(NamedTuple):
         if loose := final.tiles.count("$"):
             if not game.strip():
                 raise NoAnswerError("no answer")
-            raise UnsolvedError(f"ends with {counted(loose, 'box')} off target")
+            raise UnfinishedError(moves, loose)
         return moves
 
 

@@ -16,13 +16,20 @@ _USAGE = """\
        %(prog)s --testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
        %(prog)s --judge-limits [--kattis] [FILE ...]"""
 
+_MOST_DIAGNOSED = 10  # Each takes searches, and a file may have a million wrong answers.
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = _USAGE
     parser.allow_abbrev = False
     options.add_files(parser, f"ANSWERS is {ANSWERS_HELP}")
     add_answer_options(parser)
-    parser.add_argument("-v", "--verbose", action="store_true", help="list right answers too")
+    parser.add_argument(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="list right answers too, and diagnose every game",
+    )
     parser.add_argument(
         "--table", action="store_true", help="a row for each file of ANSWERS (default: if several)"
     )
@@ -63,14 +70,15 @@ def _check(levels_file: str, answers_file: str | None, arguments: argparse.Names
     """Print each fault and a summary, or else an object for each level."""
     _, answers = open_answers(levels_file, answers_file, arguments)
     readable = output.StrayBytes().replace
-    totals = Totals()
+    totals, unfinished = Totals(), 0
     for answer in answers:
         verdict = Verdict(answer, arguments.lenient)
         totals.add(verdict)
         if arguments.json:
-            print(json.dumps(verdict.fields(readable)))
+            print(json.dumps(verdict.fields(readable, diagnose=arguments.verbose)))
         elif arguments.verbose or not verdict.is_right:
-            say(str(verdict))
+            unfinished += verdict.is_unfinished
+            say(verdict.line(diagnose=arguments.verbose or unfinished <= _MOST_DIAGNOSED))
     if not arguments.json:
         summary = f"{totals.right:,} of {totals.levels:,} right"
         print(f"{summary}: {length(totals.moves, totals.pushes)}" if totals.right else summary)

@@ -52,14 +52,14 @@ class _Grade:
     @property
     def first_fault(self) -> str:
         faults = (v for v in self.verdicts if not v.is_right and v.answer.entry.level)
-        return self.error or str(next(faults, ""))
+        return self.error or next((fault.line(diagnose=True) for fault in faults), "")
 
-    def fields(self, readable: Callable[[str], str]) -> dict[str, object]:
+    def fields(self, readable: Callable[[str], str], *, diagnose: bool) -> dict[str, object]:
         return {
             "file": readable(self.file),
             **{name: getattr(self.totals, name) for name in ("levels", *_COUNTS)},
             "error": self.error and readable(self.error),
-            "verdicts": [verdict.fields(readable) for verdict in self.verdicts],
+            "verdicts": [verdict.fields(readable, diagnose=diagnose) for verdict in self.verdicts],
         }
 
 
@@ -84,13 +84,13 @@ def run(levels_file: str, files: Sequence[str], arguments: argparse.Namespace) -
         grade = _Grade(file, answers, entries, arguments.lenient)
         status = max(status, grade.status)
         if arguments.json:
-            print(json.dumps(grade.fields(readable)))
+            print(json.dumps(grade.fields(readable, diagnose=arguments.verbose)))
             continue
         counts = [f"{getattr(grade.totals, name):,}" for name in _COUNTS]
         say(_row(grade.file, width, counts, grade.first_fault))
         if arguments.verbose:
             for verdict in grade.verdicts:
-                say(f"  {verdict}")
+                say(f"  {verdict.line(diagnose=True)}")
     return status
 
 

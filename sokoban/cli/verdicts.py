@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from sokoban.answers import Answer, NoAnswerError
+from sokoban.answers import Answer, NoAnswerError, UnfinishedError
 from sokoban.cli import exit_status
 from sokoban.cli.answer_options import describe, status_of
 from sokoban.cli.wording import length_of, name_of
@@ -29,12 +29,26 @@ class Verdict:
     def is_right(self) -> bool:
         return isinstance(self.outcome, str)
 
-    def __str__(self) -> str:
+    @property
+    def is_unfinished(self) -> bool:
+        return isinstance(self.outcome, UnfinishedError)
+
+    def diagnosis(self) -> str | None:
+        """Search an unfinished game, and say whether and how it was lost, if that can be proved."""
+        if not isinstance(self.outcome, UnfinishedError):
+            return None
+        from sokoban.diagnosis import diagnose  # Other answers never load the core.
+
+        found = diagnose(self.answer.entry.valid_level(), self.outcome.moves)
+        return {"dead": str(found), "solvable": "the game can still be won"}.get(found.outcome)
+
+    def line(self, *, diagnose: bool) -> str:
         if isinstance(self.outcome, str):
             return f"{name_of(self.answer.entry)}: right, {length_of(self.outcome)}"
-        return describe(self.outcome, self.answer.entry)
+        line = describe(self.outcome, self.answer.entry)
+        return f"{line}: {why}" if diagnose and (why := self.diagnosis()) else line
 
-    def fields(self, readable: Callable[[str], str]) -> dict[str, object]:
+    def fields(self, readable: Callable[[str], str], *, diagnose: bool) -> dict[str, object]:
         """Return the members of its JSON object."""
         entry, outcome = self.answer.entry, self.outcome
         fields: dict[str, object] = {"index": entry.index, "title": readable(entry.title)}
@@ -42,6 +56,8 @@ class Verdict:
             fields.update(right=True, moves=len(outcome), pushes=count_pushes(outcome), error=None)
         else:
             fields.update(right=False, moves=None, pushes=None, error=str(outcome))
+        if diagnose:
+            fields["diagnosis"] = self.diagnosis()
         return fields
 
 

@@ -42,7 +42,7 @@ def test_names_each_level_and_its_first_fault(check):
         1,
         "level 1 (T1): move 2 (right) pushes a box into a wall\n"
         "level 2 (T2): no answer\n"
-        "level 3 (T3): ends with 1 box off target\n"
+        "level 3 (T3): ends with 1 box off target: the game can still be won\n"
         "0 of 3 right\n",
     )
 
@@ -57,6 +57,29 @@ def test_the_player_cannot_walk_onto_a_blocked_box(check):
 def test_the_final_position_decides(check):
     board = "######\n#@$. #\n######"
     assert [check(board, moves)[0] for moves in ("R", "Rl", "RR")] == [0, 0, 1]
+
+
+LOST = "######\n#@$. #\n######\n\n"
+WHY = "move 2 (right) lost the game; the box at row 2, column 5 can reach no target"
+
+
+@pytest.mark.parametrize(("answer", "words"), [("RRl", []), ("uRRRl", ["--lenient"])])
+def test_says_which_move_lost_the_game(check, answer, words):
+    lines = check(LOST, answer, *words)[1].splitlines()
+    assert lines[0] == f"level 1: ends with 1 box off target: {WHY}"
+
+
+def test_diagnoses_only_the_first_unfinished_games_unless_verbose(check):
+    levels, answers = LOST * 24, "u\nRR\n" * 12
+    for words, count in [
+        ([], 10),
+        (["-v"], 12),
+        (["--json"], 0),
+        (["--json", "-v"], 12),
+        (["--table", "--json", "-v"], 12),
+    ]:
+        assert check(levels, answers, *words)[1].count(WHY) == count
+    assert check(LOST * 2, "RR\nRR", "--table")[1].count(WHY) == 1
 
 
 def test_never_guesses_what_d_means(check):
