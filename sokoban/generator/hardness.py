@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sokoban._core import Search
+from sokoban._limits import SLICE
 
 if TYPE_CHECKING:
     from sokoban._limits import Limits
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 
 Opponent = Literal["plain", "auto"]
 OPPONENTS: tuple[Opponent, ...] = ("plain", "auto")
-
-_FIRST_SLICE = 3000
 
 
 class Hardness(NamedTuple):
@@ -40,7 +39,7 @@ def hardness_of(level: Level, solved: Result, against: Opponent, limits: Limits)
     if against == "auto":
         return Hardness((log(1 + solved.nodes),), 0)
     greedy = Search(level.tiles.encode(), level.width, "abstraction")  # Its first round is greedy.
-    if not limits.start(greedy, len(level.tiles), _FIRST_SLICE):
+    if not limits.start(greedy, len(level.tiles), SLICE):
         limits.finish(greedy, perf_counter())
     boxes = len(level.boxes)
     live = max(greedy.live_cells, boxes)

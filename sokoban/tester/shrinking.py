@@ -127,8 +127,18 @@ class _Shrinker:
         """Cutting may end in a local minimum, which a failure on a fresh, small level skips."""
         if len(self._levels) > 2 and self._keep_first([[SIMPLEST] * len(self._levels)]):
             return
-        if self._keep_first(suite.small_batches(seed)):
+        batches = ([*filter(self._is_no_larger, batch)] for batch in suite.small_batches(seed))
+        if self._keep_first(filter(None, batches)):
             self._drop_cases()
+
+    def _is_no_larger(self, small: Level) -> bool:
+        """A program for a subtask need not solve what exceeds the levels that it was given."""
+        return any(
+            small.height <= level.height
+            and small.width <= level.width
+            and len(small.boxes) <= len(level.boxes)
+            for level in self._levels
+        )
 
     def _simplify_boards(self) -> bool:
         """Cut each board for as long as the failure stays. Return whether any was cut."""
