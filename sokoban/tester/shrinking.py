@@ -18,7 +18,7 @@ from sokoban.tester.verdicts import Failure, first_fault, judge
 
 # In time limits of at least 5 s: how long a whole test should take, and the bounds on its trials.
 _UNIT_SECONDS, _WHOLE_TEST, _LEAST_TRIALS, _MOST_TRIALS = 5, 4, 1, 2
-_TRIAL_SHARE = 1 / 20  # A trial's part of the time limit, unless the program is known to need more.
+_SHORT_TRIAL, _LONG_TRIAL = 1 / 20, 1 / 4  # Of the time limit, unless the program needs more.
 _SLOWDOWN = 3  # How many times slower than before a program may be in a trial.
 
 
@@ -28,12 +28,24 @@ def shrink(failure: Failure, program: Program, seed: int, accepted: Sequence[Run
     is_slow = failure.verdict == "time-limit"
     times = [run.seconds for run in accepted]
     needed = _SLOWDOWN * (min(times, default=0) if is_slow else failure.run.seconds)
-    limit = min(program.time_limit, max(needed, program.time_limit * _TRIAL_SHARE))
     unit = max(_UNIT_SECONDS, program.time_limit)
-    left = _WHOLE_TEST - (sum(times) + failure.run.seconds) / unit
-    seconds = unit * min(max(left, _LEAST_TRIALS), _MOST_TRIALS) / (2 if is_slow else 1)
-    history = _Shrinker(failure, program._replace(time_limit=limit), seconds).run(seed)
-    return _confirmed(history, program) if is_slow else history[-1]
+    deadline = perf_counter() + _WHOLE_TEST * unit - sum(times) - failure.run.seconds
+    seconds = min(max(deadline - perf_counter(), _LEAST_TRIALS * unit), _MOST_TRIALS * unit)
+
+    def hurried(share: float) -> Program:
+        limit = min(program.time_limit, max(needed, program.time_limit * share))
+        return program._replace(time_limit=limit)
+
+    if not is_slow:
+        return _Shrinker(failure, hurried(_SHORT_TRIAL), seconds).run(seed)[-1]
+    history = _Shrinker(failure, hurried(_SHORT_TRIAL), seconds / 2).run(seed)
+    if confirmed := _confirmed(history, program):
+        return confirmed
+    # Those cases only outlast a short trial, so look among the others with a longer one.
+    cleared = _uncut(history).levels
+    rest = failure._replace(levels=[level for level in failure.levels if level not in cleared])
+    history = _Shrinker(rest, hurried(_LONG_TRIAL), deadline - perf_counter()).fewest_cases()
+    return _confirmed(history, program) or failure
 
 
 def _earlier_fault(failure: Failure, program: Program) -> Failure | None:
@@ -49,15 +61,19 @@ def _earlier_fault(failure: Failure, program: Program) -> Failure | None:
     return outcome if isinstance(outcome, Failure) else None
 
 
-def _confirmed(history: list[Failure], program: Program) -> Failure:
+def _confirmed(history: list[Failure], program: Program) -> Failure | None:
     """A hang that outlasts a trial outlasts the limit too. A slow search needs its whole board."""
-    whole_boards = min(history, key=lambda failure: len(failure.levels))
-    for trial in history[-1:] if whole_boards is history[-1] else [history[-1], whole_boards]:
-        if trial is not history[0]:
-            outcome = judge(program, trial.levels)
-            if isinstance(outcome, Failure):
-                return outcome if outcome.run.limit_met else history[0]
-    return history[0]
+    for levels in dict.fromkeys(tuple(each.levels) for each in (history[-1], _uncut(history))):
+        if levels != tuple(history[0].levels):
+            outcome = judge(program, levels)
+            if isinstance(outcome, Failure) and outcome.run.limit_met:
+                return outcome
+    return None
+
+
+def _uncut(history: list[Failure]) -> Failure:
+    """Return the first failure with the fewest cases."""
+    return min(history, key=lambda failure: len(failure.levels))
 
 
 def _placements(level: Level) -> int:
@@ -86,6 +102,12 @@ class _Shrinker:
                 self._start_from_small_levels(seed)
             while self._simplify_boards():
                 self._drop_cases()
+        return self._history
+
+    def fewest_cases(self) -> list[Failure]:
+        """Do as `run` does, but leave the boards whole."""
+        with suppress(_OutOfTimeError):
+            self._drop_cases()
         return self._history
 
     @property
