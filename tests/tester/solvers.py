@@ -158,7 +158,7 @@ MISTAKES = {
     "blank line between cases": Mistake(FORM, PRINT, "print(answer + '\\n')", PAIR),
     # Limits
     "BFS over moves": Mistake(MEMORY, PRINT, "print(answer, flush=True)", (1, 5, 256)),
-    "visited set as a list": Mistake(TIME, "not in seen:", "not in list(seen):", (1, 5, 256)),
+    "visited set as a list": Mistake(TIME, "not in seen:", "not in list(seen):", (100, 5, 256)),
     "hangs on a solved start": Mistake(TIME, PRINT, "while not answer: pass\n    print(answer)"),
     "memory hog": Mistake(MEMORY, SOLVE, f"table = b'1' * (400 << 20)\n    {SOLVE}"),
     "flood": Mistake(FORM, PRINT, "while True: print(answer * 999 + 'W' * 999)"),
