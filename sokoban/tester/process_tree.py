@@ -11,10 +11,11 @@ import psutil
 
 _PR_SET_CHILD_SUBREAPER = 36  # From linux/prctl.h.
 _DEATH_SECONDS = 2
+_MARK = "SOKOBAN_TEST_RUN"
 
 
 class ProcessTree:
-    """Make one, and then start the program in a new session and `adopt` it.
+    """Make one, start the program in a new session and its `environment`, and `adopt` it.
 
     On Linux, this process inherits the program's orphans, so not even a daemon leaves the tree.
     Elsewhere it has the program's process group, and each descendant that `memory` has seen.
@@ -29,6 +30,7 @@ class ProcessTree:
         self._strangers = set(self._parent.children(recursive=True))
         self._members: set[psutil.Process] = set()
         self._leader = 0
+        self.environment = {**os.environ, _MARK: os.urandom(8).hex()}
 
     def adopt(self, pid: int) -> None:
         self._leader = pid
@@ -60,10 +62,18 @@ class ProcessTree:
         return self._members
 
     def _is_ours(self, process: psutil.Process) -> bool:
-        """A shell that `exec`s this process leaves it the shell's jobs, and they too may fork."""
+        """A shell that `exec`s this process leaves it the shell's jobs, and so their orphans.
+
+        A container's first process gets every orphan. Then being a descendant proves nothing.
+        """
+        if not self._strangers and self._parent.pid != 1:
+            return True
         try:
-            if sys.platform != "win32" and os.getsid(process.pid) == os.getsid(0):
-                return False
-            return not self._strangers or self._strangers.isdisjoint(process.parents())
+            if sys.platform != "win32" and os.getsid(process.pid) == self._leader:
+                return True
+            lineage = [process, *process.parents()]
+            if any(p.pid == self._leader or p in self._members for p in lineage):
+                return True
+            return process.environ().get(_MARK) == self.environment[_MARK]
         except (OSError, psutil.Error):
             return False

@@ -55,7 +55,7 @@ class Program(NamedTuple):
         """Run it on this input. When that returns or raises, none of its processes is left."""
         tree, process = ProcessTree(), None
         try:
-            process = self._start(text)
+            process = self._start(text, tree.environment)
             tree.adopt(process.pid)
             output = _Reader(process.stdout, OUTPUT_LIMIT, keeps_end=False)
             errors = _Reader(process.stderr, _ERRORS_KEPT, keeps_end=True)
@@ -74,14 +74,20 @@ class Program(NamedTuple):
         limit_met = next(filter(excess.__getitem__, excess), None)
         return Run(status, limit_met, printed, errors.finish(), seconds, memory)
 
-    def _start(self, text: str) -> subprocess.Popen[bytes]:
+    def _start(self, text: str, environment: dict[str, str]) -> subprocess.Popen[bytes]:
         with TemporaryFile() as file:
             file.write(text.encode())
             file.seek(0)
             pipe = subprocess.PIPE
             try:
                 return subprocess.Popen(
-                    self.command, 0, stdin=file, stdout=pipe, stderr=pipe, start_new_session=True
+                    self.command,
+                    0,
+                    stdin=file,
+                    stdout=pipe,
+                    stderr=pipe,
+                    env=environment,
+                    start_new_session=True,
                 )
             except OSError as error:
                 cause = f"{error.strerror}{_advice(self.command[0])}"

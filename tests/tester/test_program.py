@@ -8,6 +8,7 @@ import time
 import psutil
 import pytest
 
+from sokoban.tester.process_tree import ProcessTree
 from sokoban.tester.program import OUTPUT_LIMIT, Program
 from tests.process import COMMAND, ROOT
 
@@ -92,3 +93,21 @@ def test_the_program_does_not_outlive_the_tester(name, tmp_path):
         tester.send_signal(signal.Signals[name])
         assert tester.communicate()[1] == b""
     assert not psutil.pid_exists(int(note.read_text()))
+
+
+@on_linux
+def test_the_orphan_of_a_job_that_the_tester_inherited_is_spared():
+    """A shell that `exec`s the tester leaves it the shell's jobs."""
+    job_source = f"""
+import subprocess, sys
+input()
+print(subprocess.Popen({SLEEPER}, start_new_session=True, stdout=subprocess.DEVNULL).pid)
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", job_source], **pipes) as job:
+        tree = ProcessTree()
+        orphan = psutil.Process(int(job.communicate(b"\n")[0]))
+    tree.kill()
+    assert orphan.is_running()
+    orphan.kill()
+    orphan.wait()
