@@ -32,8 +32,13 @@ class ProcessTree:
         self._leader = 0
         self.environment = {**os.environ, _MARK: os.urandom(8).hex()}
 
-    def adopt(self, pid: int) -> None:
+    def adopt(self, pid: int, time_limit: float) -> None:
+        """Also cap its processor time, which ends a busy program even if this process is killed."""
         self._leader = pid
+        if sys.platform == "linux":
+            with suppress(OSError, OverflowError, psutil.Error):
+                seconds = int((time_limit + _DEATH_SECONDS) * (os.cpu_count() or 1))
+                psutil.Process(pid).rlimit(psutil.RLIMIT_CPU, (seconds, seconds))
 
     def memory(self) -> int:
         """Return the bytes that are resident now, in all of the processes."""

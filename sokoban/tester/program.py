@@ -56,7 +56,7 @@ class Program(NamedTuple):
         tree, process = ProcessTree(), None
         try:
             process = self._start(text, tree.environment)
-            tree.adopt(process.pid)
+            tree.adopt(process.pid, self.time_limit)
             output = _Reader(process.stdout, OUTPUT_LIMIT, keeps_end=False)
             errors = _Reader(process.stderr, _ERRORS_KEPT, keeps_end=True)
             seconds, memory = self._watch(process, tree, output)

@@ -111,3 +111,14 @@ print(subprocess.Popen({SLEEPER}, start_new_session=True, stdout=subprocess.DEVN
     assert orphan.is_running()
     orphan.kill()
     orphan.wait()
+
+
+@on_linux
+def test_processor_time_is_capped_beyond_what_the_time_limit_allows():
+    source = """
+import resource, time
+while (cap := resource.getrlimit(resource.RLIMIT_CPU)[1]) == resource.RLIM_INFINITY:
+    time.sleep(0.01)
+print(cap)
+"""
+    assert int(run(source, time_limit=10).output) > 10 * psutil.cpu_count()
