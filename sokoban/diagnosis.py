@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Outcome = Literal["solved", "illegal", "solvable", "dead", "unknown"]
 
 # For each search: about 0.3 s, but counted in work, so every machine gives the same diagnosis.
-USUAL_LIMITS = Limits(work_limit=3_000_000)
+USUAL_LIMITS = Limits(work_limit=300_000_000)
 _MOST_BOXES_NAMED = 6
 
 

@@ -33,8 +33,8 @@ DEFAULT_TIME_LIMIT = 10
 
 _TABLE_BYTES = 4 << 20  # A larger table is slow to build for one question.
 _PROOF_NODES = 50_000  # Not seconds: a checkpoint must get the same plan every time.
-_DEAD_CHECK_WORK = 200_000
-_EXPLAINING_WORK = 10_000_000  # For each search for the losing move.
+_DEAD_CHECK_WORK = 20_000_000
+_EXPLAINING_WORK = 1_000_000_000  # For each search for the losing move.
 
 
 class Hint(NamedTuple):

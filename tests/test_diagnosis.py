@@ -2,10 +2,12 @@ from random import Random
 
 import pytest
 
+import sokoban
 from sokoban import FormatError, Level, Result, _deadlocks, diagnosis
 from sokoban._limits import Limits
 from sokoban.diagnosis import diagnose
 from tests import reference
+from tests.process import ROOT
 from tests.random_levels import random_levels
 
 
@@ -127,3 +129,8 @@ def test_finds_a_corral_among_many_boxes():
     assert found.outcome == "dead"
     assert not can_place(found.position, found.stuck)
     assert 0 < len(found.stuck) <= 2
+
+
+def test_the_usual_limits_outlast_a_level_that_was_bred_to_be_slow():
+    level = sokoban.load(ROOT / "benchmarks" / "levels" / "slow.txt")[0]
+    assert diagnose(level, "").outcome == "solvable"
