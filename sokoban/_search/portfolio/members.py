@@ -86,9 +86,9 @@ def _for_few_boxes(level: Level, guided: Search, live_cells: int) -> list[Member
     if len(tiles) <= JUDGE_CELLS:
         first.memory = _GUIDED_MEMORY
         features.memory = subproblems.memory = _HELPER_MEMORY
-        again = Member(lambda: Search(tiles, width, "guided"), 1, _WORK_BEFORE_RETURN)
-        again.share = abstraction.share
-        members.append(again)
+        members.append(
+            Member(lambda: Search(tiles, width, "guided"), abstraction.share, _WORK_BEFORE_RETURN)
+        )
     return members
 
 
