@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from time import perf_counter
 
 from sokoban import _system
@@ -24,7 +25,6 @@ INTERPRETER_BYTES = 16 << 20
 JUDGE_CELLS = 256  # The judge's largest board.
 SLICE = 3_000_000  # The work between looks at the clock. A unit is about a nanosecond.
 
-_MAX_BYTES = (1 << 63) - 1
 _ENDLESS = float("inf")
 
 
@@ -59,7 +59,8 @@ class Limits:
         if threads < 1:
             raise ValueError(f"threads must be at least 1, not {threads}")
         self.time_limit = _ENDLESS if time_limit is None else time_limit
-        self.memory_limit = None if memory_limit is None else int(min(memory_limit, _MAX_BYTES))
+        # Half of what a `size_t` holds, so that no sum of two sizes overflows.
+        self.memory_limit = None if memory_limit is None else int(min(memory_limit, sys.maxsize))
         self.progress = progress
         self.threads = threads
         self.node_limit = node_limit

@@ -12,7 +12,14 @@ cdef extern from *:
     #include <intrin.h>
     static __inline int lowest_bit(unsigned __int64 word) {
         unsigned long index;
+    #ifdef _WIN64
         _BitScanForward64(&index, word);
+    #else
+        if (!_BitScanForward(&index, (unsigned long)word)) {
+            _BitScanForward(&index, (unsigned long)(word >> 32));
+            index += 32;
+        }
+    #endif
         return (int)index;
     }
     #else

@@ -12,10 +12,13 @@ from sokoban._engine.work cimport Work
 
 cdef extern from *:
     """
-    #ifdef _MSC_VER
-    #define prefetch(address)
-    #else
+    #ifndef _MSC_VER
     #define prefetch __builtin_prefetch
+    #elif defined(_M_X64) || defined(_M_IX86)
+    #include <intrin.h>
+    #define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+    #else
+    #define prefetch(address)
     #endif
     """
     void prefetch(const void* address) noexcept nogil

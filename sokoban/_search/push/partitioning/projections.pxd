@@ -11,7 +11,7 @@
 #
 # Memory: 2 bytes for each cell, live cell and goal.
 
-from libc.stdint cimport INT32_MAX, int16_t, uint16_t, uint8_t
+from libc.stdint cimport INT32_MAX, int16_t, int64_t, uint16_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell, count_bits, lowest_bit
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_floor, is_goal, opposite, step
@@ -61,9 +61,10 @@ cdef inline bint is_end(const Grid* grid, int search_dir, Cell player) noexcept 
     return False
 
 
-cdef inline size_t table_bytes(const PatternDatabase* pdb) noexcept nogil:
+cdef inline int64_t table_bytes(const PatternDatabase* pdb) noexcept nogil:
     cdef const Grid* grid = &pdb.problem.grid
-    return grid.cell_count * grid.box_count * (pdb.live_count // LANES + 1) * sizeof(Lanes)
+    cdef int64_t row_bytes = (pdb.live_count // LANES + 1) * sizeof(Lanes)
+    return row_bytes * grid.cell_count * grid.box_count
 
 
 cdef inline void start_projections(

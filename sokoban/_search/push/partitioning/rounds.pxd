@@ -28,7 +28,7 @@ cdef inline void plan_ascent(Searcher* searcher) noexcept nogil:
     """Put off the next round until the search has taken about half as long as it will."""
     cdef const PartitionedBound* bound = &searcher.heuristics.partitioned
     cdef const Grid* grid = &searcher.problem.grid
-    cdef size_t size = table_bytes(&searcher.pdb)
+    cdef Work size = table_bytes(&searcher.pdb)
     cdef Work work = (iterations_after_round(bound) - bound.iterations) * (
         4 * size + 800 * grid.cell_count
     )
