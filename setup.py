@@ -2,8 +2,10 @@
 
 import os
 import shutil
+from contextlib import nullcontext
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -21,6 +23,7 @@ DIRECTIVES = {
 FLAGS = {"unix": ["-O3", "-g0"], "msvc": ["/O2"]}
 # For warnings and sanitizers. Unlike CFLAGS, these come last, so they can override the rest.
 EXTRA_FLAGS = os.environ.get("SOKOBAN_CFLAGS", "").split()
+IS_READ_ONLY = not os.access(".", os.W_OK)
 
 
 class BuildExtensions(build_ext):
@@ -37,17 +40,26 @@ class BuildExtensions(build_ext):
             stamp.write_text(flags)
         self.parallel = self.parallel or True
 
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type == "msvc" and not self.compiler.initialized:
+            self.compiler.initialize()  # Or each thread of the build would, and that is an error.
+        super().build_extensions()
+
     def build_extension(self, extension: Extension) -> None:
         extension.extra_compile_args = FLAGS.get(self.compiler.compiler_type, []) + EXTRA_FLAGS
         extension.extra_link_args = EXTRA_FLAGS
         super().build_extension(extension)
-        in_checkout = Path(self.get_ext_filename(extension.name))
-        # Copy, then rename: writing over a module would crash a process that has loaded it.
-        copy = shutil.copy(self.get_ext_fullpath(extension.name), f"{in_checkout}.new")
-        os.replace(copy, in_checkout)
+        if not IS_READ_ONLY:
+            in_checkout = Path(self.get_ext_filename(extension.name))
+            # Copy, then rename: writing over a module would crash a process that has loaded it.
+            copy = shutil.copy(self.get_ext_fullpath(extension.name), f"{in_checkout}.new")
+            os.replace(copy, in_checkout)
 
 
-setup(
-    ext_modules=cythonize("sokoban/**/*.pyx", build_dir="build", compiler_directives=DIRECTIVES),
-    cmdclass={"build_ext": BuildExtensions},
-)
+with TemporaryDirectory() if IS_READ_ONLY else nullcontext("build") as build:
+    elsewhere = {"build": {"build_base": build}, "egg_info": {"egg_base": build}}
+    setup(
+        ext_modules=cythonize("sokoban/**/*.pyx", build_dir=build, compiler_directives=DIRECTIVES),
+        cmdclass={"build_ext": BuildExtensions},
+        options=elsewhere if IS_READ_ONLY else {},
+    )
