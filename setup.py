@@ -19,6 +19,7 @@ DIRECTIVES = {
     "cdivision": True,
     "auto_pickle": False,
     "autotestdict": False,
+    "freethreading_compatible": True,
 }
 FLAGS = {"unix": ["-O3", "-g0"], "msvc": ["/O2"]}
 # For warnings and sanitizers. Unlike CFLAGS, these come last, so they can override the rest.

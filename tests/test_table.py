@@ -1,6 +1,8 @@
 import itertools
 import pickle
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -239,6 +241,18 @@ def test_building_can_be_interrupted():
             Table(open_room(8, 8, 5))
     finally:
         signal.signal(signal.SIGPROF, handler)
+
+
+def test_threads_share_a_table():
+    level = open_room(4, 4, 2)
+    table, cells = Table(level), [(row, column) for row in range(1, 5) for column in range(1, 5)]
+    positions = [(boxes, player) for *boxes, player in permutations(cells, 3)]
+
+    def ask(_):
+        return [(table.distance(*each), table.best_moves(*each)) for each in positions]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(ask, range(4))) == [ask(0)] * 4
 
 
 def test_pickling():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -43,7 +44,10 @@ class State(NamedTuple):
 
 
 class Games:
-    """The arrays have a row for each game, and the stepper and the oracle change them in place."""
+    """The arrays have a row for each game, and the stepper and the oracle change them in place.
+
+    They trust each board to be whole, so threads take turns to change or copy the boards.
+    """
 
     def __init__(
         self,
@@ -78,14 +82,15 @@ class Games:
         self.rooms = [b""] * count  # The key of each one's table.
         self.tables = TableCache(count, shape[1], table_limit, cache_limit)
 
-        self._stepper = Stepper(self)
+        self._stepper, self._lock = Stepper(self), Lock()
         self._has_started = False
 
     def draw_with(self, generators: list[np.random.Generator]) -> None:
         """Give each game the generator that chooses its levels."""
-        self.generators = generators
-        for game, generator in enumerate(generators):
-            self._stepper.draw_with(game, generator)
+        with self._lock:
+            self.generators = generators
+            for game, generator in enumerate(generators):
+                self._stepper.draw_with(game, generator)
 
     def start(self, rows: NDArray[np.int64], levels: ArrayLike | None = None) -> None:
         """Start these games, on random levels unless every game is given an index."""
@@ -96,10 +101,11 @@ class Games:
             chosen[:] = _integers(levels, "a level's index")
             if chosen[rows].min() < 0 or chosen[rows].max() >= len(self.levels):
                 raise IndexError(f"a level's index is from 0 to {len(self.levels) - 1}")
-        self.event[:] = 0  # The oracle can pass over the other games.
-        self._stepper.start(rows, chosen[rows])
-        self._has_started = True
-        self._consult_oracle()
+        with self._lock:
+            self.event[:] = 0  # The oracle can pass over the other games.
+            self._stepper.start(rows, chosen[rows])
+            self._has_started = True
+            self._consult_oracle()
 
     def step(self, actions: ArrayLike, *, restarts: bool) -> None:
         """Play an action in each game. If `restarts`, a game that has ended starts anew instead."""
@@ -107,8 +113,9 @@ class Games:
         actions = _integers(actions, "an action")
         if actions.shape != self.steps.shape:
             raise ValueError(f"the actions' shape is {actions.shape}, not {self.steps.shape}")
-        self._stepper.step(actions, restarts)
-        self._consult_oracle()
+        with self._lock:
+            self._stepper.step(actions, restarts)
+            self._consult_oracle()
         if self._terminates_dead:
             is_lost = (self.distance == DEAD) & (self.event != STARTED)
             self.terminated |= is_lost
@@ -124,18 +131,20 @@ class Games:
     def positions(self, rows: slice | NDArray[np.int64] = slice(None)) -> list[Level]:
         """Return these games' boards, without their padding."""
         self._check_started()
-        levels = self.level[rows]
+        with self._lock:
+            levels, boards = self.level[rows].copy(), self.boards[rows].copy()
         heights, widths = self.levels.heights[levels], self.levels.widths[levels]
         shapes = zip(heights.tolist(), widths.tolist(), strict=True)
         return [
             trusted_level(board[:height, :width].tobytes().decode(), width)
-            for board, (height, width) in zip(self.boards[rows], shapes, strict=True)
+            for board, (height, width) in zip(boards, shapes, strict=True)
         ]
 
     def clone_state(self) -> State:
         self._check_started()
-        arrays = {name: getattr(self, name).copy() for name in _SAVED_ARRAYS}
-        generators = [generator.bit_generator.state for generator in self.generators]
+        with self._lock:
+            arrays = {name: getattr(self, name).copy() for name in _SAVED_ARRAYS}
+            generators = [generator.bit_generator.state for generator in self.generators]
         return State(self.levels.checksum, arrays, generators)
 
     def restore_state(self, state: State) -> None:
@@ -143,13 +152,14 @@ class Games:
         is_alike = state.arrays["boards"].shape == self.boards.shape
         if not is_alike or state.checksum != self.levels.checksum:
             raise ValueError("this state is from an environment with other levels or games")
-        for name, saved in state.arrays.items():
-            getattr(self, name)[:] = saved
-        for generator, saved_state in zip(self.generators, state.generators, strict=True):
-            generator.bit_generator.state = saved_state
-        self._stepper.read_boards()
-        self.event[:] = STARTED
-        self._consult_oracle()
+        with self._lock:
+            for name, saved in state.arrays.items():
+                getattr(self, name)[:] = saved
+            self._stepper.read_boards()
+            for generator, saved_state in zip(self.generators, state.generators, strict=True):
+                generator.bit_generator.state = saved_state
+            self.event[:] = STARTED
+            self._consult_oracle()
 
     def _consult_oracle(self) -> None:
         if self._tells_distance or self._terminates_dead:
@@ -160,12 +170,15 @@ class Games:
             raise ResetNeeded("the environment needs a reset first")
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_stepper"}
+        with self._lock:
+            attributes = vars(self) | {"boards": self.boards.copy()}
+        del attributes["_stepper"], attributes["_lock"]
+        return attributes
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         for name, value in attributes.items():  # An array may be unpickled into read-only memory.
             setattr(self, name, value.copy() if isinstance(value, np.ndarray) else value)
-        self._stepper = Stepper(self)
+        self._stepper, self._lock = Stepper(self), Lock()
         self._stepper.read_boards()
         self.draw_with(self.generators)
 

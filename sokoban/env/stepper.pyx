@@ -1,4 +1,4 @@
-"""The step and the reset of many games at once, on arrays that `Games` owns."""
+"""The step and the reset of many games at once, on arrays that `Games` owns and locks."""
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint8_t, uintptr_t
@@ -19,7 +19,6 @@ globals().update(WALKED=WALKED, PUSHED=PUSHED, STARTED=STARTED, RANDOM_LEVEL=RAN
 cdef class Stepper:
     cdef Batch batch
     cdef Tile[128] tiles
-    cdef bint is_busy
     cdef list held, bit_generators  # They keep alive what the batch points to.
 
     def __cinit__(self, games):
@@ -64,7 +63,6 @@ cdef class Stepper:
 
     def draw_with(self, Py_ssize_t game, generator):
         """Choose this game's levels with a NumPy `Generator`."""
-        self.check_idle()
         bit_generator = self.bit_generators[game] = generator.bit_generator
         self.batch.games[game].generator = <BitGenerator*>PyCapsule_GetPointer(
             bit_generator.capsule, "BitGenerator"
@@ -73,14 +71,12 @@ cdef class Stepper:
     def start(self, const int64_t[::1] games, const int64_t[::1] levels):
         """Start each of these games on its level, which may be `RANDOM_LEVEL`."""
         cdef Py_ssize_t i
-        self.check_idle()
         for i in range(games.shape[0]):
             start_game(&self.batch, games[i], levels[i])
 
     def read_boards(self):
         """Go on from boards that were changed from outside."""
         cdef Py_ssize_t game
-        self.check_idle()
         for game in range(self.batch.count):
             read_board(&self.batch, game)
 
@@ -88,17 +84,9 @@ cdef class Stepper:
         """Play an action in each game. If `restarts`, a game that has ended starts anew instead."""
         cdef Py_ssize_t game
         cdef int64_t all_bits = 0
-        self.check_idle()
         for game in range(actions.shape[0]):
             all_bits |= actions[game]
         if all_bits & ~3:
             raise ValueError("an action is 0 (up), 1 (down), 2 (left) or 3 (right)")
-        self.is_busy = True
         with nogil:
             step_all(&self.batch, &actions[0], restarts)
-        self.is_busy = False
-
-    cdef int check_idle(self) except -1:
-        if self.is_busy:
-            raise RuntimeError("another thread is stepping this environment")
-        return 0

@@ -4,6 +4,7 @@ import copy
 import pickle
 import threading
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -263,3 +264,18 @@ def test_threads_step_environments_of_their_own():
         for thread in threads:
             method(thread)
     assert_same(*outcomes)
+
+
+def test_threads_that_share_an_environment_leave_whole_boards():
+    envs = make_vec(4096)
+    envs.reset(seed=0)
+
+    def play(_):
+        for actions in random_actions(20, 4096):
+            state = envs.clone_state()
+            envs.step(actions)
+            envs.restore_state(state)
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(play, range(4)))
+    assert {level.tiles.count("@") + level.tiles.count("+") for level in envs.positions} == {1}

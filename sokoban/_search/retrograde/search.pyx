@@ -2,6 +2,7 @@
 
 from math import comb
 
+cimport cython
 from libc.stdint cimport int64_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport (
@@ -84,12 +85,14 @@ cdef class RetrogradeTable:
         is_known = self.is_built and tile < <size_t>len(self.tiles)
         return is_known and self.table.cell_of_tile[tile] != NO_CELL
 
+    @cython.critical_section
     def distance(self, bytes tiles not None):
         """Return the moves or pushes that the position needs, or None if it is dead."""
         cdef Query position
         cdef int64_t distance = self.read(tiles, len(tiles), &position)
         return None if distance == DEAD else distance
 
+    @cython.critical_section
     def best_pushes(self, bytes tiles not None):
         """Return each push that a best solution starts with: its walk, tile and direction."""
         cdef const Grid* grid = &self.table.problem.grid
@@ -104,6 +107,7 @@ cdef class RetrogradeTable:
             for push in pushes[:count]
         ]
 
+    @cython.critical_section
     def label(self, bytes tiles not None):
         """Return the distance, -1 if dead, and the best moves as bits for "uldrULDR".
 
@@ -117,6 +121,7 @@ cdef class RetrogradeTable:
         cdef unsigned moves = best_moves(&self.table, &position, distance, <Push*><char*>room)
         return distance, moves
 
+    @cython.critical_section
     def label_all(self, const uint8_t[:, ::1] boards, int64_t[::1] distances, uint8_t[::1] moves):
         """Write the labels of these tiles into the two arrays."""
         cdef Query position
@@ -138,6 +143,7 @@ cdef class RetrogradeTable:
                 (dead if self.table.live_index[cell] == DEAD else live).append(tile_of(grid, cell))
         return live, dead
 
+    @cython.critical_section
     def measure(self, const int64_t[:, ::1] boxes, const int64_t[::1] floor, int64_t[:, ::1] rows):
         """For each row of live tiles with boxes, write the distance from each other of `floor`."""
         cdef Table* table = &self.table
@@ -162,8 +168,9 @@ cdef class RetrogradeTable:
     cdef int64_t read(self, const char* tiles, Py_ssize_t count, Query* position) except? DEAD:
         """Return the position's distance.
 
-        Questions share the table's scratch. So from here until a question is done with it, make
-        no Python object: that may run the garbage collector, and with it another thread.
+        Questions share the table's scratch, which the GIL or a critical section guards. So from
+        here until a question is done with it, make no Python object: that may run the garbage
+        collector, and with it another thread.
         """
         if not self.is_built or count != len(self.tiles):
             raise ValueError("the table is not built, or not for these tiles")
