@@ -6,7 +6,7 @@
 # pushes before it, so it may as well be next. That keeps the fewest pushes, but not the fewest
 # moves. It is used for pushes only.
 
-from sokoban._engine.board.bitboard cimport Bits, Word, clear, lowest_bit, word_count
+from sokoban._engine.board.bitboard cimport Bits, WideBits, Word, clear, lowest_bit, word_count
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.successors.flood cimport flood, neighbours, shifted
@@ -26,6 +26,9 @@ cdef inline void keep_corral_pushes(
     # Often all that is out of reach makes one corral, which needs no flood.
     if not any_unseen or keep_inward(problem, occupied, region, pushes, &unseen):
         return
+    if Bits is WideBits:  # Floods cost much there, so they start only where a push leads.
+        for i in range(words):
+            unseen.word[i] &= entered_cells(grid, pushes, i)
     for i in range(words):
         while unseen.word[i]:
             flood(grid, occupied, 64 * i + lowest_bit(unseen.word[i]), &corral)
@@ -33,6 +36,14 @@ cdef inline void keep_corral_pushes(
                 unseen.word[j] &= ~corral.word[j]
             if keep_inward(problem, occupied, region, pushes, &corral):
                 return
+
+
+cdef inline Word entered_cells(const Grid* grid, Bits* pushes, int i) noexcept nogil:
+    cdef Word entered = 0
+    cdef int direction
+    for direction in range(4):
+        entered |= shifted(grid, &pushes[direction], i, direction)
+    return entered
 
 
 cdef inline bint keep_inward(
@@ -67,6 +78,8 @@ cdef inline bint fence_in(
     while has_grown:
         for i in range(words):
             fence.word[i] |= neighbours(grid, corral, i) & occupied.word[i]
+        if has_outward_push(grid, region, pushes, fence):
+            return False
         if not find_loose(problem, pushes, corral, fence, &loose):
             return True
         has_grown = False
@@ -81,6 +94,20 @@ cdef inline bint fence_in(
                 beside &= ~room.word[i]
                 for j in range(words):
                     corral.word[j] |= room.word[j]
+    return False
+
+
+cdef inline bint has_outward_push(
+    const Grid* grid, Bits* region, Bits* pushes, Bits* fence
+) noexcept nogil:
+    """A push into the player's region is outward however far the corral grows."""
+    cdef Word boxes
+    cdef int i, direction
+    for i in range(word_count(fence, grid.words)):
+        for direction in range(4):
+            boxes = fence.word[i] & pushes[direction].word[i]
+            if boxes & shifted(grid, region, i, opposite(direction)):
+                return True
     return False
 
 
