@@ -43,7 +43,8 @@ _WORK_BEFORE_RETURN = 500_000_000
 # With many boxes the guided search wins only in tight rooms, but it alone can prove a level dead.
 _SHARE_BY_BOXES_SQUARED = 1 / 24
 _MAX_TIGHT_SHARE, _MAX_ROOMY_SHARE = 3, 24
-_WORK_BEFORE_PARTS = 20_000_000
+_WORK_BEFORE_PARTS, _WORK_BEFORE_ROOMS = 20_000_000, 40_000_000
+_ROOMS_SHARE = 1 / 3  # Of that of the feature search.
 _MAX_PARTS_TILES = 4_096  # Python takes some milliseconds to divide so many.
 _LARGE = 20_000  # Boxes times floor cells, which is about the cost of one node of the others.
 _GREEDY_SHARE = 64  # It soon gives up if it is stuck.
@@ -119,7 +120,10 @@ def _for_many_boxes(
         Member(lambda: [guided], 1),
     ]
     if len(level.tiles) <= _MAX_PARTS_TILES:
-        members.append(Member(lambda: [_parts_search(level)], share, _WORK_BEFORE_PARTS))
+        members += [
+            Member(lambda: [_parts_search(level, False)], share, _WORK_BEFORE_PARTS),
+            Member(lambda: [_parts_search(level, True)], share * _ROOMS_SHARE, _WORK_BEFORE_ROOMS),
+        ]
     return members
 
 
@@ -131,10 +135,10 @@ def _feature_team(level: Level, size: int, seed: int) -> list[AnySearch]:
     return [FeatureSearch(level.tiles.encode(), level.width, seed, team) for _ in range(size)]
 
 
-def _parts_search(level: Level) -> AnySearch:
+def _parts_search(level: Level, by_rooms: bool) -> AnySearch:
     from sokoban._search.portfolio.parts import PartsSearch
 
-    return PartsSearch(level)
+    return PartsSearch(level, by_rooms)
 
 
 def _greedy_search(tiles: bytes, width: int) -> AnySearch:

@@ -1,4 +1,4 @@
-"""A search of a level that falls into parts between which no box can go.
+"""A search of one part of a level at a time.
 
 One mistake anywhere spoils a search of the whole. So each part is solved alone, with the boxes of
 the others as walls, and must leave the player a way to those that are left. Some levels need a
@@ -8,32 +8,34 @@ part to be visited twice, so a failure here proves nothing.
 from __future__ import annotations
 
 from sokoban._search.fess.search import FeatureSearch
+from sokoban._search.portfolio.division import Floor, Part, balanced_rooms, independent_parts
 from sokoban._search.portfolio.scheduler import Scheduler
-from sokoban.level import BOXES, GROUNDS, PLAYERS, TARGETS, Level, find_player
+from sokoban.level import BOXES, GROUNDS, PLAYERS, Level, find_player
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
     from sokoban._search.portfolio.members import AnySearch, Outcome
 
-Part = frozenset[int]  # The tiles that its boxes can use.
+_MAX_BOXES_IN_A_ROOM = 0.75  # Of all. With more, a room is hardly easier than the level.
 
 
 class PartsSearch(Scheduler):
-    """The parts that could be next take turns, and the first to be solved is played."""
+    """The parts that could be next take turns, and the first to be solved is played.
 
-    def __init__(self, level: Level) -> None:
+    Args:
+        by_rooms: The parts are rooms, and not those between which no box can go.
+    """
+
+    def __init__(self, level: Level, by_rooms: bool = False) -> None:
         super().__init__(1)
         self._level = level
-        self._floor = _Floor(level)
+        self._floor = Floor(level)
         self._player = find_player(level.tiles)
         self._pushes: list[tuple[int, int]] = []
         self._part_of: dict[AnySearch, Part] = {}
         self._solved: set[int] = set()  # The tiles of the parts that have been played.
-        self._left = [part for part in self._floor.parts() if part & self._floor.strays]
-        is_divided = len(self._left) > 1 and self._floor.strays <= set().union(*self._left)
-        self._untried = [*self._left] if is_divided else []
+        self._left = _rooms_to_solve(self._floor) if by_rooms else _parts_to_solve(self._floor)
+        self._untried = [*self._left]
 
     def run(self, work: int, memory_limit: int) -> Outcome | None:
         if self._untried:  # One a turn, since there may be hundreds.
@@ -44,16 +46,20 @@ class PartsSearch(Scheduler):
         if not outcome:
             return None
         part = self._part_of.pop(search)
-        if outcome != "solved":
-            return None
-        self._pushes += search.pushes()
-        self._player = self._pushes[-1][0]
-        self._solved |= part
-        self._left.remove(part)
-        for other in self.searches:
-            self.remove(other)
-        self._part_of, self._untried = {}, [*self._left]
+        if outcome == "solved":
+            self._play(part, search.pushes())
         return None if self._left else "solved"
+
+    def _play(self, part: Part, pushes: list[tuple[int, int]]) -> None:
+        self._pushes += pushes
+        self._player = pushes[-1][0]
+        self._solved |= part
+        self._left = [other for other in self._left if not other <= part]
+        for search in self.searches:
+            self.remove(search)
+        self._part_of, self._untried = {}, [*self._left]
+        if len(self._left) > 1:  # Those that are left may depend on one another.
+            self._untried.append(Part().union(*self._left))
 
     def _try(self, part: Part) -> None:
         waiting = (self._floor.boxes & set().union(*self._left)) - part
@@ -68,7 +74,7 @@ class PartsSearch(Scheduler):
         if not waiting:
             return None
         free = self._floor.tiles - (self._floor.targets & (self._solved | part))
-        reached = self._floor.spread([min(waiting)], lambda tile, step: tile + step in free)
+        reached = self._floor.spread({min(waiting)}, lambda tile, step: tile + step in free)
         return reached if waiting <= reached else set()
 
     def _tiles(self, part: Part) -> bytes:
@@ -88,46 +94,17 @@ class PartsSearch(Scheduler):
         return [] if self._left else self._pushes
 
 
-class _Floor:
-    def __init__(self, level: Level) -> None:
-        self._width = level.width
-        self.tiles, self.boxes, self.targets, self.strays = (
-            {index for index, tile in enumerate(level.tiles) if tile in kinds}
-            for kinds in (GROUNDS + BOXES + PLAYERS, BOXES, TARGETS, "$")
-        )
+def _needing_work(floor: Floor, parts: list[Part]) -> list[Part]:
+    """Return none unless they truly divide the work."""
+    parts = [part for part in parts if part & floor.strays]
+    return parts if len(parts) > 1 and floor.strays <= set().union(*parts) else []
 
-    def spread(self, sources: Iterable[int], may_step: Callable[[int, int], bool]) -> set[int]:
-        found = [*sources]
-        seen = set(found)
-        for tile in found:
-            for step in (-self._width, -1, self._width, 1):
-                if tile + step not in seen and self._has(tile, step) and may_step(tile, step):
-                    seen.add(tile + step)
-                    found.append(tile + step)
-        return seen
 
-    def _has(self, tile: int, step: int) -> bool:
-        """Return whether a step leads to floor. A board need not have walls round it."""
-        stays_in_row = 0 <= tile % self._width + step < self._width
-        return tile + step in self.tiles and (abs(step) == self._width or stays_in_row)
+def _parts_to_solve(floor: Floor) -> list[Part]:
+    return _needing_work(floor, independent_parts(floor))
 
-    def _may_push(self, tile: int, step: int) -> bool:
-        return self._has(tile, -step)
 
-    def _may_pull(self, tile: int, step: int) -> bool:
-        return self._has(tile + step, step)
-
-    def parts(self) -> list[Part]:
-        """Group the tiles on the routes of a lone box from a start to a target."""
-        live = self.spread(self.boxes, self._may_push) & self.spread(self.targets, self._may_pull)
-
-        def joins(tile: int, step: int) -> bool:
-            return tile + step in live and (
-                self._may_push(tile, step) or self._may_pull(tile, step)
-            )
-
-        parts = []
-        while live:
-            parts.append(frozenset(self.spread([min(live)], joins)))
-            live -= parts[-1]
-        return parts
+def _rooms_to_solve(floor: Floor) -> list[Part]:
+    rooms = _needing_work(floor, balanced_rooms(floor))
+    most = _MAX_BOXES_IN_A_ROOM * len(floor.boxes)
+    return [] if any(len(room & floor.boxes) > most for room in rooms) else rooms
