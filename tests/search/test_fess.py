@@ -174,11 +174,11 @@ def test_every_guide_runs_in_the_other_search_direction():
         WAREHOUSE,
         open_room(9, 9, "@$."),
         *(open_room(n, n, "@" + "$." * 20) for n in (44, 99)),
+        open_room(9, 70, "@" + "$." * 30),
     ]
     lists = [roles_for(level.tiles.encode(), level.width) for level in boards]
-    assert len({str(roles) for roles in lists}) == 4
+    assert len({str(roles) for roles in lists}) == 5
     for roles in lists:
-        assert len(roles) <= 24  # The room that searcher.pxd has.
         for role in (role for role in roles if role["guide"] >= 0):
             assert roles[role["guide"]]["search_dir"] != role["search_dir"]
 
@@ -188,4 +188,4 @@ def test_totals():
     levels = [*orientations(WAREHOUSE), *unsolved_levels(6, 11, 11, 14, solvable=True)]
     searches = [finish(level)[1] for level in levels]
     nodes = sum(search.nodes for search in searches)
-    assert (nodes, sum(len(search.pushes()) for search in searches)) == (1564, 1857)
+    assert (nodes, sum(len(search.pushes()) for search in searches)) == (1528, 1857)

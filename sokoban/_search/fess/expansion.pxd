@@ -3,9 +3,11 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memset
 
+from sokoban._engine.board.bitboard cimport Word
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.board.placement cimport NO_CELL, cover_ending, new_ending
 from sokoban._engine.storage.memory cimport Vector, reserve
+from sokoban._engine.successors.move_sets cimport find_moves
 from sokoban._search.fess.chase cimport match_moved, match_root, start_chase
 from sokoban._search.fess.context cimport Context, draw, has_died, is_dead, is_known, take_root
 from sokoban._search.fess.feature_space cimport (
@@ -14,7 +16,7 @@ from sokoban._search.fess.feature_space cimport (
 from sokoban._search.fess.features cimport Features, measure, point_of, rank_of
 from sokoban._search.fess.move_ranking cimport TIES, queue_moves
 from sokoban._search.fess.packing_order cimport build_packing_order
-from sokoban._search.fess.position cimport MAX_BOXES, Position, is_within, lay_out
+from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, is_within, lay_out
 from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, SubSearch
 from sokoban._search.fess.tree cimport Lineage, Node, add_node, load_boxes, make_move, reserve_node
 from sokoban._search.fess.unpacking cimport count_homes, drop_freest_boxes
@@ -64,8 +66,24 @@ cdef inline void add_roots(Context* context, SubSearch* subsearch) noexcept nogi
         if player != NO_CELL:
             take_root(context, BACKWARD, player)
             cover_ending(grid, covered, context.position.boxes)
-            if not is_within(grid, context.position.region.word, context.barred_endings.word):
+            if may_end_here(context):
                 set_out(context, subsearch, &root)
+
+
+cdef inline bint may_end_here(Context* context) noexcept nogil:
+    """The last push of a solution can be pulled back, which most pockets among boxes rule out."""
+    cdef const Grid* grid = &context.problem.grid
+    cdef Position* position = &context.position
+    cdef Board[4] pulls
+    cdef Word any_pull = 0
+    cdef int i, direction
+    if is_within(grid, position.region.word, context.barred_endings.word):
+        return False
+    find_moves(&context.problem, BACKWARD, &position.occupied, &position.region, &pulls[0])
+    for direction in range(4):
+        for i in range(grid.words):
+            any_pull |= pulls[direction].word[i]
+    return any_pull != 0
 
 
 cdef inline void adopt(Context* context, SubSearch* subsearch, const Node* found) noexcept nogil:

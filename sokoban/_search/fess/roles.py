@@ -18,6 +18,7 @@ _NO_GUIDE = -1
 _FEATURES = "progress", "regions", "loops", "strays", "distance", "staleness"
 # In boxes times floor cells. At the second, a step of unpacking takes some milliseconds.
 _LARGE, _MAX_UNPACKED = 30_000, 150_000
+_MANY = 30  # Boxes.
 _LATE = 1_000_000  # The work that each share of the early roles has before the late ones join.
 
 
@@ -51,6 +52,7 @@ def _role(
     guide: int = _NO_GUIDE,
     *,
     delay: int = _LATE,
+    has_cells: bool = False,
     restarts: bool = False,
 ) -> Role:
     """Describe a sub-search.
@@ -58,6 +60,7 @@ def _role(
     Args:
         guide: The number of the role whose best position it packs by or chases. Without one, a
             chase is of the goals.
+        has_cells: A chase keeps feature cells, as the others do. Without, it is one queue.
         restarts: It starts afresh in every round, which gives its followers other positions.
     """
     return {
@@ -68,6 +71,7 @@ def _role(
         "share": share,
         "guide": guide,
         "delay": delay,
+        "has_cells": has_cells,
         "restarts": restarts,
     }
 
@@ -80,13 +84,13 @@ _SCATTERING_ROLES = [
 ]
 
 
-def _direct_roles(first: int) -> list[Role]:
+def _direct_roles(first: int, share: int, **options: Any) -> list[Role]:
     """A large board is slow to scatter. These chase the goals, and then each other's best."""
     return [
-        _role(_CHASE, _BACKWARD, _CHASING, 32, delay=0),
-        _role(_CHASE, _FORWARD, _CHASING, 32, delay=0),
-        _role(_CHASE, _BACKWARD, _CHASING, 32, guide=first + 1, delay=0),
-        _role(_CHASE, _FORWARD, _CHASING, 32, guide=first, delay=0),
+        _role(_CHASE, _BACKWARD, _CHASING, share, **options),
+        _role(_CHASE, _FORWARD, _CHASING, share, **options),
+        _role(_CHASE, _BACKWARD, _CHASING, share, guide=first + 1, **options),
+        _role(_CHASE, _FORWARD, _CHASING, share, guide=first, **options),
     ]
 
 
@@ -109,6 +113,8 @@ def _usual_roles(packing: int) -> list[Role]:
         _role(_PACK, _FORWARD, _PACKING, packing, guide=9),
         _role(_CHASE, _FORWARD, _CHASING, packing, guide=11),
         _role(_PACK, _FORWARD, _PACKING_CLEAR, packing, guide=9),
+        _role(_CHASE, _BACKWARD, _CHASING, 4, guide=0, has_cells=True),
+        _role(_CHASE, _FORWARD, _CHASING, 4, guide=1, has_cells=True),
     ]
 
 
@@ -119,7 +125,9 @@ def roles_for(tiles: bytes, width: int) -> list[Role]:
     boxes = tiles.count(b"$") + tiles.count(b"*")
     routes = boxes * (len(tiles) - tiles.count(b"#"))
     roles = _SCATTERING_ROLES if routes > _MAX_UNPACKED else _roles_by_targets(tiles, width, boxes)
-    return roles + _direct_roles(first=len(roles)) if routes > _LARGE else roles
+    if routes > _LARGE:
+        return roles + _direct_roles(len(roles), 32, delay=0)
+    return roles + _direct_roles(len(roles), 3, has_cells=True) if boxes >= _MANY else roles
 
 
 def _roles_by_targets(tiles: bytes, width: int, boxes: int) -> list[Role]:

@@ -7,6 +7,7 @@ from libc.stdint cimport INT64_MAX
 
 from sokoban._engine.board.grid cimport FORWARD, Grid
 from sokoban._engine.board.problem cimport build_problem
+from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.macro_moves cimport start_routes
 from sokoban._engine.work cimport Work
@@ -20,7 +21,7 @@ from sokoban._search.fess.subsearch cimport NO_GUIDE, Role, SubSearch
 from sokoban._search.fess.tree cimport Node, index_node, reserve_index
 
 cdef enum:
-    MAX_ROLES = 24
+    MAX_ROLES = 32
 
 
 cdef struct Bulletin:
@@ -66,6 +67,7 @@ cdef inline Searcher* start_searcher(
 
 
 cdef inline void take_role(Searcher* searcher, int number, Role role) noexcept nogil:
+    invariant(number < MAX_ROLES)
     searcher.subsearches[number] = <SubSearch*>allocate(searcher.context.memory, sizeof(SubSearch))
     if searcher.subsearches[number]:
         searcher.subsearches[number].role = role
