@@ -13,7 +13,16 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 from sokoban.errors import FormatError, InvalidLevelError, check_choice
 from sokoban.extras import require
 from sokoban.formats.legends import TOOLS
-from sokoban.level import BOXES, PLAYERS, TARGETS, TILES, Level, check_size, find_player
+from sokoban.level import (
+    BOXES,
+    PLAYERS,
+    TARGETS,
+    TILES,
+    Level,
+    check_level,
+    check_size,
+    find_player,
+)
 from sokoban.moves import parse, steps
 from sokoban.replay import play
 
@@ -83,6 +92,7 @@ def to_array(
     For gym-sokoban it unpacks to `room_fixed, room_state`, and for Jumanji to
     `fixed_grid, variable_grid`. RAGEN and VAGEN have a single grid.
     """
+    check_level(level)
     codes, _, axis = _encoding(_PLANES, tool)
     board = board_of(level, shape)
     planes = plane_table(tool).T.take(board, axis=1)
@@ -109,6 +119,7 @@ def from_array(array: ArrayLike, tool: ArrayTool) -> Level:
 
 def to_text(level: Level, tool: TextTool) -> str:
     """Return the board as the tool shows it to a language model, to the byte."""
+    check_level(level)
     style = _encoding(_TEXTS, tool)
     table = str.maketrans(dict(zip(TILES, map(style.cell.format, style.symbols), strict=True)))
     return style.page.format(style.between_rows.join([row.translate(table) for row in level.rows]))
@@ -138,6 +149,7 @@ def from_actions(level: Level, actions: Iterable[Any], tool: ArrayTool | TextToo
     Every one of the tools ignores a blocked action, so those are left out. The episode ends at the
     win, and whatever follows it is ignored, padding included.
     """
+    check_level(level)
     move_of = _encoding(_ACTIONS, tool)
     moves, fault = [], None
     for number, action in enumerate(actions, 1):

@@ -5,7 +5,9 @@ import pickle
 
 import pytest
 
+import sokoban
 from sokoban import InvalidLevelError, Level
+from sokoban.generator import split_of
 
 ROOM = "######|#    #|#+$ *#|#    #|######"
 
@@ -127,3 +129,23 @@ def test_a_long_winding_way_is_followed_to_its_end(exit, is_valid):
     else:
         with pytest.raises(InvalidLevelError, match="row 43, column 2"):
             Level.from_rows(rows)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        sokoban.solve,
+        sokoban.hint,
+        sokoban.Table,
+        split_of,
+        *(getattr(sokoban.render, name) for name in sokoban.render.__all__),
+        lambda level: sokoban.improve(level, "R"),
+        lambda level: sokoban.score(level, "R"),
+        lambda level: sokoban.arrays.to_array(level, "ragen"),
+        lambda level: sokoban.arrays.to_text(level, "ragen"),
+        lambda level: sokoban.arrays.from_actions(level, [4], "ragen"),
+    ],
+)
+def test_a_board_in_place_of_a_level_gets_advice(call):
+    with pytest.raises(TypeError, match=r"not str: use Level\(text\)"):
+        call(ROOM)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from sokoban.formats.outside import walled_up
 from sokoban.generator.reverse_play.levels import manhattan_matching
-from sokoban.level import Level, trusted_level
+from sokoban.level import Level, check_level, trusted_level
 from sokoban.result import Objective
 
 Split = Literal["train", "valid", "test"]
@@ -85,5 +85,6 @@ def split_of(level: Level) -> Split:
 
     So every position that a game of the level can reach is in the same split.
     """
+    check_level(level)
     room = walled_up(level.tiles, level.width).translate(_WITHOUT_BOXES)
     return _SPLIT_BY_TENTH[fingerprint(trusted_level(room, level.width)) % 10]

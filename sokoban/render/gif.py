@@ -35,10 +35,10 @@ def to_gif(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED)
 
 def gif_pieces(level: Level, moves: str, speed: float) -> Iterator[bytes]:
     """Yield the file of `to_gif` a frame at a time."""
+    moves = scene.checked_moves(level, moves, speed)
     require_pillow()
     from PIL.GifImagePlugin import getheader
 
-    moves = scene.checked_moves(level, moves, speed)
     board = _picture(scene.visible_tiles(level), level.width, tile_pixels(level))
     yield from getheader(board, info={"loop": 0})[0]
     yield _frame(board, scene.SECONDS_AT_START)

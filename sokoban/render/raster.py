@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sokoban.arrays import board_of
 from sokoban.errors import InputError
 from sokoban.extras import require
-from sokoban.level import TILES, Level
+from sokoban.level import TILES, Level, check_level
 from sokoban.render import scene
 from sokoban.render.sprites import LAYERS, UNIT, Block, Stroke, disc, tile_pixels
 
@@ -31,15 +31,16 @@ _PLACE_ON_SHEET = bytes.maketrans(TILES.encode(), bytes(range(len(TILES))))
 
 def to_rgb(level: Level, *, tile_size: int | None = None) -> NDArray[np.uint8]:
     """Return the level as an array of (rows, columns, 3), with `tile_size` pixels to a cell."""
-    return paint(board_of(level), _tile_size(level, tile_size))
+    pixels = _tile_size(level, tile_size)
+    return paint(board_of(level), pixels)
 
 
 def to_png(level: Level, *, tile_size: int | None = None) -> bytes:
     """Return a picture of the level, which is transparent outside the walls."""
+    pixels = _tile_size(level, tile_size)
     require_pillow()
     from PIL import Image
 
-    pixels = _tile_size(level, tile_size)
     picture = Image.new("RGBA", (level.width * pixels, level.height * pixels))
     paste_tiles(picture, scene.visible_tiles(level), cut_sheet(sprite_sheet(pixels)))
     file = BytesIO()
@@ -111,6 +112,7 @@ def _strips(pixels: int) -> NDArray[np.uint8]:
 
 
 def _tile_size(level: Level, asked: int | None) -> int:
+    check_level(level)
     pixels = tile_pixels(level) if asked is None else asked
     check_tile_size(pixels, len(level.tiles))
     return pixels

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sokoban.level import TO_GROUND, WITH_BOX, WITH_PLAYER, Level, find_player, find_room
+from sokoban.level import (
+    TO_GROUND,
+    WITH_BOX,
+    WITH_PLAYER,
+    Level,
+    check_level,
+    find_player,
+    find_room,
+)
 from sokoban.moves import steps
 from sokoban.replay import replay
 
@@ -23,6 +31,7 @@ def checked_speed(speed: float) -> float:
 
 def checked_moves(level: Level, moves: str, speed: float) -> str:
     """Return `moves` with capitals for pushes, once they and the speed prove fit to play."""
+    check_level(level)
     checked_speed(speed)
     return replay(level, moves)[1]
 

@@ -110,7 +110,7 @@ def test_progress_can_end_the_run_and_no_thread_is_left(jobs):
 def test_errors_reach_the_caller():
     with pytest.raises(ValueError, match="jobs"):
         solve_many(LEVELS, jobs=0)
-    with pytest.raises((TypeError, AttributeError)):
+    with pytest.raises(TypeError, match="expected a Level"):
         list(solve_many([*LEVELS, "not a level"], jobs=2))
 
 
