@@ -120,7 +120,7 @@ def add_tile_options(parser: argparse.ArgumentParser) -> None:
         type=encoding,
         default=DEFAULT_ENCODING,
         metavar="NAME",
-        help="the input's text encoding (default: UTF-8)",
+        help="of input with no byte order mark (default: UTF-8)",
     )
 
 

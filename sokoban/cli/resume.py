@@ -105,6 +105,8 @@ def _is_torn(line: bytes) -> bool:
 
 
 def _fields(line: bytes, objective: str | None) -> dict[str, Any]:
+    if b'"\0:' in line:
+        raise InputError("it is UTF-16, as PowerShell's > writes: save it as UTF-8")
     try:
         fields: dict[str, Any] = json.loads(line)
         is_ours = fields["status"] in _STATUSES and {"index", "checksum"} <= fields.keys()

@@ -32,13 +32,14 @@ FORMATS = {
 """Each format that can be read, and the module that reads it."""
 
 _HEAD_LENGTH = 1 << 12
-_MARKS_AND_PADDING = b"\0\xef\xbb\xbf\xfe\xff"
 _PIECE = re.compile(rb"#[^\s#.@]|#[ .@]+[^\s#.@]")
+_DECLARATION = rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)"""
 _OPENING = re.compile(
-    rb"\s*(?:(?P<slc><(?:\?xml|!DOCTYPE|!--|SokobanLevels))"
-    rb"|(?:(?:```|//|# *[A-Za-z]{3})[^\r\n]*[\r\n]\s*)*"  # a fence or comments
-    rb'(?P<json>[\[{][\s\[{]*"|\[\s*\[[\s\[]*\d+\s*,)'
-    rb"|(?P<judge>\d+[ \t]*[\r\n]\s*\d+[ \t]+\d+[ \t]*(?:[\r\n]|\Z)))"
+    r"[\s\ufeff]*(?:(?P<slc><(?:\?xml|!DOCTYPE|!--|SokobanLevels))"
+    r"|(?:(?:```|//|# *[A-Za-z]{3})[^\n]*\n\s*)*"  # a fence or comments
+    r'(?P<json>[\[{][\s\[{]*"|\[\s*\[[\s\[]*\d+\s*,)'
+    r"|(?P<judge>\d+[ \t]*\n\s*\d+[ \t]+\d+[ \t]*(?:\n|\Z)))",
+    re.ASCII,
 )
 
 
@@ -77,20 +78,19 @@ class LevelFile:
     def _read(self, file: str, encoding: str, legend: str) -> Generator[Entry]:
         with closing(source.blocks_of(file)) as blocks:
             head = _head(blocks)
-            self.format, reader = _recognise(head, self.format, legend)
-            module = import_module(f"sokoban.formats.{reader}")
             entry = None
             try:
-                if self.format == "slc":
-                    encoding = module.declared_encoding(head) or encoding
-                text = source.decoded(chain([head], blocks), encoding)
-                for entry in module.read(text, self.header, legend):
+                text = source.decoded(chain([head], blocks), _declared_encoding(head) or encoding)
+                start = next(text)
+                self.format, reader = _recognise(start, self.format, legend)
+                module = import_module(f"sokoban.formats.{reader}")
+                for entry in module.read(chain([start], text), self.header, legend):
                     if entry.error:
                         entry.error.file = self.name
                     yield entry
                 if entry is None:
                     hint = f"no levels found, read as {self.format}: see --from and --legend"
-                    raise FormatError(hint if head.strip() else "the input is empty")
+                    raise FormatError(hint if start.strip() else "the input is empty")
             except InputError as error:
                 error.file = self.name
                 raise
@@ -146,18 +146,27 @@ def read(
 def _head(blocks: Iterator[bytes]) -> bytes:
     """Read enough to tell the format. Every format has shown itself by its first piece."""
     head = b""
-    while len(head) < _HEAD_LENGTH and not _PIECE.search(head) and (block := next(blocks, b"")):
+    for block in blocks:
         head += block
+        if len(head) >= _HEAD_LENGTH or _PIECE.search(head.replace(b"\0", b"")):  # In UTF-16 too.
+            break
     return head
 
 
-def _recognise(head: bytes, given: str, legend: str) -> tuple[str, str]:
-    """Name the format of a file that starts with these bytes, and the module that reads it."""
-    head = head.translate(None, _MARKS_AND_PADDING)
-    opening = _OPENING.match(head)
-    if not (opening or legend) and given in ("", "judge"):
-        lines = head.decode("latin-1").splitlines()
-        if judge.is_headerless(lines):
-            return "judge", FORMATS["xsb"]
+def _declared_encoding(head: bytes) -> str | None:
+    """Return the encoding that an XML document names for itself."""
+    if b"<?xml" not in head or not (declaration := re.match(_DECLARATION, head)):
+        return None
+    if not source.is_encoding(name := declaration[1].decode()):
+        raise FormatError(f"declares the unknown encoding {name!r}", line=1)
+    return name
+
+
+def _recognise(start: str, given: str, legend: str) -> tuple[str, str]:
+    """Name the format of a file that starts with this text, and the module that reads it."""
+    opening = _OPENING.match(start)
+    may_be_judge = not (opening or legend) and given in ("", "judge")
+    if may_be_judge and judge.is_headerless(start.split("\n")):
+        return "judge", FORMATS["xsb"]
     format = given or (opening and opening.lastgroup) or "xsb"
     return format, FORMATS[format]

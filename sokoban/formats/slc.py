@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import html
 import re
 from collections.abc import Iterable, Iterator
@@ -12,12 +11,10 @@ from xml.parsers import expat
 from sokoban.errors import FormatError
 from sokoban.formats import board
 from sokoban.formats.entry import Entry, Header
-from sokoban.formats.source import DEFAULT_ENCODING, is_encoding
 
 MAX_ENTITY_LENGTH = 256
 MAX_LEVEL_LENGTH = 1 << 22
 
-_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 # The collection's notes hold these elements as properties, as a text file does.
 _CONTACTS = {"Email": "e-?mail", "Url": "url|homepage|web ?site"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -25,20 +22,6 @@ _ESCAPES = str.maketrans({"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
 # XML cannot hold stray bytes, so they cross the parser as characters for private use.
 _DISGUISE = {0xDC00 + byte: 0x10FE00 + byte for byte in range(128, 256)}
 _UNDISGUISE = {private: stray for stray, private in _DISGUISE.items()}
-
-
-def declared_encoding(head: bytes) -> str | None:
-    """Return the encoding that a document gives itself, by a byte order mark or in words."""
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if head.startswith(codecs.BOM_UTF8):
-        return DEFAULT_ENCODING
-    if declaration := _DECLARATION.match(head):
-        name = declaration[1].decode()
-        if not is_encoding(name):
-            raise FormatError(f"declares the unknown encoding {name!r}", line=1)
-        return name
-    return None
 
 
 def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:

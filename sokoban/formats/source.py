@@ -11,7 +11,7 @@ from sokoban.errors import FormatError, InputError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator, Iterable, Iterator
-    from typing import TypeVar
+    from typing import Any, TypeVar
 
     Content = TypeVar("Content")
 
@@ -20,6 +20,7 @@ DEFAULT_ENCODING = "utf-8"
 MAX_LINE_LENGTH = 1 << 24
 
 _BLOCK_LENGTH = 1 << 16
+_STRAY_BYTES = "surrogateescape"
 
 
 def read_lines(
@@ -56,19 +57,33 @@ def is_encoding(name: str) -> bool:
 
 
 def decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
-    """Yield the text in pieces. Any line end will do, and stray bytes pass through."""
+    """Yield the text in pieces. A byte order mark overrules `encoding`.
+
+    Any line end will do, and stray bytes pass through.
+    """
     head = next(blocks, b"")
-    if codecs.lookup(encoding).name.startswith("utf-8"):
-        encoding = "utf-8-sig"
-        if head.count(0) * 4 > len(head):
-            raise FormatError("not UTF-8 text: if it is UTF-16, use --encoding utf-16", line=1)
-    codec = codecs.getincrementaldecoder(encoding)
-    decoder = IncrementalNewlineDecoder(codec("surrogateescape"), translate=True)
+    decoder = IncrementalNewlineDecoder(_decoder(head, encoding), translate=True)
     try:
-        yield from map(decoder.decode, chain([head], blocks))
+        first = decoder.decode(head)
+        if first.count("\0") * 4 > len(first):
+            raise FormatError("not text: for UTF-16 with no mark, use --encoding utf-16le", line=1)
+        yield first
+        yield from map(decoder.decode, blocks)
         yield decoder.decode(b"", final=True)
-    except UnicodeError:  # UTF-16 and its like have faults that no escape can carry
-        raise FormatError(f"not {encoding} text: check --encoding") from None
+    except UnicodeError as error:  # UTF-16 and its like have faults that no escape can carry
+        name = getattr(error, "encoding", encoding)
+        raise FormatError(f"not {name} text: it is damaged, or check --encoding") from None
+
+
+def _decoder(head: bytes, encoding: str) -> Any:
+    codec = codecs.lookup(encoding)
+    # No mark starts with ASCII, so judge mode need not wait for the import.
+    # The library knows no UTF-32, and would take its mark for UTF-16's.
+    if head[:1].isascii() or codec.name.startswith("utf-32"):
+        return codec.incrementaldecoder(_STRAY_BYTES)
+    from webencodings import Encoding, IncrementalDecoder
+
+    return IncrementalDecoder(Encoding(encoding, codec), _STRAY_BYTES)
 
 
 def lines_of(text: Iterable[str]) -> Iterator[str]:

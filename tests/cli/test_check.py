@@ -95,6 +95,13 @@ def test_an_invalid_level_does_not_stop_the_rest(check):
     assert "2 boxes but 1 target\nlevel 2: right, 1 move and 1 push\n1 of 2 right" in text
 
 
+def test_answers_that_powershell_wrote(tmp_path):
+    (tmp_path / "answers").write_text(run("examples/judge.txt").stdout, "utf-16")
+    assert run("check", "examples/judge.txt", tmp_path / "answers").stdout.startswith(
+        "1 of 1 right"
+    )
+
+
 def test_a_last_empty_answer_needs_no_line(check):
     assert check(XSB, "R\n", "--levels", "1-2") == (0, "2 of 2 right: 1 move and 1 push\n")
 
@@ -128,7 +135,7 @@ def test_a_saved_solution_fits_the_boards_copy_in_the_judges_format(check):
     [
         ("R\n\nDD\n\nR\n", "line 5: expected a line a level, 3 in all, but found more"),
         (record(1, "R") + '{"index": 2, "sol', "line 2: expected one JSON object a line"),
-        ("R\n\nDD\n".encode("utf-16-le").decode(), "if it is UTF-16"),
+        ("R\n\nDD\n".encode("utf-16-le").decode(), "for UTF-16 with no mark"),
         (record(1, 5), "line 1: expected a JSON object"),
         (record(4, "R"), "answers: answers level 4, but the last is 3"),
         (record(0, "R"), 'line 1: expected a JSON object a line, with an "index" from 1'),

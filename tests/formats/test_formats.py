@@ -81,6 +81,8 @@ SAVED_AS = {
     "cr": lambda text: text.replace("\n", "\r"),
     "doubled line ends": lambda text: text.replace("\n", "\r\r\n"),
     "bom": lambda text: f"\ufeff{text}",
+    "PowerShell's >": lambda text: f"\ufeff{text}".replace("\n", "\r\n").encode("utf-16le"),
+    "big-endian UTF-16": lambda text: f"\ufeff{text}".encode("utf-16be"),
     "trailing spaces": lambda text: text.replace("\n", " \t \n"),
     "stripped": lambda text: "\n".join(line.rstrip() for line in text.split("\n")),
     "blank lines": lambda text: "\n \n" + text.replace("\n\n", "\n\n\n") + "\n\n",
@@ -265,7 +267,7 @@ def test_the_largest_board_loads(load):
     [
         ("", "empty"),
         ("Only prose.\n", "no levels found"),
-        (A.encode("utf-16"), "--encoding utf-16"),
+        (A.encode("utf-16le"), "--encoding utf-16le"),
         ("2\n3 5\n#####\n#ox.#\n#####\n", "line 1: gives 2 cases"),
         ('[\n  {"board": "#"}\n  {"board": "#"}]', "line 3: malformed JSON"),
         ("\n<SokobanLevels>\n<Level>", "line 3: malformed XML"),
@@ -296,6 +298,12 @@ def test_encodings(load):
         assert load(text.encode(encoding), encoding=encoding)[0].title == "Café"
     with pytest.raises(FormatError, match="check --encoding"):
         load(text.encode("utf-16")[:-1], encoding="utf-16")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_mark_overrules_the_encoding(load, encoding):
+    title = "\u225b\u4e0a\u4e23"  # In UTF-16, these bytes spell `["`, a line end and `#`.
+    assert load(f"{title}\n{A}".encode(encoding), encoding="latin-1")[0].title == title
 
 
 def xml(title, prolog=""):
