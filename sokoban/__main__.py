@@ -6,16 +6,22 @@ import os
 import sys
 
 from sokoban.cli import COMMANDS, exit_status
-from sokoban.cli.messages import complain, discard_unwritable
+from sokoban.cli.messages import cause_of, complain, discard_unwritable, is_closed_pipe
 from sokoban.errors import InputError, SokobanError
 
 
 def main() -> int:
     """Run the command line and return its exit status."""
     _replace_closed_streams()
+    words = sys.argv[1:]
     cause: object
     try:
-        status = _run(sys.argv[1:])
+        if sys.platform == "win32":
+            from sokoban.cli import windows
+
+            windows.use_plain_streams()
+            words = windows.expand_wildcards(words)
+        status = _run(words)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -23,10 +29,10 @@ def main() -> int:
 
         gc.freeze()  # The collections at exit take 0.1 s once Dask is loaded.
         return exit_status.INTERRUPTED
-    except BrokenPipeError:
-        return exit_status.CLOSED_PIPE
     except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        if is_closed_pipe(error):
+            return exit_status.CLOSED_PIPE
+        cause = f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
         status = exit_status.BAD_INPUT
     except SokobanError as error:
         cause, status = str(error), exit_status.BAD_INPUT

@@ -6,6 +6,7 @@ Judge mode loads this module, so it imports only what Python has loaded already.
 from __future__ import annotations
 
 import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +20,9 @@ _LARGE_BLOCK = 128 << 10
 _keeps_freed_blocks = True
 
 
-def memory_allowance() -> float:
+def memory_allowance() -> int:
     """Return the bytes that this process may use: the machine's, or a cgroup's if fewer."""
-    limits = [float("inf")]
-    if "SC_PHYS_PAGES" in getattr(os, "sysconf_names", ()):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    limits = [sys.maxsize, _physical_memory()]
     for group, is_v2 in _groups("memory"):
         for name in ("memory.max", "memory.high") if is_v2 else ("memory.limit_in_bytes",):
             limits += _numbers(f"{group}/{name}")
@@ -32,14 +31,24 @@ def memory_allowance() -> float:
 
 def usable_cores() -> int:
     """Count the cores that this process may use, within its cgroups' quotas."""
-    has_affinity = hasattr(os, "sched_getaffinity")
-    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    affinity = getattr(os, "sched_getaffinity", None)
+    cores = len(affinity(0)) if affinity else os.cpu_count() or 1
     for group, is_v2 in _groups("cpu"):
         names = ("cpu.max",) if is_v2 else ("cpu.cfs_quota_us", "cpu.cfs_period_us")
         match [number for name in names for number in _numbers(f"{group}/{name}")]:
             case [quota, period]:
                 cores = min(cores, max(1, round(quota / period)))
     return cores
+
+
+def _physical_memory() -> int:
+    """Return 0 or less if the system does not say."""
+    if sys.platform == "win32":
+        from sokoban._windows import physical_memory
+
+        return physical_memory()
+    is_known = "SC_PHYS_PAGES" in os.sysconf_names
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if is_known else 0
 
 
 def _groups(controller: str) -> Iterator[tuple[str, bool]]:
@@ -80,7 +89,7 @@ def stop_keeping_freed_blocks() -> None:
     search holds a good part of its limit.
     """
     global _keeps_freed_blocks
-    if not _keeps_freed_blocks:
+    if not _keeps_freed_blocks or sys.platform != "linux":
         return
     _keeps_freed_blocks = False
     try:

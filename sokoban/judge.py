@@ -35,7 +35,7 @@ def run(
     cases = _cases(file, encoding, legend)
     failures = set()
     # Quick answers share a write, whatever PYTHONUNBUFFERED says, but none waits for a slow one.
-    with open(sys.stdout.fileno(), "w", closefd=False) as answers:
+    with open(sys.stdout.fileno(), "w", newline="\n", closefd=False) as answers:
         limits = Limits(time_limit, memory_limit, lambda _: answers.flush())
         for number, (line, level) in enumerate(cases, 1):
             if isinstance(level, InputError):

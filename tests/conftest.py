@@ -1,8 +1,10 @@
 """Stops the tests at once if they would run against no build, or an old one."""
 
+import ctypes
 import os
 import re
 import signal
+import sys
 from importlib.machinery import EXTENSION_SUFFIXES
 
 import pytest
@@ -28,6 +30,8 @@ def pytest_sessionstart():
 def _heed_ctrl_c():
     """A shell starts a background job with Ctrl-C ignored, and each child would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
 
 
 @pytest.fixture(scope="session", autouse=True)

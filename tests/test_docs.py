@@ -51,7 +51,6 @@ def folder(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "page")
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="the examples need a POSIX shell")
 @pytest.mark.usefixtures("folder")
 @every_page
 def test_examples(page):
@@ -112,6 +111,8 @@ def run_python(source, names, page, line):
 
 
 def run_console(source):
+    if sys.platform == "win32":
+        pytest.skip("needs a POSIX shell")
     status = 0
     for command, expected in COMMAND.findall(source):
         script = re.sub(r"\n> ?", "\n", command)

@@ -3,14 +3,17 @@
 import ast
 import subprocess
 import sys
+import sysconfig
 from graphlib import TopologicalSorter
+
+import pytest
 
 from tests.conftest import sources_of
 from tests.process import ROOT
 
 # A module may import from its own layer and those above it. A package's name covers its modules.
 LAYERS = [
-    "__init__ _bits _system errors cli.exit_status extras",
+    "__init__ _bits _system _windows errors cli.exit_status extras",
     "_limits level moves result",
     "canonical replay",
     "formats",
@@ -22,7 +25,7 @@ LAYERS = [
     "scoring",
     "env",
     "tester",
-    "cli.__init__ cli.messages",
+    "cli.__init__ cli.messages cli.windows",
     "judge",
     "cli",
     "__main__",
@@ -33,7 +36,9 @@ JUDGE_MODULES = """
     _bits _core _limits _path _system cli cli.exit_status cli.messages errors formats formats.judge
     formats.source judge level moves result solver
 """
-CHEAP_MODULES = "__future__ encodings.utf_8_sig itertools"
+if sys.platform == "win32":
+    JUDGE_MODULES += "cli.windows"
+CHEAP_MODULES = "__future__ itertools"
 
 PACKAGE = ROOT / "sokoban"
 SOURCES = {
@@ -113,6 +118,14 @@ finally:
     own = {"sokoban", *(f"sokoban.{name}" for name in JUDGE_MODULES.split())}
     cython = {name for name in done.stderr.split() if "cython" in name}
     assert {*done.stderr.split()} - cython - {*CHEAP_MODULES.split()} == own
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="Python has a GIL")
+def test_no_compiled_module_turns_the_gil_on():
+    pytest.importorskip("numpy")
+    modules = [f"sokoban.{name}" for name, path in SOURCES.items() if path.suffix == ".pyi"]
+    script = f"import sys, {', '.join(modules)}; sys.exit(sys._is_gil_enabled())"
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
 
 
 def test_everything_is_reached_from_the_package():

@@ -1,8 +1,6 @@
 """Judge mode as a process."""
 
-import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -15,8 +13,7 @@ from tests import reference
 from tests.process import COMMAND, ROOT, run
 from tests.random_levels import random_levels
 from tests.searching import OPEN_ROOM, TRADE_OFF, open_room, orientations
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
+from tests.terminal import APART, at_terminal, press_ctrl_c
 
 EXAMPLE = "#########|#  $@$..#|#   #####|#########"
 ONE_PUSH = "#####|#@$.#|#####"
@@ -86,6 +83,8 @@ AS_SAVED = {
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "BOM": "\ufeff" + CLEAN,
+    "PowerShell's >": f"\ufeff{CLEAN}".replace("\n", "\r\n").encode("utf-16le"),
+    "big-endian UTF-16": f"\ufeff{CLEAN}".encode("utf-16be"),
     "stripped spaces": "\n".join(line.rstrip() for line in CLEAN.split("\n")),
     "extra spaces": CLEAN.replace("\n", "   \n"),
     "blank lines": "\n" + CLEAN.replace("\n3 ", "\n\n3 ").replace("\n4 ", "\n \n\n4 ") + "\n\n",
@@ -118,7 +117,7 @@ MALFORMED = {
     "no cells": ("1\n0 0\n", 2, "no cells"),
     "absurd size": ("1\n999999999 999999999\n", 2, "too large"),
     "one cell too many": ("1\n1 65537\n#\n", 2, "the limit is 65,536 cells"),
-    "UTF-16": (CLEAN.encode("utf-16"), 1, "--encoding"),
+    "UTF-16 with no mark": (CLEAN.encode("utf-16le"), 1, "--encoding utf-16le"),
 }
 
 
@@ -130,8 +129,9 @@ def test_a_malformed_file_gets_a_message_and_no_answers(text, line, cause):
     assert cause in done.stderr
 
 
-def test_another_encoding():
-    assert run("--encoding", "utf-16", stdin=CLEAN.encode("utf-16")).stdout == "D\nDD\n\n"
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16le", "utf-32"])
+def test_another_encoding(encoding):
+    assert run("--encoding", encoding, stdin=CLEAN.encode(encoding)).stdout == "D\nDD\n\n"
 
 
 def test_a_file_that_cannot_be_read(tmp_path):
@@ -195,36 +195,32 @@ def test_help_and_version():
     assert run("--version").stdout == f"sokoban {sokoban.__version__}\n"
 
 
-def start(*words, **streams):
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | streams
-    return subprocess.Popen([*COMMAND, *words], text=True, cwd=ROOT, **streams)
+def start(*words):
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([*COMMAND, *words], text=True, cwd=ROOT, **APART, **streams)
 
 
-@posix_only
 def test_a_terminal_on_standard_input_gets_the_help():
-    keyboard, terminal = os.openpty()
-    with open(keyboard), open(terminal) as stdin, start(stdin=stdin) as process:
-        assert process.communicate(timeout=60) == (run("--help").stdout, "")
-    assert process.returncode == 0
+    assert "commands (each has" in at_terminal(COMMAND, "Draw a level", ROOT)
 
 
-@posix_only
 @pytest.mark.parametrize("cases", [1, 5000], ids=["at the last flush", "midway"])
 def test_a_closed_pipe_ends_it_quietly(cases):
     with start() as process:
         process.stdout.close()
-        assert process.communicate(batch(*[RAGGED] * cases))[1] == ""
+        process.stdin.write(batch(*[RAGGED] * cases))
+        process.stdin.close()
+        assert process.stderr.read() == ""
     assert process.returncode == 141
 
 
-@posix_only
 def test_ctrl_c_ends_a_search_quietly_and_keeps_the_answers_so_far():
     with start("--method", "bfs") as process:
         process.stdin.write(batch(ONE_PUSH, DEAD, OPEN_ROOM))
         process.stdin.close()
         assert "case 2" in process.stderr.readline()
         time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         assert (process.stdout.read(), process.stderr.read()) == ("D\n-\n", "")
     assert process.returncode == 130
 

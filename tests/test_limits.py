@@ -5,13 +5,14 @@ import platform
 import subprocess
 import sys
 
+import psutil
 import pytest
 
-from sokoban import Level, _system, batch, solve
+from sokoban import Level, Table, _system, batch, improve, solve
 from sokoban._limits import SLICE, Limits, default_memory_limit
 from sokoban.solver import solve_within
 from tests.process import ROOT
-from tests.samples import CORRIDOR, OPEN_ROOM
+from tests.samples import CORRIDOR, OPEN_ROOM, ROOM
 
 MB = 1 << 20
 V1 = "4:memory:/pod/job\n2:cpu,cpuacct:/pod/job\n1:name=systemd:/\n0::/"
@@ -26,9 +27,7 @@ def cgroups(tmp_path, monkeypatch):
     monkeypatch.setattr(_system, "_MEMBERSHIP", str(tmp_path / "membership"))
     monkeypatch.setattr(_system, "_CGROUPS", str(tmp_path))
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    sizes = {"SC_PHYS_PAGES": 16 * MB, "SC_PAGE_SIZE": 4096}
-    monkeypatch.setattr(os, "sysconf_names", sizes, raising=False)
-    monkeypatch.setattr(os, "sysconf", sizes.get, raising=False)
+    monkeypatch.setattr(_system, "_physical_memory", lambda: 64 << 30)
 
     def cgroups(membership, files):
         for name, value in {"membership": membership, **files}.items():
@@ -54,7 +53,20 @@ def cgroups(tmp_path, monkeypatch):
 )
 def test_the_memory_of_a_cgroup(cgroups, membership, files, megabytes):
     cgroups(membership, files)
-    assert _system.memory_allowance() == megabytes * MB
+    assert _system.memory_allowance() == min(megabytes * MB, sys.maxsize)
+
+
+def test_the_memory_of_the_machine(monkeypatch):
+    monkeypatch.setattr(_system, "_groups", lambda _: ())
+    assert _system.memory_allowance() == min(psutil.virtual_memory().total, sys.maxsize)
+
+
+@pytest.mark.parametrize("limit", [2 << 30, 8 << 30, 1 << 70, float("inf")])
+def test_a_limit_may_be_more_than_a_size_holds(limit):
+    level = Level(ROOM)
+    assert solve(level, memory_limit=limit, optimal="moves").moves == 2
+    assert Table(level, memory_limit=limit).distance(level) == 2
+    assert improve(level, "RlrR", memory_limit=limit).moves == 2
 
 
 def v1_quota(group, quota):
@@ -75,7 +87,8 @@ def v1_quota(group, quota):
 )
 def test_the_cores_of_a_cgroup(cgroups, membership, files, cores):
     cgroups(membership, files)
-    assert batch.default_jobs() == cores
+    assert _system.usable_cores() == cores
+    assert batch.default_jobs() == cores or sys.maxsize < 1 << 32  # There, memory allows fewer.
 
 
 @pytest.mark.parametrize(

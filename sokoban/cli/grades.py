@@ -10,7 +10,7 @@ from unicodedata import combining, east_asian_width
 from sokoban.answers.answer import Answer
 from sokoban.cli import exit_status, options
 from sokoban.cli.answer_options import answers_in
-from sokoban.cli.messages import complain, printable
+from sokoban.cli.messages import cause_of, complain, printable
 from sokoban.cli.output import without_stray_bytes
 from sokoban.cli.verdicts import TOTALS, Verdict
 from sokoban.cli.wording import say
@@ -68,7 +68,7 @@ def _verdicts(
         for answer in answers:
             read.append(answer)
     except OSError as error:
-        cause = error.strerror or str(error)
+        cause = cause_of(error)
     except InputError as error:
         error.file = None  # The row names it.
         cause = str(error)

@@ -25,6 +25,23 @@ def complain(message: object) -> None:
         discard_unwritable(sys.stderr)
 
 
+def cause_of(error: OSError) -> str:
+    if _is_invalid_on_windows(error) and error.filename:  # Such as a wildcard with no match.
+        return "No such file, or a name that Windows does not allow"
+    return error.strerror or str(error)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    is_invalid_write = _is_invalid_on_windows(error) and not error.filename
+    return isinstance(error, BrokenPipeError) or is_invalid_write
+
+
+def _is_invalid_on_windows(error: OSError) -> bool:
+    from errno import EINVAL
+
+    return sys.platform == "win32" and error.errno == EINVAL
+
+
 def discard_unwritable(stream: TextIO) -> None:
     """Flush what can be, then keep the interpreter's last flush from failing again."""
     try:

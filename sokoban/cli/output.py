@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import stat
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from io import FileIO
@@ -130,8 +131,9 @@ def _replacing(path: str, binary: bool, lock: Lock) -> Iterator[IO[Any]]:
     draft = os.path.join(os.path.dirname(target), f".sokoban-{os.urandom(8).hex()}.tmp")
     try:
         with _open(draft, "x", binary) as stream:
-            with suppress(FileNotFoundError):
-                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            if sys.platform != "win32":  # There a read-only draft could not be removed.
+                with suppress(FileNotFoundError):
+                    os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

@@ -150,6 +150,10 @@ def _show_in_terminal(level: Level, moves: str, speed: float) -> None:
     if level.title:
         say(f"{level.title}, by {level.author}" if level.author else level.title)
     if _can_play(level):
+        if sys.platform == "win32":
+            from colorama import just_fix_windows_console
+
+            just_fix_windows_console()  # It obeys escape sequences only on request.
         terminal.play(level, moves, sys.stdout, speed=speed, colour=not os.environ.get("NO_COLOR"))
     else:
         print(level)

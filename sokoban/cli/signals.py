@@ -9,16 +9,20 @@ from contextlib import contextmanager
 
 from sokoban.cli import exit_status
 
-_STOPS = (signal.SIGINT, signal.SIGTERM)
+if sys.platform == "win32":
+    _KILL = signal.SIGBREAK  # Ctrl-Break. Nothing there sends SIGTERM.
+else:
+    _KILL = signal.SIGTERM
+_STOPS = (signal.SIGINT, _KILL)
 
 
 @contextmanager
 def exit_on_kill() -> Iterator[None]:
-    handler = signal.signal(signal.SIGTERM, lambda *_: sys.exit(exit_status.TERMINATED))
+    handler = signal.signal(_KILL, lambda *_: sys.exit(exit_status.TERMINATED))
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, handler)
+        signal.signal(_KILL, handler)
 
 
 @contextmanager

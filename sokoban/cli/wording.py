@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from sokoban.cli.messages import printable
+from sokoban.cli.messages import cause_of, printable
 from sokoban.errors import InputError, counted
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import display_name
@@ -44,4 +44,4 @@ def name_of(entry: Entry) -> str:
 
 
 def fault_of(file: str, error: InputError | OSError) -> str:
-    return f"{display_name(file)}: {error.strerror}" if isinstance(error, OSError) else str(error)
+    return f"{display_name(file)}: {cause_of(error)}" if isinstance(error, OSError) else str(error)

@@ -1,13 +1,17 @@
-"""The processes that one run of a program started, and no others."""
+"""The processes that one run of a program started, and no others, on a POSIX system."""
 
 from __future__ import annotations
 
 import os
+import resource
 import signal
+import subprocess
 import sys
 from contextlib import suppress
 
 import psutil
+
+assert sys.platform != "win32"
 
 _PR_SET_CHILD_SUBREAPER = 36  # From linux/prctl.h.
 _DEATH_SECONDS = 2
@@ -15,10 +19,10 @@ _MARK = "SOKOBAN_TEST_RUN"
 
 
 class ProcessTree:
-    """Make one, start the program in a new session and its `environment`, and `adopt` it.
+    """Make one, start the program with its `options` for `Popen`, and `adopt` it.
 
     On Linux, this process inherits the program's orphans, so not even a daemon leaves the tree.
-    Elsewhere it has the program's process group, and each descendant that `memory` has seen.
+    Elsewhere it has the program's process group, and each descendant that `members` has seen.
     """
 
     def __init__(self) -> None:
@@ -30,7 +34,8 @@ class ProcessTree:
         self._strangers = set(self._parent.children(recursive=True))
         self._members: set[psutil.Process] = set()
         self._leader = 0
-        self.environment = {**os.environ, _MARK: os.urandom(8).hex()}
+        self._mark = os.urandom(8).hex()
+        self.options = {"start_new_session": True, "env": {**os.environ, _MARK: self._mark}}
 
     def adopt(self, pid: int, time_limit: float) -> None:
         """Also cap its processor time, which ends a busy program even if this process is killed."""
@@ -40,31 +45,34 @@ class ProcessTree:
                 seconds = int((time_limit + _DEATH_SECONDS) * (os.cpu_count() or 1))
                 psutil.Process(pid).rlimit(psutil.RLIMIT_CPU, (seconds, seconds))
 
-    def memory(self) -> int:
-        """Return the bytes that are resident now, in all of the processes."""
-        total = 0
-        for member in self._update():
-            with suppress(psutil.Error):
-                total += member.memory_info().rss
-        return total
+    def members(self) -> set[psutil.Process]:
+        known = {member for member in self._members if member.is_running()}
+        found = filter(self._is_ours, self._parent.children(recursive=True))
+        self._members = known.union(found) - self._strangers
+        return self._members
+
+    def peak_once_ended(self, process: subprocess.Popen[bytes]) -> int | None:
+        """Return None while it runs, and then its peak memory, which polls may miss, or else 0."""
+        pid, status, usage = os.wait4(process.pid, os.WNOHANG)
+        if not pid:
+            return None
+        process.returncode = os.waitstatus_to_exitcode(status)
+        # A child starts with its parent's peak, so only a higher one is its own.
+        if usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
+            return 0
+        return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
     def kill(self) -> None:
         """End and reap them all. One may fork as it is ended, so look again until none is left."""
-        if self._leader and sys.platform != "win32":
+        if self._leader:
             with suppress(OSError):
                 os.killpg(self._leader, signal.SIGKILL)
-        while members := self._update():
+        while members := self.members():
             for member in members:
                 with suppress(psutil.Error):
                     member.kill()
             _, survivors = psutil.wait_procs(members, _DEATH_SECONDS)
             self._strangers.update(survivors)  # Such as those of another user.
-
-    def _update(self) -> set[psutil.Process]:
-        known = {member for member in self._members if member.is_running()}
-        found = filter(self._is_ours, self._parent.children(recursive=True))
-        self._members = known.union(found) - self._strangers
-        return self._members
 
     def _is_ours(self, process: psutil.Process) -> bool:
         """A shell that `exec`s this process leaves it the shell's jobs, and so their orphans.
@@ -74,11 +82,11 @@ class ProcessTree:
         if not self._strangers and self._parent.pid != 1:
             return True
         try:
-            if sys.platform != "win32" and os.getsid(process.pid) == self._leader:
+            if os.getsid(process.pid) == self._leader:
                 return True
             lineage = [process, *process.parents()]
             if any(p.pid == self._leader or p in self._members for p in lineage):
                 return True
-            return process.environ().get(_MARK) == self.environment[_MARK]
+            return process.environ().get(_MARK) == self._mark
         except (OSError, psutil.Error):
             return False

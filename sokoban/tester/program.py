@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from tempfile import TemporaryFile
 from threading import Thread
 from time import perf_counter, sleep
-from typing import IO, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
+
+import psutil
 
 from sokoban.errors import InputError
-from sokoban.tester.process_tree import ProcessTree
+
+if sys.platform == "win32":
+    from sokoban.tester.job_object import JobObject as ProcessTree
+else:
+    from sokoban.tester.process_tree import ProcessTree
 
 OUTPUT_LIMIT = 16 << 20
 
@@ -55,7 +63,7 @@ class Program(NamedTuple):
         """Run it on this input. When that returns or raises, none of its processes is left."""
         tree, process = ProcessTree(), None
         try:
-            process = self._start(text, tree.environment)
+            process = self._start(text, tree.options)
             tree.adopt(process.pid, self.time_limit)
             output = _Reader(process.stdout, OUTPUT_LIMIT, keeps_end=False)
             errors = _Reader(process.stderr, _ERRORS_KEPT, keeps_end=True)
@@ -64,7 +72,7 @@ class Program(NamedTuple):
         finally:
             tree.kill()
             if process:
-                process.poll()
+                process.kill()  # Only one that was never adopted is still there.
         printed = output.finish()
         excess: dict[Limit, bool] = {
             "output": output.is_full,
@@ -74,36 +82,34 @@ class Program(NamedTuple):
         limit_met = next(filter(excess.__getitem__, excess), None)
         return Run(status, limit_met, printed, errors.finish(), seconds, memory)
 
-    def _start(self, text: str, environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    def _start(self, text: str, options: dict[str, Any]) -> subprocess.Popen[bytes]:
+        name, *words = self.command
+        # Windows would look beside this Python before it looks along PATH, and only for an .exe.
+        found = shutil.which(name) if sys.platform == "win32" else None
         with TemporaryFile() as file:
             file.write(text.encode())
             file.seek(0)
             pipe = subprocess.PIPE
             try:
                 return subprocess.Popen(
-                    self.command,
-                    0,
-                    stdin=file,
-                    stdout=pipe,
-                    stderr=pipe,
-                    env=environment,
-                    start_new_session=True,
+                    [found or name, *words], 0, stdin=file, stdout=pipe, stderr=pipe, **options
                 )
             except OSError as error:
-                cause = f"{error.strerror}{_advice(self.command[0])}"
-                raise InputError(f"cannot start {self.command[0]}: {cause}") from None
+                cause = (error.strerror or "").replace("%1", "it")  # Windows leaves it unfilled.
+                raise InputError(f"cannot start {name}: {cause}{_advice(name)}") from None
 
     def _watch(
         self, process: subprocess.Popen[bytes], tree: ProcessTree, output: _Reader
     ) -> tuple[float, int]:
         """Wait for its end or for a limit. Return the time and the memory that it took."""
         started, memory, due = perf_counter(), 0, _POLL_SECONDS
-        while (peak := _peak_once_ended(process)) is None:
+        while (peak := tree.peak_once_ended(process)) is None:
             seconds = perf_counter() - started
             if seconds > self.time_limit or memory > self.memory_limit or output.is_full:
                 return seconds, memory
             if seconds >= due:
-                memory, due = max(memory, tree.memory()), seconds + _MEMORY_POLL_SECONDS
+                memory = max(memory, _resident_bytes(tree.members()))
+                due = seconds + _MEMORY_POLL_SECONDS
                 self.progress()
             sleep(_POLL_SECONDS)
         return min(perf_counter() - started, self.time_limit), max(memory, peak)
@@ -112,25 +118,17 @@ class Program(NamedTuple):
 def _advice(name: str) -> str:
     if not os.path.isfile(name):
         return " (each argument is a word of its own, with no shell)" if " " in name else ""
-    if os.access(name, os.X_OK) and not os.path.dirname(name):
-        return f" (for the file here, write .{os.sep}{name})"
+    if sys.platform != "win32" and os.access(name, os.X_OK) and not os.path.dirname(name):
+        return f" (for the file here, write ./{name})"
     return " (compile it, or put its interpreter first)"
 
 
-def _peak_once_ended(process: subprocess.Popen[bytes]) -> int | None:
-    """Return None while it runs. Then return its peak memory, which polls may miss, or else 0."""
-    if sys.platform == "win32":
-        return None if process.poll() is None else 0
-    import resource
-
-    pid, status, usage = os.wait4(process.pid, os.WNOHANG)
-    if not pid:
-        return None
-    process.returncode = os.waitstatus_to_exitcode(status)
-    # A child starts with its parent's peak, so only a higher one is its own.
-    if usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
-        return 0
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+def _resident_bytes(processes: Iterable[psutil.Process]) -> int:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
 
 
 class _Reader:

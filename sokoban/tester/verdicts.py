@@ -16,6 +16,16 @@ from sokoban.tester.program import OUTPUT_LIMIT, Program, Run
 
 Verdict = Literal["wrong-answer", "presentation", "time-limit", "memory-limit", "crash"]
 
+# The exit statuses with which Windows ends a program.
+_EXCEPTIONS = {
+    0xC0000005: "an access violation",
+    0xC0000094: "a division by zero",
+    0xC00000FD: "a stack overflow",
+    0xC0000135: "a missing DLL",
+    0xC0000374: "a corrupt heap",
+    0xC0000409: "an abort or a buffer overrun",
+}
+
 
 class Failure(NamedTuple):
     """A run on `levels` that is not accepted.
@@ -77,6 +87,8 @@ def megabytes(size: int) -> str:
 
 
 def _ending(status: int) -> str:
+    if status in _EXCEPTIONS:
+        return f"was ended by {_EXCEPTIONS[status]} (0x{status:X})"
     if status > 0:
         return f"exited with status {status}"
     with suppress(ValueError):

@@ -9,8 +9,9 @@ import pytest
 import sokoban
 from sokoban import InputError
 from sokoban.cli import output
-from tests.process import COMMAND, ROOT, run
+from tests.process import COMMAND, ROOT, run, symlink
 from tests.samples import CORRIDOR, ROOM, TWO_BOXES_ONE_TARGET
+from tests.terminal import at_terminal
 
 
 @pytest.fixture
@@ -62,16 +63,17 @@ def test_an_existing_file_needs_force_and_survives_a_failure(levels, tmp_path):
     old = tmp_path / "old"
     old.write_text("precious")
     old.chmod(0o600)
+    mode = old.stat().st_mode
     assert "--force" in run("convert", levels, "--to", "sok", "--output", old).stderr
     assert run("convert", "-", "--to", "sok", "--output", old, "--force").returncode == 2
     assert old.read_text() == "precious"
     assert run("convert", levels, "--to", "sok", "--output", old, "--force").returncode == 0
     assert old.read_text().startswith(f"1\n{CORRIDOR}")
-    assert old.stat().st_mode & 0o777 == 0o600
+    assert old.stat().st_mode == mode
 
 
 @pytest.mark.parametrize("opener", [output.whole_file, output.appender])
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+@pytest.mark.parametrize("link", [os.link, symlink])
 def test_no_input_is_destroyed_through_a_link(levels, tmp_path, opener, link):
     link(levels, tmp_path / "link")
     with pytest.raises(InputError, match="also an input"):
@@ -106,14 +108,9 @@ def test_an_appender_replaces_a_file_only_once_it_has_a_record(tmp_path):
         assert path.read_text() == "one\ntwo\n"
 
 
-def test_a_terminal_obeys_no_title():
-    pty = pytest.importorskip("pty")
-    screen, terminal = pty.openpty()
-    data = f"; a\x1b[2Jb\n{CORRIDOR}".encode()
-    subprocess.run([*COMMAND, "convert", "-", "--to", "xsb"], input=data, stdout=terminal, cwd=ROOT)
-    assert rb"a\x1b[2Jb" in os.read(screen, 1000)
-    os.close(screen)
-    os.close(terminal)
+def test_a_terminal_obeys_no_title(levels):
+    levels.write_text(f"; a\x1b[2Jb\n{CORRIDOR}")
+    assert r"a\x1b[2Jb" in at_terminal([*COMMAND, "convert", levels, "--to", "xsb"], "2Jb", ROOT)
 
 
 def test_the_format_may_come_from_the_outputs_name(levels, tmp_path):

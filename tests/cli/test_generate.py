@@ -1,9 +1,7 @@
 """`sokoban generate`, as a process."""
 
 import json
-import signal
 import subprocess
-import sys
 
 import pytest
 
@@ -11,6 +9,7 @@ import sokoban
 from sokoban.formats import writer
 from tests import reference
 from tests.process import COMMAND, ROOT, run
+from tests.terminal import APART, press_ctrl_c
 
 SMALL = ["generate", "--rows", "7", "--cols", "7", "--boxes", "2"]
 ONLY_ONE = ["generate", "--rows", "3", "--cols", "5", "--boxes", "1", "--max-tries", "20"]
@@ -98,13 +97,12 @@ def test_hard_levels_make_a_test_file():
         assert reference.solves_in_wasd(level, answer)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_keeps_whole_records():
     words = [*COMMAND, *SMALL, "--count", "1000000", "--to", "json", "--jobs", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen(words, cwd=ROOT, **pipes) as process:
+    with subprocess.Popen(words, cwd=ROOT, **APART, **pipes) as process:
         first = process.stdout.readline()
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         rest, errors = process.communicate()
     assert (process.returncode, errors) == (130, b"")
     assert all(json.loads(line)["solution"] for line in (first + rest).splitlines())

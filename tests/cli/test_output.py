@@ -5,6 +5,7 @@ import os
 import subprocess
 from contextlib import closing, contextmanager
 
+import psutil
 import pytest
 
 import sokoban
@@ -13,13 +14,12 @@ from sokoban.__main__ import main
 from sokoban.cli import output
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, OPEN_ROOM
+from tests.terminal import IS_WINDOWS
 
 LEVELS = "examples/levels.xsb"
 GENERATE = ["generate", "--rows", "7", "--cols", "7", "--boxes", "2"]
 SAVED = f"Collection: Mine\n\n{CORRIDOR}\nSolution\nR\n"
 WRITERS = [["solve"], ["improve"], ["convert"], ["show"], GENERATE]
-
-needs_flock = pytest.mark.skipif(os.name != "posix", reason="needs flock")
 
 
 def first_word(words):
@@ -79,16 +79,19 @@ def long_solve(path):
     command = [*COMMAND, "solve", path.parent / "slow", "--method", "bfs", "-o", path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT) as process:
         process.stdout.readline()
+        psutil.Process(process.pid).suspend()  # However slow the test is, the run outlasts it.
         try:
             yield
         finally:
             process.kill()
 
 
-@needs_flock
 def test_every_writer_honours_the_lock(tmp_path):
     path, link = tmp_path / "out", tmp_path / "link"
-    link.symlink_to(path)
+    if IS_WINDOWS:
+        link = tmp_path / "OUT"
+    else:
+        link.symlink_to(path)
     writers = [["solve"], ["improve"], ["convert", "--json"], ["show", "--to", "svg"], GENERATE]
     with long_solve(path):
         before = path.read_text()
@@ -101,14 +104,13 @@ def test_every_writer_honours_the_lock(tmp_path):
     assert run("convert", "--json", "-o", link, "--force", stdin=SAVED).returncode == 0
 
 
-@needs_flock
 def test_a_whole_file_holds_the_lock_while_it_is_drafted(tmp_path):
     (path := tmp_path / "out").write_text("old")
     with output.whole_file(str(path), True, []):
         assert "another run" in run("solve", "-o", path, "--force", stdin=SAVED).stderr
 
 
-@needs_flock
+@pytest.mark.skipif(IS_WINDOWS, reason="there the first run has locked the name already")
 def test_a_whole_file_gives_way_to_a_run_that_began_after_it(tmp_path):
     path = tmp_path / "out"
     draft = output.whole_file(str(path), True, [])
@@ -119,7 +121,6 @@ def test_a_whole_file_gives_way_to_a_run_that_began_after_it(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["out", "slow"]
 
 
-@needs_flock
 def test_a_rewritten_file_is_still_locked(tmp_path):
     path = tmp_path / "out"
     with closing(output.RecordFile(str(path), keep=True)) as file:

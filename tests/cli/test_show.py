@@ -1,8 +1,6 @@
 """`sokoban show`, as a user runs it."""
 
-import os
 import re
-import subprocess
 
 import pytest
 
@@ -10,6 +8,7 @@ from sokoban import Level
 from sokoban.render import to_gif, to_html, to_png, to_svg
 from tests.process import COMMAND, ROOT, run
 from tests.render.test_render import screen
+from tests.terminal import IS_WINDOWS, OBEYS_ESCAPES, at_terminal
 
 BOARD = "######\n#@$ .#\n######"
 SOK = f"One\n\n#####\n#.$@#\n#####\n\nTwo\n\n{BOARD}\nAuthor: Us\n\nSolution\nrl2r\n"
@@ -104,27 +103,29 @@ def test_refuses_what_it_cannot_do(words, cause):
     assert cause in text
 
 
-def in_terminal(columns):
-    pty = pytest.importorskip("pty")
-    ours, theirs = pty.openpty()
-    environment = {**os.environ, "TERM": "xterm", "COLUMNS": str(columns), "LINES": "24"}
-    command = [*COMMAND, "show", "-", "--level", "2", "--speed", "50"]
-    options = {"stdout": theirs, "stderr": theirs, "env": environment, "cwd": ROOT}
-    subprocess.run(command, input=SOK.encode(), check=True, **options)
-    output = b""
-    while not output.endswith(b"RlrR\r\n"):
-        output += os.read(ours, 4096)
-    os.close(ours)
-    os.close(theirs)
-    return output.decode()
+@pytest.fixture
+def in_terminal(tmp_path, monkeypatch):
+    def in_terminal(columns):
+        (tmp_path / "levels").write_text(SOK)
+        for name, value in {"TERM": "xterm", "COLUMNS": str(columns), "LINES": "24"}.items():
+            monkeypatch.setenv(name, value)
+        command = [*COMMAND, "show", tmp_path / "levels", "--level", "2", "--speed", "50"]
+        return at_terminal(command, "4 moves and 2 pushes: RlrR", ROOT)
+
+    return in_terminal
 
 
-def test_plays_in_a_terminal():
-    lines = screen(in_terminal(columns=12)).splitlines()
-    assert (lines[2].strip("# "), lines[-1]) == (":){}", "4 moves and 2 pushes: RlrR")
+def test_plays_in_a_terminal(in_terminal):
+    output = in_terminal(columns=12)
+    if IS_WINDOWS:  # Wine 8's console has the mode, and prints the sequences all the same.
+        assert "4 moves and 2 pushes: RlrR" in output
+        assert output.endswith(OBEYS_ESCAPES)
+    else:
+        lines = screen(output).splitlines()
+        assert (lines[2].strip("# "), lines[-1]) == (":){}", "4 moves and 2 pushes: RlrR")
 
 
-def test_says_when_the_terminal_is_too_small():
+def test_says_when_the_terminal_is_too_small(in_terminal):
     output = in_terminal(columns=11)
     assert "too small" in output
     assert "\x1b" not in output

@@ -1,11 +1,10 @@
 """`sokoban solve`, as a process."""
 
 import json
-import os
-import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 import sokoban
@@ -13,9 +12,9 @@ from sokoban.cli import parser
 from sokoban.result import Result
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, DEAD, OPEN_ROOM, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, corridor
+from tests.terminal import APART, at_terminal, press_ctrl_c
 
 MIXED = f"; One\n{CORRIDOR}\n{TWO_BOXES_ONE_TARGET}\n{DEAD}\n{SOLVED}"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
 def records(text):
@@ -155,6 +154,11 @@ def test_resuming_another_run_is_refused(levels, tmp_path, change, words, messag
     assert message in done.stderr
 
 
+def test_resuming_what_powershell_wrote_names_the_cause(levels, tmp_path):
+    (path := tmp_path / "labels").write_text(run("solve", levels, "--json").stdout, "utf-16")
+    assert "it is UTF-16" in run("solve", levels, "--json", "--output", path, "--resume").stderr
+
+
 @pytest.mark.parametrize("text", ["notes", "notes\n", '{"board": "#"}\n', "[1]\n"])
 def test_resuming_leaves_a_strange_file_alone(levels, tmp_path, text):
     (tmp_path / "other").write_text(text)
@@ -165,23 +169,21 @@ def test_resuming_leaves_a_strange_file_alone(levels, tmp_path, text):
 def start(*words, **streams):
     command = [*COMMAND, "solve", *map(str, words)]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-    return subprocess.Popen(command, cwd=ROOT, start_new_session=True, **streams)
+    return subprocess.Popen(command, cwd=ROOT, **APART, **streams)
 
 
-@posix_only
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_keeps_what_was_finished_and_leaves_no_process(levels, jobs):
     levels.write_text(levels.read_text() * 200 + f"{OPEN_ROOM}\n" * 3)
     with start(levels, "--json", "--method", "bfs", "--jobs", jobs) as process:
         finished = [json.loads(process.stdout.readline()) for _ in range(4000)]
-        os.killpg(process.pid, signal.SIGINT)
+        workers = psutil.Process(process.pid).children(recursive=True)
+        press_ctrl_c(process)
         assert process.communicate() == (b"", b"")
     assert (finished[-1]["index"], process.returncode) == (4000, 130)
-    with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
+    assert not [worker for worker in workers if worker.is_running() and "python" in worker.name()]
 
 
-@posix_only
 def test_two_runs_cannot_share_an_output(levels, tmp_path):
     levels.write_text(f"{CORRIDOR}\n{OPEN_ROOM}")
     with start(levels, "--method", "bfs", "--output", tmp_path / "out") as first:
@@ -191,23 +193,9 @@ def test_two_runs_cannot_share_an_output(levels, tmp_path):
     assert "another run" in second.stderr
 
 
-@posix_only
 def test_a_terminal_gets_a_progress_bar(levels):
-    import fcntl
-    import pty
-    import termios
-
     levels.write_text(f"{CORRIDOR}\n{OPEN_ROOM}")
-    screen, terminal = pty.openpty()
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, bytes([24, 0, 100, 0, 0, 0, 0, 0]))
-    with start(levels, "--method", "bfs", stderr=terminal) as process:
-        os.close(terminal)
-        shown = b""
-        while b"nodes" not in shown:
-            shown += os.read(screen, 1000)
-        process.kill()
-    os.close(screen)
-    assert b"1/2" in shown
+    assert "1/2" in at_terminal([*COMMAND, "solve", levels, "--method", "bfs"], "nodes", ROOT)
 
 
 def test_one_job_imports_no_pool_and_no_bar(levels):
@@ -274,13 +262,8 @@ def test_every_command_reads_standard_input_by_default(words):
     assert "1 push" in done.stdout or json.loads(done.stdout)["solutions"] == ["R"]
 
 
-@posix_only
 def test_a_bare_command_does_not_wait_at_a_terminal():
-    keyboard, terminal = os.openpty()
-    with start(stdin=terminal) as process:
-        assert process.communicate()[0].startswith(b"usage: sokoban solve")
-    os.close(keyboard)
-    os.close(terminal)
+    assert "usage: sokoban solve" in at_terminal([*COMMAND, "solve"], "--encoding NAME  ", ROOT)
 
 
 @pytest.mark.parametrize(

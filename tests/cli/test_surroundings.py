@@ -11,9 +11,9 @@ import pytest
 import sokoban
 from sokoban.__main__ import main
 from sokoban.formats import judge_file
-from tests.process import COMMAND, ROOT
-
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and signals")
+from tests.process import COMMAND, ROOT, run
+from tests.samples import CORRIDOR
+from tests.terminal import APART, IS_WINDOWS, kill
 
 LEVELS = "examples/levels.xsb"
 GENERATE = ["generate", "--rows", "7", "--cols", "7", "--boxes", "2", "--count", "500"]
@@ -21,6 +21,8 @@ GENERATE = ["generate", "--rows", "7", "--cols", "7", "--boxes", "2", "--count",
 
 def in_shell(script, *words):
     """Run a script in which `"$@"` is the command."""
+    if IS_WINDOWS:
+        pytest.skip("needs a POSIX shell")
     command = ["sh", "-c", script, "sh", *COMMAND, *words]
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
 
@@ -39,6 +41,24 @@ def test_messages_that_cannot_be_written_change_nothing_else(redirection, words)
     assert (done.returncode, done.stdout.count("\n")) == (2, 2)
 
 
+@pytest.mark.parametrize("words", [GENERATE, ["solve", LEVELS], ["show", LEVELS], ["--help"]])
+def test_a_closed_pipe_is_no_error(words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, *words], stdout=writer, stderr=subprocess.PIPE, cwd=ROOT)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0 if "--help" in words else 141, b"")
+
+
+def test_wildcards_are_expanded_once(tmp_path):
+    for name in "b[1].xsb", "A[1].xsb", "c[1].txt":
+        (tmp_path / name).write_text(f"; {name}\n{CORRIDOR}")
+    done = run("convert", tmp_path / "?[1].x*", "--to", "xsb")
+    titles = [line for line in done.stdout.splitlines() if line.startswith(";")]
+    assert titles == (["; A[1].xsb", "; b[1].xsb"] if IS_WINDOWS else [])
+    assert "*.sok: No such file" in run("convert", tmp_path / "*.sok", "--to", "xsb").stderr
+
+
 def test_a_full_disk_leaves_whole_records(tmp_path):
     path = tmp_path / "levels.xsb"
     done = in_shell('ulimit -f 1; "$@"', *GENERATE, "-o", path)
@@ -49,10 +69,12 @@ def test_a_full_disk_leaves_whole_records(tmp_path):
 
 def test_a_kill_leaves_no_draft(tmp_path):
     command = [*COMMAND, "convert", "-", "-o", tmp_path / "levels.sok"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=ROOT) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=ROOT, **APART) as process:
         while not os.listdir(tmp_path) and process.poll() is None:
             time.sleep(0.01)
-        process.terminate()
+        kill(process)
+        if IS_WINDOWS:  # No key ends a read from a pipe, but the key ends its producer.
+            process.stdin.close()
         assert (process.wait(), os.listdir(tmp_path)) == (143, [])
 
 

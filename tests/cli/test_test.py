@@ -30,7 +30,8 @@ def python(source):
         (b"", "presentation"),
         (b"D\nD\n", "presentation"),
         (b"\xff\x1b[2J\n", "presentation"),
-        ("D\n".encode("utf-16"), "presentation"),
+        ("D\n".encode("utf-16"), "accepted"),
+        ("D\n".encode("utf-16le"), "presentation"),
     ],
 )
 def test_the_output_is_read_as_a_checker_reads_it(output, verdict, corridor):
@@ -46,15 +47,18 @@ def test_a_crash_shows_standard_error_as_text(corridor):
     assert done.stdout.endswith("crash: exited with status 7\n")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_a_signal_is_named(corridor):
-    done = run("test", *corridor, *python("import os; os.kill(os.getpid(), 9)"))
-    assert done.stdout.endswith("crash: was ended by SIGKILL\n")
+def test_the_cause_of_a_crash_is_named(corridor):
+    source, cause = "import os; os.kill(os.getpid(), 9)", "SIGKILL"
+    if sys.platform == "win32":
+        cause = "an access violation (0xC0000005)"
+        source = "import ctypes; ctypes.windll.kernel32.ExitProcess(0xC0000005)"
+    done = run("test", *corridor, *python(source))
+    assert done.stdout.endswith(f"crash: was ended by {cause}\n")
 
 
 def test_options_after_the_program_are_its_own(corridor):
-    source = "import sys; print('D' * (sys.argv[1:] == ['--json', '--', '--seed']))"
-    done = run("test", *corridor, *python(source), "--json", "--", "--seed")
+    source = "import sys; print('D' * (sys.argv[1:] == ['--json', '--', '*']))"
+    done = run("test", *corridor, *python(source), "--json", "--", "*")
     assert done.stdout.splitlines()[-1].startswith("accepted: 1 case,")
 
 

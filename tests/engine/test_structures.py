@@ -7,12 +7,11 @@ import sys
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 
 import pytest
-from Cython.Build import cythonize
-from setuptools import Distribution, Extension
 
 from tests.process import ROOT
 from tests.random_levels import random_levels
@@ -20,7 +19,12 @@ from tests.random_levels import random_levels
 
 @pytest.fixture(scope="session")
 def structures(tmp_path_factory):
-    """Compile structures.pyx, with its invariants on."""
+    """Compile structures.pyx, with its invariants on, unless .ci/platforms has done so."""
+    if find_spec("structures"):
+        return import_module("structures")
+    from Cython.Build import cythonize
+    from setuptools import Distribution, Extension
+
     folder = str(tmp_path_factory.mktemp("structures"))
     flags = os.environ.get("SOKOBAN_CFLAGS", "").split()
     extension = Extension(

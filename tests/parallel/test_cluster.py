@@ -3,12 +3,12 @@
 import itertools
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 import sokoban
@@ -67,7 +67,7 @@ def test_a_killed_worker_loses_nothing(client, tmp_path):
     command += ["--scheduler", client.scheduler.address]
     with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT) as process:
         lines = [process.stdout.readline() for _ in quick]
-        os.kill(wait_for(lambda: busy_workers(client))[0], signal.SIGKILL)
+        psutil.Process(wait_for(lambda: busy_workers(client))[0]).kill()
         lines += process.stdout
     moves = [json.loads(line)["moves"] for line in lines]
     assert moves == [*range(1, 41), None, None, *[*range(1, 41)] * 20]
@@ -117,7 +117,7 @@ def test_a_search_keeps_within_its_workers_own_memory():
 
 def deadly(number, _):
     if number == 40:
-        os.kill(os.getpid(), signal.SIGKILL)
+        psutil.Process().kill()
     return Result("solved", "", number, 0)
 
 

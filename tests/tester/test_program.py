@@ -8,11 +8,12 @@ import time
 import psutil
 import pytest
 
-from sokoban.tester.process_tree import ProcessTree
-from sokoban.tester.program import OUTPUT_LIMIT, Program
+from sokoban.tester.program import OUTPUT_LIMIT, ProcessTree, Program
 from tests.process import COMMAND, ROOT
+from tests.terminal import APART, IS_WINDOWS, kill, press_ctrl_c
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands over orphans")
+follows_orphans = pytest.mark.skipif(sys.platform == "darwin", reason="macOS loses a daemon")
 
 SLEEPER = [sys.executable, "-c", "import time; time.sleep(60)"]
 
@@ -62,7 +63,7 @@ def test_memory_that_is_only_reserved_or_that_is_the_testers_does_not_count():
     assert (done.status, done.limit_met) == (0, None)
 
 
-@on_linux
+@follows_orphans
 @pytest.mark.parametrize("is_daemon", [False, True])
 @pytest.mark.parametrize("ending", ["", "time.sleep(60)"])
 def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
@@ -78,21 +79,29 @@ def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
     assert not psutil.pid_exists(int(done.output))
 
 
-@on_linux
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_the_program_does_not_outlive_the_tester(name, tmp_path):
-    if signal.getsignal(signal.Signals[name]) == signal.SIG_IGN:
+def hang_up(process):
+    """Close its terminal, upon which Windows ends a process outright."""
+    if IS_WINDOWS:
+        return process.kill()
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        process.terminate()
         pytest.skip("the tester would inherit that it is ignored")
+    return process.send_signal(signal.SIGHUP)
+
+
+@pytest.mark.parametrize("stop", [press_ctrl_c, kill, hang_up])
+def test_the_program_does_not_outlive_the_tester(stop, tmp_path):
     note = tmp_path / "pid"
     source = f"import os, time; print(os.getpid(), file=open({str(note)!r}, 'w')); time.sleep(60)"
     words = [*COMMAND, "test", "--time-limit", "60", "--", sys.executable, "-c", source]
-    with subprocess.Popen(words, cwd=ROOT, stderr=subprocess.PIPE) as tester:
+    with subprocess.Popen(words, cwd=ROOT, stderr=subprocess.PIPE, **APART) as tester:
         while not (note.exists() and note.read_text()):
             assert tester.poll() is None
             time.sleep(0.01)
-        tester.send_signal(signal.Signals[name])
+        program = psutil.Process(int(note.read_text()))
+        stop(tester)
         assert tester.communicate()[1] == b""
-    assert not psutil.pid_exists(int(note.read_text()))
+    assert psutil.wait_procs([program], timeout=10)[1] == []
 
 
 @on_linux
