@@ -25,7 +25,7 @@ from sokoban._search.vicinity.incumbent cimport (
     Transition, cost_of, length_of, player_after, player_before, transition_at
 )
 from sokoban._search.vicinity.layer cimport Candidate, add_candidate, boxes_at
-from sokoban._search.vicinity.window cimport SPAN, Displaced, count_displaced, fewest_after, time_of
+from sokoban._search.vicinity.window cimport SPAN, Nearest, count_displaced, nearest_after, time_of
 
 cdef enum:
     TYPICAL_WALK = 4  # Two positions with the same boxes and region are taken to be this far apart.
@@ -61,6 +61,8 @@ cdef inline bint insert_candidate(
     transition_at(&beam.trail, beam.trail.count)[0] = transition
     if candidate.needs_rematch:
         rematch(&beam.matchings[search_dir], boxes, count, candidate.moved)
+    beam.niche = candidate.niche
+    beam.niche_sizes[candidate.niche] += 1
     expand(beam, boxes, player, transition.spent + beam.incumbent.move_cost)
     return True
 
@@ -97,16 +99,16 @@ cdef inline void expand(Beam* beam, Box* boxes, Cell player, Cost cost) noexcept
     cdef const Problem* problem = &beam.problem
     cdef const Grid* grid = &problem.grid
     cdef int search_dir = beam.incumbent.search_dir, i
-    cdef Displaced displaced
     beam.expansions += 1
     beam.trail.count += 1
     beam.newer.boxes.count += 1
 
     # 1. On the incumbent, it may become the best node.
     measure_walks(grid, boxes, player, beam.walks, beam.steps)
-    if not count_displaced(&beam.window, boxes, grid.box_count, &displaced):
+    beam.fewest_displaced = count_displaced(&beam.window, boxes, grid.box_count, &beam.displaced)
+    if not beam.fewest_displaced:
         for i in range(SPAN):
-            if not displaced.by_slot[i]:
+            if not beam.displaced.by_slot[i]:
                 rejoin(beam, cost, time_of(&beam.window, i))
 
     # 2. Make a candidate of each of its moves.
@@ -115,20 +117,20 @@ cdef inline void expand(Beam* beam, Box* boxes, Cell player, Cost cost) noexcept
         beam.box_at[boxes[i].cell] = i
     find_moves(problem, search_dir, &beam.occupied, &beam.region, beam.moves)
     for i in range(list_moves(grid, beam.moves, beam.listed)):
-        candidate_move(beam, boxes, cost, &displaced, beam.listed[i])
+        candidate_move(beam, boxes, cost, beam.listed[i])
 
 
-cdef inline void candidate_move(
-    Beam* beam, const Box* boxes, Cost cost, const Displaced* displaced, Move move
-) noexcept nogil:
+cdef inline void candidate_move(Beam* beam, const Box* boxes, Cost cost, Move move) noexcept nogil:
     cdef int search_dir = beam.incumbent.search_dir, direction = move_direction(move)
     cdef int side = player_side(search_dir, direction)
     cdef Cell cell = move_cell(move), entered = step(&beam.problem.grid, cell, direction)
-    cdef int fewest = fewest_after(&beam.window, displaced, cell, entered)
+    cdef Nearest nearest = nearest_after(&beam.window, &beam.displaced, cell, entered)
     cdef bint needs_rematch
     cdef Candidate candidate
-    if fewest > beam.most_displaced:
+    if nearest.displaced > beam.most_displaced:
         return
+    candidate.niche = move if nearest.displaced > beam.fewest_displaced else beam.niche
+    candidate.crowding = 0
     candidate.parent, candidate.direction = beam.newer.boxes.count - 1, direction
     candidate.moved = beam.box_at[cell]
     candidate.spent = cost + beam.walks[candidate.moved].to_side[side] * beam.step_cost
@@ -140,9 +142,8 @@ cdef inline void candidate_move(
     cdef Cost least = candidate.spent + (1 + ahead) * beam.incumbent.move_cost
     # The matching is admissible, so a candidate that fails this cannot beat the best node.
     if ahead != DEAD and least <= cost_of(&beam.incumbent) - beam.best_node.saving:
-        add_candidate(
-            &beam.newer, &beam.memory, candidate, fewest, candidate.spent + ahead * beam.guess
-        )
+        rank = candidate.spent + ahead * beam.guess + beam.shortfalls[nearest.slot]
+        add_candidate(&beam.newer, &beam.memory, candidate, nearest.displaced, rank)
 
 
 cdef inline void rejoin(Beam* beam, Cost cost, size_t time) noexcept nogil:

@@ -5,6 +5,7 @@
 from libc.stdint cimport uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell
+from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, step
 from sokoban._engine.storage.hash_set cimport NodeId
@@ -49,6 +50,14 @@ cdef inline Cell player_after(
     const Grid* grid, int search_dir, const Transition* transition
 ) noexcept nogil:
     return step(grid, player_before(grid, search_dir, transition), transition.direction)
+
+
+cdef inline int moved_box(const Box* boxes, const Transition* transition) noexcept nogil:
+    """The `boxes` are those of the position before it."""
+    cdef int box = 0
+    while boxes[box].cell != transition.cell:
+        box += 1
+    return box
 
 
 cdef inline void turn_round(Incumbent* incumbent, const Grid* grid) noexcept nogil:

@@ -20,6 +20,7 @@ _FIRST_PASS_NODES = 40_000  # A long solution starts narrow, so that a pass gets
 _SPARE_LAYERS = 100  # Keeps a short solution from starting very wide.
 _LEAST_FIRST_WIDTH = 4
 _TRIAL_PASSES = 2  # These stay narrow, so that many solutions can be tried.
+_WIDENING = 1
 _GOOD_GAIN = 0.003  # A pass that saves less than this share was too narrow.
 
 
@@ -69,7 +70,7 @@ class VicinityOptimizer:
         if ending == "memory-limit":
             self._width, self._fruitless, self._can_widen = self._width // 2, 0, False
         elif ending == "crowded" and self._can_widen and gained_little and not self.is_on_trial:
-            self._width, self._fruitless = self._width * 2, 0
+            self._width, self._fruitless = self._width + 1 + int(self._width * _WIDENING), 0
         self.cost = reached
 
     @property

@@ -1,6 +1,7 @@
 # One pass along the incumbent: its start, its layers, and the better incumbent that it leaves.
 
-from libc.string cimport memmove
+from libc.stdint cimport uint32_t
+from libc.string cimport memmove, memset
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box, occupy
@@ -15,12 +16,15 @@ from sokoban._engine.work cimport Work
 from sokoban._search.vicinity.beam cimport Beam
 from sokoban._search.vicinity.expansion cimport expand, insert_candidate, reserve_node
 from sokoban._search.vicinity.incumbent cimport (
-    Transition, length_of, player_before, transition_at, turn_round
+    Transition, length_of, moved_box, player_before, transition_at, turn_round
 )
 from sokoban._search.vicinity.layer cimport (
     Candidate, boxes_at, discard_layer, empty_layer, take_candidate
 )
-from sokoban._search.vicinity.window cimport open_window, slide
+from sokoban._search.vicinity.shortfalls cimport advance_window, start_window
+
+cdef enum:
+    CROWDING_MOVES = 3  # How far a candidate is put back for each doubling of its niche.
 
 
 cdef inline void start_pass(Beam* beam) noexcept nogil:
@@ -37,8 +41,7 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
         return
     place_root(&beam.problem, search_dir, player, boxes)
     match_all(&beam.matchings[search_dir], boxes)
-    open_window(&beam.window, grid, boxes)
-    slide(&beam.window, grid, &beam.incumbent, 0)
+    start_window(beam, boxes)
     occupy(grid, boxes, grid.box_count, &beam.occupied)
     flood(grid, &beam.occupied, player, &beam.region)
     beam.is_running, beam.was_crowded = True, False
@@ -47,13 +50,15 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
 
 cdef inline void advance(Beam* beam, Work work) noexcept nogil:
     """Search until the pass is over or the work is spent."""
+    cdef Candidate candidate
     cdef Work end = beam.work + work
     while beam.is_running and beam.work < end and not beam.memory.exhausted:
         beam.work += beam.work_a_node
         if not has_room(&beam.seen, 1):
             beam.work += make_room(&beam.seen, &beam.memory)
         elif beam.older.waiting and beam.newer.boxes.count < beam.width:
-            beam.older.turn += insert_candidate(beam, take_candidate(&beam.older), False)
+            candidate = take_candidate(&beam.older, beam.niche_sizes, CROWDING_MOVES * beam.guess)
+            beam.older.turn += insert_candidate(beam, candidate, False)
         else:
             beam.was_crowded |= beam.older.waiting != 0
             beam.is_running = beam.newer.waiting or beam.best_node.time < length_of(&beam.incumbent)
@@ -69,17 +74,16 @@ cdef inline void start_layer(Beam* beam) noexcept nogil:
     cdef Candidate candidate
     beam.older, beam.newer = beam.newer, beam.older
     empty_layer(&beam.newer, beam.trail.count)
-    slide(&beam.window, grid, &beam.incumbent, beam.best_node.time)
+    memset(beam.niche_sizes, 0, 4 * grid.cell_count * sizeof(uint32_t))
+    advance_window(beam)
     if beam.best_node.time == length_of(&beam.incumbent):
         return
     candidate.spent, candidate.parent = (
         transition.spent - beam.best_node.saving, beam.best_node.node - beam.older.first
     )
-    candidate.moved, candidate.direction = 0, transition.direction
+    candidate.niche, candidate.direction = 0, transition.direction
     candidate.needs_rematch = beam.problem.distances[beam.incumbent.search_dir].table != NULL
-    cdef const Box* boxes = boxes_at(&beam.older, candidate.parent, grid.box_count)
-    while boxes[candidate.moved].cell != transition.cell:
-        candidate.moved += 1
+    candidate.moved = moved_box(boxes_at(&beam.older, candidate.parent, grid.box_count), transition)
     insert_candidate(beam, candidate, True)
 
 

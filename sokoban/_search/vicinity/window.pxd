@@ -6,13 +6,13 @@
 #
 # Memory: 128 bytes a cell.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport INT16_MAX, int16_t, uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport Grid, step
-from sokoban._search.vicinity.incumbent cimport Incumbent, Transition, length_of, transition_at
+from sokoban._search.vicinity.incumbent cimport Incumbent, Transition, transition_at
 
 cdef enum:
     SPAN = 128
@@ -22,11 +22,18 @@ cdef enum:
 cdef struct Window:
     uint8_t* has_box  # By cell, and by the number of moves modulo `SPAN`.
     size_t newest
+    uint8_t ages[SPAN]  # By slot: how many moves before the newest.
 
 
 cdef struct Displaced:
     # Counts wrap round at 256. That is safe for a position that is near one of the window's.
     uint8_t by_slot[SPAN]
+
+
+cdef struct Nearest:
+    # The latest of the window's positions from which another has the fewest displaced boxes.
+    int displaced
+    int slot
 
 
 cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes) noexcept nogil:
@@ -36,28 +43,27 @@ cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes)
     memset(window.has_box, 0, grid.cell_count * SPAN)
     for i in range(grid.box_count):
         memset(window.has_box + boxes[i].cell * SPAN, 1, SPAN)
+    for i in range(SPAN):
+        window.ages[i] = (SPAN - i) % SPAN
 
 
-cdef inline void slide(
-    Window* window, const Grid* grid, const Incumbent* incumbent, size_t time
-) noexcept nogil:
-    """Make each new position by playing the moves since the oldest one, in that one's slot."""
-    cdef uint8_t* slot
+cdef inline void slide(Window* window, const Grid* grid, const Incumbent* incumbent) noexcept nogil:
+    """Make the next position by playing the moves since the oldest one, in that one's slot."""
     cdef const Transition* transition
-    cdef size_t played
-    while window.newest < min(time + AHEAD, length_of(incumbent)):
-        window.newest += 1
-        slot = window.has_box + window.newest % SPAN
-        for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
-            transition = transition_at(&incumbent.transitions, played)
-            slot[transition.cell * SPAN] = 0
-            slot[step(grid, transition.cell, transition.direction) * SPAN] = 1
+    cdef size_t played, i
+    window.newest += 1
+    cdef uint8_t* slot = window.has_box + window.newest % SPAN
+    for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
+        transition = transition_at(&incumbent.transitions, played)
+        slot[transition.cell * SPAN] = 0
+        slot[step(grid, transition.cell, transition.direction) * SPAN] = 1
+    for i in range(SPAN):
+        window.ages[i] = (window.ages[i] + 1) % SPAN
 
 
 cdef inline size_t time_of(const Window* window, size_t slot) noexcept nogil:
     """Return how many moves lead to a slot's position."""
-    cdef size_t age = (window.newest - slot) % SPAN
-    return window.newest - min(age, window.newest)
+    return window.newest - min(<size_t>window.ages[slot], window.newest)
 
 
 cdef inline int count_displaced(
@@ -73,17 +79,19 @@ cdef inline int count_displaced(
         for slot in range(SPAN):
             counts.by_slot[slot] -= has_box[slot]
     displaced[0] = counts
-    return fewest_after(window, displaced, 0, 0)
+    return nearest_after(window, displaced, 0, 0).displaced
 
 
-cdef inline int fewest_after(
+cdef inline Nearest nearest_after(
     const Window* window, const Displaced* displaced, Cell cell, Cell entered
 ) noexcept nogil:
-    """Return the fewest displaced boxes once the box on `cell` has moved."""
+    """Return what is nearest once the box on `cell` has moved."""
     cdef const uint8_t* left = window.has_box + cell * SPAN
     cdef const uint8_t* gained = window.has_box + entered * SPAN
-    cdef uint8_t fewest = 255
+    cdef int16_t least = INT16_MAX  # Both numbers in one, which vector instructions can compare.
+    cdef uint8_t count
     cdef int slot
     for slot in range(SPAN):
-        fewest = min(fewest, <uint8_t>(displaced.by_slot[slot] + left[slot] - gained[slot]))
-    return fewest
+        count = displaced.by_slot[slot] + left[slot] - gained[slot]
+        least = min(least, <int16_t>(count * SPAN + window.ages[slot]))
+    return Nearest(least // SPAN, (window.newest - least % SPAN) % SPAN)
