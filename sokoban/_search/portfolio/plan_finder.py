@@ -15,28 +15,43 @@ if TYPE_CHECKING:
     from sokoban.level import Level
     from sokoban.moves import Measure
 
-_FIRST_BATCH = 40_000_000  # In work. Most searches end much sooner, and the best one is kept.
-# Whether the best solution's pushes are allowed, and what share of all others, drawn at random.
-_RESTRICTIONS = [(False, 0), (False, 0.9), (True, 0), (False, 0.1), (True, 0.05), (True, 0.6)]
+_BATCH = 60_000_000  # In work. Most searches end much sooner, and the best one is kept.
+_FIRST_LIMIT = 20_000_000  # For one search, whose restriction may leave no way.
+_RESTRICTIONS = [
+    (False, 0, 0),
+    (False, 0.9, 0),
+    (True, 0, 0),
+    (True, 1, 3),
+    (False, 0.1, 0),
+    (True, 0.15, 1),
+    (True, 0.05, 0),
+    (True, 0.6, 2),
+]
 _POOR_EXCESS = 0.03  # A restriction sits out a turn for each such share that its plan is too long.
 _LONGEST_WAIT = 6
 
 
 class _Restriction:
-    """Which pushes the searches of a batch may make, besides the promising ones."""
+    """Which pushes the searches of a batch may make, besides the promising ones.
 
-    def __init__(self, follows_best: bool, share_of_others: float) -> None:
+    Args:
+        follows_best: Those of the best solution.
+        share_of_others: This share of all pushes, drawn at random.
+        avoided: But not this many of the best solution's, which forces another plan.
+    """
+
+    def __init__(self, follows_best: bool, share_of_others: float, avoided: int) -> None:
         self.follows_best = follows_best
         self.share_of_others = share_of_others
-        self.batch_work = _FIRST_BATCH
+        self.avoided = avoided
+        self.search_limit = _FIRST_LIMIT
         self.due = 0.0  # In batches.
 
 
 class PlanFinder:
     """The fewer pushes a search may make, the fewer it can waste, but there may be no way left.
 
-    So several restrictions take turns, and one that fails gets longer turns. They get rarer too,
-    unless it allows the best solution, which shows that there is a way.
+    So several restrictions take turns, and one that fails gets longer and rarer turns.
 
     Args:
         promising: By tile, a mask of directions. It may gain more as time goes on.
@@ -54,7 +69,7 @@ class PlanFinder:
         self._batch: _Restriction | None = None
         self._search: FeatureSearch | None = None
         self._found: list[str] = []
-        self._batch_start = 0
+        self._batch_start = self._search_start = 0
         self._nodes_of_ended = 0
 
     def run(self, work: int, memory_limit: int, best: str) -> str:
@@ -64,15 +79,16 @@ class PlanFinder:
         if self._search is None:
             seed, allowed = self._random.getrandbits(32), self._allowed(restriction, best)
             self._search = FeatureSearch(tiles, width, seed, allowed=allowed)
+            self._search_start = self.work
         outcome = self._search.run(work, memory_limit)
         self.work += work
         if outcome == "solved":
             pushes = shortened(tiles, width, self._search.pushes(), work)
             self._found.append(full_walk(self._level, pushes))
-        ends_batch = self.work - self._batch_start >= restriction.batch_work
-        if outcome or ends_batch:
-            self._nodes_of_ended, self._search = self.nodes, None
-        return self._end_batch(restriction) if ends_batch else ""
+        if not outcome and self.work - self._search_start < restriction.search_limit:
+            return ""
+        self._nodes_of_ended, self._search = self.nodes, None
+        return self._end_batch(restriction) if self.work - self._batch_start >= _BATCH else ""
 
     def _next_restriction(self, best: str) -> _Restriction:
         if self._promising != self._promising_before:  # What failed may now succeed.
@@ -85,9 +101,8 @@ class PlanFinder:
         found, self._found = self._found, []
         self._batch, self._batch_start = None, self.work
         if not found:
-            restriction.batch_work *= 3
-            wait = restriction.batch_work / _FIRST_BATCH
-            restriction.due += 1 if restriction.follows_best else wait
+            restriction.search_limit *= 3
+            restriction.due += restriction.search_limit / _BATCH
             return ""
         plan = min(found, key=lambda solution: cost(solution, self._measure))
         length = cost(plan, self._measure)[0]
@@ -100,10 +115,13 @@ class PlanFinder:
         count = 4 * len(allowed)
         others = self._random.sample(range(count), round(restriction.share_of_others * count))
         pushes = [divmod(push, 4) for push in others]
-        if restriction.follows_best:
-            pushes += list_pushes(self._level, best)
-        for tile, direction in pushes:
+        of_best = list_pushes(self._level, best) if restriction.follows_best else []
+        for tile, direction in pushes + of_best:
             allowed[tile] |= 1 << direction
+        # The more often the best solution makes a costly push, the likelier it is to be avoided.
+        costly = [push for push in of_best if not self._promising[push[0]] >> push[1] & 1]
+        for tile, direction in self._random.sample(costly, min(restriction.avoided, len(costly))):
+            allowed[tile] &= ~(1 << direction)
         return bytes(allowed)
 
     @property
