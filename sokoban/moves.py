@@ -82,3 +82,8 @@ def cost(moves: str, objective: Measure) -> tuple[int, int]:
     """Return the length of LURD in one measure and then, to break ties, in the other."""
     pushes = count_pushes(moves)
     return (len(moves), pushes) if objective == "moves" else (pushes, len(moves))
+
+
+def is_shorter(solution: str, other: str, objective: Measure) -> bool:
+    """Compare two solutions by their `cost`. An empty string stands for none, which is worst."""
+    return bool(solution) and (not other or cost(solution, objective) < cost(other, objective))

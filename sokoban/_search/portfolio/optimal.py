@@ -9,7 +9,7 @@ from sokoban._search.portfolio.plans import PlanPool
 from sokoban._search.portfolio.satisficing import SatisficingPortfolio
 from sokoban._search.portfolio.scheduler import Scheduler
 from sokoban._search.relaxed.bound import RelaxedBound
-from sokoban.moves import cost, count_pushes
+from sokoban.moves import count_pushes, is_shorter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class OptimalPortfolio(Scheduler):
     def _hear_from_pool(self, is_last_time: bool) -> None:
         if is_last_time and not self.is_running(self._plans):
             self._plans.end_passes()
-        if self._is_better(best := self._plans.best):
+        if is_shorter(best := self._plans.best, self._best, self._measure):
             self._take_best(best)
 
     def _raises_the_bound(self, search: AnySearch) -> bool:
@@ -120,11 +120,6 @@ class OptimalPortfolio(Scheduler):
     def _meets_the_bound(self) -> bool:
         """All counts of pushes have one parity, so a solution within 1 of the bound is the best."""
         return self._objective == "pushes" and 0 < count_pushes(self._best) <= self.lower_bound + 1
-
-    def _is_better(self, solution: str) -> bool:
-        if not solution or not self._best:
-            return bool(solution)
-        return cost(solution, self._measure) < cost(self._best, self._measure)
 
     def _note(self, source: AnySearch) -> None:
         """Take the solution of a search that is not running, if it has a new one."""
@@ -145,7 +140,7 @@ class OptimalPortfolio(Scheduler):
 
     def _keep(self, solution: str) -> None:
         """Keep a better solution, and give it to the pool."""
-        if not self._is_better(solution):
+        if not is_shorter(solution, self._best, self._measure):
             return
         self._take_best(solution)
         self._plans.offer(solution)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from math import inf
 from random import Random
 
 from sokoban._core import shortened
 from sokoban._path import full_walk, list_pushes
 from sokoban._search.fess.search import FeatureSearch
-from sokoban.moves import cost
+from sokoban.moves import cost, is_shorter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sokoban.level import Level
     from sokoban.moves import Measure
 
-_BATCH = 60_000_000  # In work. Most searches end much sooner, and the best one is kept.
+_BATCH = 150_000_000  # In work. Most searches end much sooner, and the best one is kept.
 _FIRST_LIMIT = 20_000_000  # For one search, whose restriction may leave no way.
 _RESTRICTIONS = [
     (False, 0, 0),
@@ -24,11 +23,8 @@ _RESTRICTIONS = [
     (True, 1, 3),
     (False, 0.1, 0),
     (True, 0.15, 1),
-    (True, 0.05, 0),
-    (True, 0.6, 2),
+    (True, 0.7, 2),
 ]
-_POOR_EXCESS = 0.03  # A restriction sits out a turn for each such share that its plan is too long.
-_LONGEST_WAIT = 6
 
 
 class _Restriction:
@@ -44,14 +40,19 @@ class _Restriction:
         self.follows_best = follows_best
         self.share_of_others = share_of_others
         self.avoided = avoided
-        self.search_limit = _FIRST_LIMIT
-        self.due = 0.0  # In batches.
+        self.search_limit: float = _FIRST_LIMIT
+        self.due = 0
+
+    def charge(self, work: int, has_solved: bool) -> None:
+        """The limit settles where about half of the searches succeed."""
+        self.due += work if has_solved else 2 * work
+        self.search_limit = max(_FIRST_LIMIT, self.search_limit * (0.7 if has_solved else 1.5))
 
 
 class PlanFinder:
     """The fewer pushes a search may make, the fewer it can waste, but there may be no way left.
 
-    So several restrictions take turns, and one that fails gets longer and rarer turns.
+    So several restrictions share the work, and one that fails gets longer and rarer turns.
 
     Args:
         promising: By tile, a mask of directions. It may gain more as time goes on.
@@ -64,50 +65,53 @@ class PlanFinder:
         self._promising = promising
         self._promising_before = b""
         self._restrictions: list[_Restriction] = []
-        self._least_cost = inf  # Of any plan as it was found.
         self._random = Random(0)
-        self._batch: _Restriction | None = None
-        self._search: FeatureSearch | None = None
-        self._found: list[str] = []
-        self._batch_start = self._search_start = 0
+        self._running: tuple[_Restriction, FeatureSearch] | None = None
+        self._search_start = self._batch_start = 0
+        self._best_of_batch = ""
+        self._lengths_given: set[int] = set()  # Another plan as long is most likely the same one.
         self._nodes_of_ended = 0
 
     def run(self, work: int, memory_limit: int, best: str) -> str:
-        """Return the best solution of a batch when that ends, or else nothing."""
-        tiles, width = self._level.tiles.encode(), self._level.width
-        restriction = self._batch = self._batch or self._next_restriction(best)
-        if self._search is None:
-            seed, allowed = self._random.getrandbits(32), self._allowed(restriction, best)
-            self._search = FeatureSearch(tiles, width, seed, allowed=allowed)
-            self._search_start = self.work
-        outcome = self._search.run(work, memory_limit)
+        """Return a plan that beats the `best` solution, or the best of a batch, or else nothing."""
+        restriction, search = self._running = self._running or self._start_search(best)
+        outcome = search.run(work, memory_limit)
         self.work += work
-        if outcome == "solved":
-            pushes = shortened(tiles, width, self._search.pushes(), work)
-            self._found.append(full_walk(self._level, pushes))
-        if not outcome and self.work - self._search_start < restriction.search_limit:
+        spent = self.work - self._search_start
+        if not outcome and spent < restriction.search_limit:
             return ""
-        self._nodes_of_ended, self._search = self.nodes, None
-        return self._end_batch(restriction) if self.work - self._batch_start >= _BATCH else ""
+        self._nodes_of_ended, self._running = self.nodes, None
+        restriction.charge(spent, outcome == "solved")
+        if outcome == "solved":
+            pushes = shortened(self._level.tiles.encode(), self._level.width, search.pushes(), work)
+            self._add_to_batch(full_walk(self._level, pushes))
+        is_over = self.work - self._batch_start >= _BATCH
+        if is_over or is_shorter(self._best_of_batch, best, self._measure):
+            return self._end_batch()
+        return ""
 
-    def _next_restriction(self, best: str) -> _Restriction:
+    def _start_search(self, best: str) -> tuple[_Restriction, FeatureSearch]:
         if self._promising != self._promising_before:  # What failed may now succeed.
             self._promising_before = bytes(self._promising)
             self._restrictions = [_Restriction(*kind) for kind in _RESTRICTIONS]
         usable = [kind for kind in self._restrictions if best or not kind.follows_best]
-        return min(usable, key=lambda kind: kind.due)
+        restriction = min(usable, key=lambda kind: kind.due)
+        self._search_start = self.work
+        seed, allowed = self._random.getrandbits(32), self._allowed(restriction, best)
+        tiles, width = self._level.tiles.encode(), self._level.width
+        return restriction, FeatureSearch(tiles, width, seed, allowed=allowed)
 
-    def _end_batch(self, restriction: _Restriction) -> str:
-        found, self._found = self._found, []
-        self._batch, self._batch_start = None, self.work
-        if not found:
-            restriction.search_limit *= 3
-            restriction.due += restriction.search_limit / _BATCH
-            return ""
-        plan = min(found, key=lambda solution: cost(solution, self._measure))
-        length = cost(plan, self._measure)[0]
-        self._least_cost = min(self._least_cost, length)
-        restriction.due += min(1 + (length / self._least_cost - 1) / _POOR_EXCESS, _LONGEST_WAIT)
+    def _add_to_batch(self, plan: str) -> None:
+        is_new = cost(plan, self._measure)[0] not in self._lengths_given
+        if is_new and is_shorter(plan, self._best_of_batch, self._measure):
+            self._best_of_batch = plan
+
+    def _end_batch(self) -> str:
+        plan, self._best_of_batch, self._batch_start = self._best_of_batch, "", self.work
+        if plan:
+            self._lengths_given.add(cost(plan, self._measure)[0])
+        else:
+            self._lengths_given.clear()
         return plan
 
     def _allowed(self, restriction: _Restriction, best: str) -> bytes:
@@ -126,8 +130,8 @@ class PlanFinder:
 
     @property
     def nodes(self) -> int:
-        return self._nodes_of_ended + (self._search.nodes if self._search else 0)
+        return self._nodes_of_ended + (self._running[1].nodes if self._running else 0)
 
     @property
     def memory_used(self) -> int:
-        return self._search.memory_used if self._search else 0
+        return self._running[1].memory_used if self._running else 0

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from sokoban._path import full_walk, list_pushes
 from sokoban._search.vicinity.optimizer import VicinityOptimizer
-from sokoban.moves import cost
+from sokoban.moves import cost, is_shorter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class PlanPool:
             self._note(full_walk(self._level, pushes))
 
     def _note(self, solution: str) -> None:
-        if not self.best or cost(solution, self._measure) < cost(self.best, self._measure):
+        if is_shorter(solution, self.best, self._measure):
             self.best = solution
             self._finder_ends = _PATIENCE + (self._finder.work if self._finder else 0)
 

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from sokoban.moves import Measure
 
 # Each pass in turn: how many boxes may stray from the solution, and whether it runs backward.
-_PASSES = [(strays, backward) for strays in (2, 1, 3, 2, 4, 1, 2) for backward in (False, True)]
-_FIRST_PASS_NODES = 40_000  # A long solution starts narrow, so that a pass gets to its end.
+_PASSES = [(strays, backward) for strays in (2, 1, 2, 1, 3, 1, 2, 4) for backward in (False, True)]
+_FIRST_PASS_NODES = 24_000  # A long solution starts narrow, so that a pass gets to its end.
 _SPARE_LAYERS = 100  # Keeps a short solution from starting very wide.
 _LEAST_FIRST_WIDTH = 4
-_TRIAL_PASSES = 2  # These stay narrow, so that many solutions can be tried.
-_WIDENING = 1
+_TRIAL_PASSES = 4  # These stay narrow, so that many solutions can be tried.
+_WIDENING = 0.4
 _GOOD_GAIN = 0.003  # A pass that saves less than this share was too narrow.
 
 
@@ -33,7 +33,9 @@ class VicinityOptimizer:
 
     def __init__(self, level: Level, solution: str, measure: Measure) -> None:
         self.cost = cost(solution, measure)
+        self.is_on_trial = True
         self._passes = 0
+        self._poor_passes = 0  # In a row.
         self._level = level
         self._given = solution
         self._for_moves = measure == "moves"
@@ -60,22 +62,20 @@ class VicinityOptimizer:
         ending = vicinity.run(work)
         self.is_between_passes = ending is not None
         if ending:
-            self._passes += 1
             self._adapt(ending, vicinity.end_pass())
         return None if self._width and self._fruitless < len(_PASSES) else "gave-up"
 
     def _adapt(self, ending: str, reached: tuple[int, int]) -> None:
         self._fruitless = self._fruitless + 1 if reached == self.cost else 0
         gained_little = reached[0] > self.cost[0] * (1 - _GOOD_GAIN)
+        self._passes += 1
+        self._poor_passes = self._poor_passes + 1 if gained_little else 0
         if ending == "memory-limit":
             self._width, self._fruitless, self._can_widen = self._width // 2, 0, False
         elif ending == "crowded" and self._can_widen and gained_little and not self.is_on_trial:
             self._width, self._fruitless = self._width + 1 + int(self._width * _WIDENING), 0
         self.cost = reached
-
-    @property
-    def is_on_trial(self) -> bool:
-        return self._passes < _TRIAL_PASSES
+        self.is_on_trial &= self._passes < _TRIAL_PASSES and self._poor_passes < 2
 
     @property
     def nodes(self) -> int:
