@@ -50,7 +50,8 @@ cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes)
 cdef inline void slide(Window* window, const Grid* grid, const Incumbent* incumbent) noexcept nogil:
     """Make the next position by playing the moves since the oldest one, in that one's slot."""
     cdef const Transition* transition
-    cdef size_t played, i
+    cdef size_t played
+    cdef int i
     window.newest += 1
     cdef uint8_t* slot = window.has_box + window.newest % SPAN
     for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
