@@ -5,15 +5,17 @@ Deleting a sound pruning rule changes no answer, so only these totals notice.
 
 from functools import partial
 from itertools import product
+from random import Random
 
 import pytest
 
 import sokoban
 from sokoban._core import Search
-from sokoban._path import numbered_pushes
+from sokoban._path import list_pushes, numbered_pushes
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
 from sokoban._search.relaxed.search import RelaxedSearch
+from sokoban._search.rerouting.annealing import Annealing
 from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban._search.vicinity.search import VicinitySearch
 from tests.process import ROOT
@@ -50,8 +52,9 @@ TOTALS = {
     "fess, stalled": (23704, 29),
     "greedy": (2232, 460),
     "relaxed": (129, 256),
-    "vicinity, moves": (22781, 1173, 400),
-    "vicinity, pushes": (12951, 380, 1208),
+    "annealing": (300, 95),
+    "vicinity, moves": (22401, 1174, 404),
+    "vicinity, pushes": (13180, 380, 1210),
     "table, moves": (174, 411),
     "table, pushes": (54, 127),
     "solve, small": (843, 693),
@@ -132,6 +135,15 @@ def vicinity(levels, for_moves):
             yield near.nodes, *near.end_pass()
 
 
+def annealing(levels):
+    """Yield each level's sweeps and pushes."""
+    for level in levels:
+        sweeps = Annealing(level, list_pushes(level, search(level).solution), "pushes", Random(0))
+        while sweeps.run(1_000_000, PLENTY) is None:
+            pass
+        yield sweeps.nodes, len(sweeps.pushes())
+
+
 def table(levels, counts_walks):
     """Yield each level's distance, and its slices of work, since a table counts no nodes."""
     for level in levels:
@@ -172,6 +184,7 @@ RUNS = {
     ),
     "greedy": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), GreedySearch),
     "relaxed": lambda: helper(crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch),
+    "annealing": lambda: annealing(unsolved(10, 10, 10, 6, solvable=True)),
     "vicinity, moves": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), True),
     "vicinity, pushes": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), False),
     "table, moves": lambda: table(tabulated(), True),

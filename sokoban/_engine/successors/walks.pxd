@@ -22,12 +22,19 @@ cdef inline void measure_walks(
     const Grid* grid, const Box* boxes, Cell player, Walks* walks, uint16_t* scratch
 ) noexcept nogil:
     """`scratch` has room for twice the cells, and one."""
-    cdef uint16_t* steps = scratch
-    cdef Cell* queue = scratch + grid.cell_count
+    measure_steps(grid, boxes, grid.box_count, player, scratch)
+    read_walks(grid, boxes, scratch, walks)
+
+
+cdef inline void measure_steps(
+    const Grid* grid, const Box* boxes, int box_count, Cell player, uint16_t* steps
+) noexcept nogil:
+    """Set the length of the walk to each cell, with 0 for the boxes' own. The rest is scratch."""
+    cdef Cell* queue = steps + grid.cell_count
     cdef int i, side, known, further, head = 0, count = 1
     cdef Cell cell, beside
     memset(steps, 0xFF, grid.cell_count * sizeof(uint16_t))
-    for i in range(grid.box_count):
+    for i in range(box_count):
         steps[boxes[i].cell] = 0
     queue[0], steps[player] = player, 0
     while head < count:
@@ -39,7 +46,6 @@ cdef inline void measure_walks(
             known = steps[beside]
             steps[beside] = min(known, further)
             count += known == UNREACHED
-    read_walks(grid, boxes, steps, walks)
 
 
 cdef inline void flood_and_measure(

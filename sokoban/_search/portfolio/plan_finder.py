@@ -28,7 +28,7 @@ _RESTRICTIONS = [
 
 
 class _Restriction:
-    """Which pushes the searches of a batch may make, besides the promising ones.
+    """Which pushes a search may make, besides the promising ones.
 
     Args:
         follows_best: Those of the best solution.
@@ -76,7 +76,8 @@ class PlanFinder:
         """Return a plan that beats the `best` solution, or the best of a batch, or else nothing."""
         restriction, search = self._running = self._running or self._start_search(best)
         outcome = search.run(work, memory_limit)
-        self.work += work
+        # A search that does not fit counts in full, so that the pool soon loses patience.
+        self.work += int(restriction.search_limit) if outcome == "memory-limit" else work
         spent = self.work - self._search_start
         if not outcome and spent < restriction.search_limit:
             return ""

@@ -1,13 +1,15 @@
 """Several solutions of one level, each with another plan, improved side by side.
 
-The vicinity search cannot leave the plan that it is given. So the feature search finds others, each
+Local search seldom leaves the plan that it is given. So the feature search finds others, each
 has a short trial, and the better that a plan has done, the more turns it gets.
 """
 
 from __future__ import annotations
 
+from random import Random
+
 from sokoban._path import full_walk, list_pushes
-from sokoban._search.vicinity.optimizer import VicinityOptimizer
+from sokoban._search.portfolio.plan import Plan
 from sokoban.moves import cost, is_shorter
 
 TYPE_CHECKING = False
@@ -33,10 +35,11 @@ class PlanPool:
         self._level = level
         self._measure = measure
         self._offered: list[str] = []
-        self._on_trial: list[VicinityOptimizer] = []
-        self._kept: list[VicinityOptimizer] = []  # The best first.
+        self._on_trial: list[Plan] = []
+        self._kept: list[Plan] = []  # The best first.
         self._finder = finder
         self._finder_ends = _PATIENCE
+        self._luck = Random(0) if finder else None  # With few boxes, rerouting adds little.
         self._turn = 0
         self._nodes_of_dropped = 0
 
@@ -50,9 +53,9 @@ class PlanPool:
         self._turn += 1
         spare = max(0, memory_limit - self.memory_used)
         finder = self._finder if self._finder and self._finder.work < self._finder_ends else None
-        if self._kept and (self._turn % 3 == 0 or not (self._on_trial or finder)):
+        if self._kept and (self._turn % 2 == 0 or not (self._on_trial or finder)):
             # Of these turns, each plan has twice as many as the next.
-            number = self._turn // 3 + 1
+            number = self._turn // 2 + 1
             rank = (number & -number).bit_length() - 1
             self._improve(self._kept[rank if rank < len(self._kept) else 0], work, spare)
         elif self._on_trial:
@@ -66,9 +69,9 @@ class PlanPool:
 
     def _admit(self, solution: str) -> None:
         self._note(solution)
-        self._on_trial.append(VicinityOptimizer(self._level, solution, self._measure))
+        self._on_trial.append(Plan(self._level, solution, self._measure, self._luck))
 
-    def _improve(self, plan: VicinityOptimizer, work: int, spare: int) -> None:
+    def _improve(self, plan: Plan, work: int, spare: int) -> None:
         outcome = plan.run(work, plan.memory_used + spare)
         if not plan.is_between_passes:
             return
@@ -82,11 +85,11 @@ class PlanPool:
         if len(self._kept) > _KEPT_PLANS:
             self._drop(self._kept[-1])
 
-    def _drop(self, plan: VicinityOptimizer) -> None:
+    def _drop(self, plan: Plan) -> None:
         (self._kept if plan in self._kept else self._on_trial).remove(plan)
         self._nodes_of_dropped += plan.nodes
 
-    def _take_from(self, plan: VicinityOptimizer) -> None:
+    def _take_from(self, plan: Plan) -> None:
         """Note a plan's solution. This cuts its pass short."""
         pushes = plan.pushes()
         if pushes and plan.cost < cost(self.best, self._measure):
@@ -103,7 +106,7 @@ class PlanPool:
             self._take_from(plan)
 
     @property
-    def _searches(self) -> list[VicinityOptimizer | PlanFinder]:
+    def _searches(self) -> list[Plan | PlanFinder]:
         return [*self._on_trial, *self._kept, *filter(None, [self._finder])]
 
     @property

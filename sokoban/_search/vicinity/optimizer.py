@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import cycle
 
-from sokoban._path import numbered_pushes
+from sokoban._path import list_pushes, numbered_pushes
 from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import cost, count_pushes
 
@@ -38,7 +38,8 @@ class VicinityOptimizer:
         self._poor_passes = 0  # In a row.
         self._level = level
         self._given = solution
-        self._for_moves = measure == "moves"
+        self._measure = measure
+        self._nodes_before = 0
         self._vicinity: VicinitySearch | None = None
         self._kinds_of_pass = cycle(_PASSES)
         layers = count_pushes(solution) + _SPARE_LAYERS
@@ -47,12 +48,18 @@ class VicinityOptimizer:
         self._fruitless = 0
         self.is_between_passes = True
 
+    def restart_from(self, solution: str) -> None:
+        """Go on from another solution, with passes as wide as they have become."""
+        self._nodes_before, self._vicinity = self.nodes, None
+        self._given, self.cost = solution, cost(solution, self._measure)
+
     def run(self, work: int, memory_limit: int) -> Outcome | None:
         if self._vicinity is None:
             tiles, width = self._level.tiles.encode(), self._level.width
             pushes = [*numbered_pushes(self._level, self._given)]
+            for_moves = self._measure == "moves"
             try:
-                self._vicinity = VicinitySearch(tiles, width, pushes, self._for_moves, memory_limit)
+                self._vicinity = VicinitySearch(tiles, width, pushes, for_moves, memory_limit)
             except MemoryError:
                 return "memory-limit"
         vicinity = self._vicinity
@@ -79,7 +86,7 @@ class VicinityOptimizer:
 
     @property
     def nodes(self) -> int:
-        return self._vicinity.nodes if self._vicinity else 0
+        return self._nodes_before + (self._vicinity.nodes if self._vicinity else 0)
 
     @property
     def memory_used(self) -> int:
@@ -89,6 +96,6 @@ class VicinityOptimizer:
         """Return the best solution so far. This cuts a pass short."""
         self.is_between_passes = True
         if self._vicinity is None:
-            return []
+            return list_pushes(self._level, self._given)
         self.cost = self._vicinity.end_pass()
         return self._vicinity.pushes()

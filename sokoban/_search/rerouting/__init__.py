@@ -1,0 +1,1 @@
+"""Rerouting: a better solution by giving one box at a time its cheapest route."""
