@@ -9,6 +9,7 @@ from sokoban._core import Search
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
 from sokoban._search.relaxed.search import RelaxedSearch
+from sokoban._search.wavefront.search import WavefrontSearch
 from tests.search.test_greedy import scattered
 
 TURN = 200_000
@@ -22,6 +23,7 @@ SEARCHES = {
     "guided": (lambda: level_set("slow"), lambda *board: Search(*board, "guided")),
     "abstraction": (lambda: level_set("slow"), lambda *board: Search(*board, "abstraction")),
     "moves": (lambda: level_set("slow"), lambda *board: Search(*board, "moves")),
+    "wavefront": (lambda: generated(10, 10, 50, boxes=4, style="open"), WavefrontSearch),
     "fess": (lambda: level_set("slow") + crowded(), FeatureSearch),
     "relaxed": (crowded, RelaxedSearch),
     "greedy": (lambda: [scattered(128, 300, False)], GreedySearch),

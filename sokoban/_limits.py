@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from sokoban._core import Search
     from sokoban._search.portfolio.optimal import OptimalPortfolio
     from sokoban._search.portfolio.satisficing import SatisficingPortfolio
+    from sokoban._search.wavefront.search import WavefrontSearch
     from sokoban.result import Status
 
     Progress = Callable[[int], object]
-    Solver = Search | SatisficingPortfolio | OptimalPortfolio
+    Solver = Search | WavefrontSearch | SatisficingPortfolio | OptimalPortfolio
 
 USUAL_MEMORY_LIMIT = 2 << 30
 INTERPRETER_BYTES = 16 << 20

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from sokoban._limits import SLICE, Limits
+from sokoban._limits import JUDGE_CELLS, SLICE, Limits
 from sokoban._path import full_walk
 from sokoban.errors import check_choice
 from sokoban.level import Level, check_level
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from sokoban._limits import Solver
+    from sokoban.result import Status
 
 METHODS = ("auto", "bfs")
 OBJECTIVES = ("pushes", "moves", "pushes-moves", "moves-pushes")
@@ -69,15 +70,22 @@ def solve_within(
             raise ValueError(f"method={method!r} cannot be combined with optimal={optimal!r}")
     check_level(level)
 
-    # Most small levels end in the first slice, and never import the other searches.
-    strategy = optimal or ("bfs" if method == "bfs" else "guided")
+    tiles = level.tiles.encode()
     search: Solver
-    search = Search(level.tiles.encode(), level.width, strategy)
-    status = limits.start(search, len(level.tiles), SLICE if optimal else _FIRST_SLICE)
-    if status is None:
-        if method != "bfs":
-            search = _portfolio(search, level, optimal, limits)
-        status = limits.finish(search, started)
+    status: Status | None = "memory-limit"
+    if optimal == "moves" and len(tiles) <= JUDGE_CELLS:
+        from sokoban._search.wavefront.search import WavefrontSearch
+
+        search = WavefrontSearch(tiles, level.width)
+        status = limits.start(search, len(tiles), SLICE) or limits.finish(search, started)
+    if status == "memory-limit":  # The wavefront search does not apply, or has given up.
+        # Most small levels end in the first slice, and never import the other searches.
+        search = Search(tiles, level.width, optimal or ("bfs" if method == "bfs" else "guided"))
+        status = limits.start(search, len(tiles), SLICE if optimal else _FIRST_SLICE)
+        if status is None:
+            if method != "bfs":
+                search = _portfolio(search, level, optimal, limits)
+            status = limits.finish(search, started)
 
     result = Result(status, None, search.nodes, 0.0)
     if status == "solved":

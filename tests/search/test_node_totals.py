@@ -18,6 +18,7 @@ from sokoban._search.relaxed.search import RelaxedSearch
 from sokoban._search.rerouting.annealing import Annealing
 from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban._search.vicinity.search import VicinitySearch
+from sokoban._search.wavefront.search import WavefrontSearch
 from tests.process import ROOT
 from tests.random_levels import random_levels
 from tests.search.test_relaxed import ENDLESS
@@ -51,6 +52,8 @@ TOTALS = {
     "fess": (3346, 320),
     "fess, stalled": (23704, 29),
     "greedy": (2232, 460),
+    "wavefront": (29859, 210),
+    "wavefront, open": (44432, 140),
     "relaxed": (129, 256),
     "annealing": (300, 95),
     "vicinity, moves": (22401, 1174, 404),
@@ -61,7 +64,7 @@ TOTALS = {
     "solve, bred": (53013, 1916),
     "solve, many boxes": (1447, 540),
     "solve, fewest pushes": (253, 302),
-    "solve, fewest moves": (10170, 192),
+    "solve, fewest moves": (46138, 192),
 }
 
 
@@ -183,6 +186,10 @@ RUNS = {
         bred("unsolvable")[:3] + unsolved(4, 12, 12, 30, solvable=True)
     ),
     "greedy": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), GreedySearch),
+    "wavefront": lambda: helper(small(), WavefrontSearch),
+    "wavefront, open": lambda: helper(
+        unsolved(10, 10, 10, 4, walls=0.05, solvable=True), WavefrontSearch
+    ),
     "relaxed": lambda: helper(crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch),
     "annealing": lambda: annealing(unsolved(10, 10, 10, 6, solvable=True)),
     "vicinity, moves": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), True),

@@ -4,7 +4,9 @@ from libc.stdint cimport uint8_t
 
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, has, lowest_bit, toggle
 from sokoban._engine.board.box cimport Box, move_to_spot
-from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step, tile_direction, tile_of
+from sokoban._engine.board.grid cimport (
+    FORWARD, Grid, is_goal, opposite, step, tile_direction, tile_of
+)
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_facing
 from sokoban._engine.invariants cimport invariant
@@ -45,6 +47,18 @@ cdef inline void place_root(
         move_to_spot(
             &boxes[i], spot_facing(&problem.spots, grid, grid.goals[not search_dir][i], player)
         )
+
+
+cdef inline bint is_end(const Grid* grid, int search_dir, Cell player) noexcept nogil:
+    """Return whether the player may end here: after a last push, or going backward at the start."""
+    cdef int side
+    if search_dir != FORWARD:
+        return player == grid.player
+    for side in range(4):
+        if is_goal(grid, FORWARD, step(grid, player, side)):
+            if step(grid, player, opposite(side)) != player:
+                return not is_goal(grid, FORWARD, player)
+    return False
 
 
 cdef inline int new_ending(const Grid* grid, const uint8_t* covered, int index) noexcept nogil:

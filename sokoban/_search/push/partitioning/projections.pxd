@@ -15,6 +15,7 @@ from libc.stdint cimport INT32_MAX, int16_t, int64_t, uint16_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell, count_bits, lowest_bit
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_floor, is_goal, opposite, step
+from sokoban._engine.board.placement cimport is_end
 from sokoban._engine.heuristics.simd cimport LANES, Lanes, lesser
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.work cimport Work
@@ -47,18 +48,6 @@ cdef struct Projections:
     int16_t* origin_at  # By cell: its number, or -1.
     uint8_t* is_stale  # By cell: a row beside it has changed.
     int last_potential  # The least where the player may end.
-
-
-cdef inline bint is_end(const Grid* grid, int search_dir, Cell player) noexcept nogil:
-    """Return whether the player may end here: after a last push, or going backward at the start."""
-    cdef int side
-    if search_dir != FORWARD:
-        return player == grid.player
-    for side in range(4):
-        if is_goal(grid, FORWARD, step(grid, player, side)):
-            if step(grid, player, opposite(side)) != player:
-                return not is_goal(grid, FORWARD, player)
-    return False
 
 
 cdef inline int64_t table_bytes(const PatternDatabase* pdb) noexcept nogil:

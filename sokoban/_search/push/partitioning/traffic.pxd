@@ -4,12 +4,13 @@ from libc.stdint cimport INT32_MAX, int16_t, int32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.grid cimport FORWARD, Grid
+from sokoban._engine.board.placement cimport is_end
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._search.push.partitioning.partition cimport (
     BOX_MOVE, FINE, FIRST_ORIGIN, MAX_PARTITION_BOXES, PARTS, Parts
 )
 from sokoban._search.push.partitioning.projections cimport (
-    CEILING, NO_BOX, BoxMove, Projections, is_end, origin_moved, projected_cost, row_of
+    CEILING, NO_BOX, BoxMove, Projections, origin_moved, projected_cost, row_of
 )
 
 cdef enum:

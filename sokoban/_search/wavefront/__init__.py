@@ -1,0 +1,1 @@
+"""The fewest moves of a small level, by breadth-first search on bitboards of the player."""

@@ -1,0 +1,55 @@
+# Everything that one wavefront search holds.
+
+from libc.stdint cimport int64_t
+
+from sokoban._engine.board.bitboard cimport Word
+from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.storage.hash_set cimport NodeId
+from sokoban._engine.storage.memory cimport Memory, Vector
+from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.work cimport Work
+from sokoban._search.wavefront.axes cimport Axis
+from sokoban._search.wavefront.waves cimport Arrival, Front, Placement, Reached, Wave
+
+cdef enum:
+    ENDLESS = 1 << 30  # More moves than any search comes to.
+
+
+cdef struct Contact:
+    # The boxes of one word that a wave is in place to move one way.
+    Word boxes
+    Wave wave
+    Move first_move  # That of the word's first cell.
+
+
+cdef struct Candidate:
+    # An arrival that may prove not to be new.
+    Arrival arrival
+    Placement placement
+    NodeId source  # The placement before it.
+
+
+cdef struct Searcher:
+    Memory memory
+    Problem problem
+    Axis axes[2]
+    bint has_axes  # Whether their tables are built.
+    bint is_eager  # For tests: even a tiny level gets them, and the tightest limit.
+
+    # Of the pass that is under way.
+    Reached reached
+    Front fronts[2]  # By search direction.
+    int limit  # It drops the positions that are on no solution of at most so many moves.
+    int rise  # Of the limit, from one pass to the next.
+    size_t waves_before  # How many the last pass had.
+
+    Vector solution  # The pushes of the best one found.
+    int best_cost
+    int proved_cost  # No solution has fewer moves. The search ends when the two are equal.
+    bint has_given_up
+    int64_t nodes  # The arrivals of all passes.
+    Work work
+
+    # Of the batch of waves at hand.
+    Contact* contacts
+    Candidate* candidates
