@@ -7,6 +7,7 @@ up. Every later placement is dead, and is drawn by its number alone.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
 from math import comb
 from operator import index
@@ -70,11 +71,11 @@ class Sampler:
         quotas = self._quotas(count, distances, dead, random)
         # All positions in the order of their distance, the dead last, and then of their number.
         firsts = np.cumsum(self.counts) - self.counts
-        draws = [
-            random.choice(available, quota, replace=False, shuffle=False)
+        draws = [  # A 32-bit NumPy never returns from a choice among more than a size holds.
+            random.choice(min(available, sys.maxsize), quota, replace=False, shuffle=False)
             for available, quota in zip(self.counts.tolist(), quotas.tolist(), strict=True)
         ]
-        places = np.sort(np.concatenate(draws) + firsts.repeat(quotas))
+        places = np.sort(np.concatenate(draws) + firsts.repeat(quotas.tolist()))
         boxes, player = self._position(self._numbers(places, firsts))  # Quicker while in order.
         order = random.permutation(len(player))
         return boxes.take(order, axis=0), player.take(order, axis=0)
@@ -122,7 +123,7 @@ class Sampler:
             boxes = self._tiles[self._placement(np.arange(first, min(first + step, placements)))]
             distances = np.empty((len(boxes), self._free), np.int64)
             self._room.measure(boxes, self._tiles, distances)
-            yield first * self._free, distances.ravel()
+            yield first * self._free, distances.ravel().astype(np.intp, copy=False)
 
     def _placement(self, numbers: Integers) -> Integers:
         """Return each placement's cells, in ascending order."""

@@ -215,8 +215,8 @@ def test_cells_may_be_narrow_numpy_integers():
 
 @pytest.mark.parametrize("level", [open_room(14, 14, 5), open_room(250, 250, 240)])
 def test_a_table_that_cannot_fit_is_refused_with_its_size(level):
-    with pytest.raises(TableTooLargeError, match=r"at least .*iB, which is more .* of 2 GiB"):
-        Table(level)
+    with pytest.raises(TableTooLargeError, match=r"at least .*iB, which is more .* of 1 GiB"):
+        Table(level, memory_limit=1 << 30)
 
 
 def test_every_memory_limit_gives_the_table_or_the_error():

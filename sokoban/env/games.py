@@ -103,7 +103,7 @@ class Games:
                 raise IndexError(f"a level's index is from 0 to {len(self.levels) - 1}")
         with self._lock:
             self.event[:] = 0  # The oracle can pass over the other games.
-            self._stepper.start(rows, chosen[rows])
+            self._stepper.start(rows.astype(np.int64), chosen[rows])
             self._has_started = True
             self._consult_oracle()
 
@@ -122,9 +122,9 @@ class Games:
             self.reward += is_lost * self.rewards.dead
 
     def info(self) -> dict[str, NDArray[Any]]:
-        info = {"level": self.level.copy(), "is_success": self.solved.copy()}
+        info = {"level": self.level.astype(int), "is_success": self.solved.copy()}
         if self._tells_distance:
-            info["distance"] = self.distance.copy()
+            info["distance"] = self.distance.astype(int)
             info["best_actions"] = best_actions(self.best_moves)
         return info
 

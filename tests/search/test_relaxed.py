@@ -1,5 +1,6 @@
 """The relaxed search's bound is never too high, and the proofs that rest on it are right."""
 
+import sys
 from functools import partial
 from random import Random
 
@@ -104,6 +105,7 @@ ENDLESS = Level(
 )
 
 
+@pytest.mark.skipif(sys.maxsize < 1 << 32, reason="its limit is fitted to 64-bit structures")
 def test_it_goes_on_when_its_patterns_fill_the_memory():
     roomy, cramped = relax(ENDLESS), relax(ENDLESS, 2_800_000)
     assert cramped.nodes > roomy.nodes  # It has had to learn some of them again.
