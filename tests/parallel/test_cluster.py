@@ -21,8 +21,16 @@ from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, OPEN_ROOM, corridor
 
 distributed = pytest.importorskip("distributed")
+dask = pytest.importorskip("dask")
 
 QUIET = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _wait_for_restarts():
+    """A `LocalCluster` would drop a killed worker that a slow machine takes 15 s to restart."""
+    with dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}):
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -123,8 +131,6 @@ def deadly(number, _):
 
 @pytest.mark.filterwarnings("ignore::sokoban.errors.SokobanWarning")
 def test_a_level_that_kills_workers_meets_its_limit_and_the_rest_go_on():
-    import dask
-
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),
         distributed.LocalCluster(n_workers=1, threads_per_worker=2, **QUIET) as cluster,
