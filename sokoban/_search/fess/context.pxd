@@ -15,7 +15,7 @@ from sokoban._engine.work cimport Work
 from sokoban._search.fess.bipartite_deadlocks cimport BipartiteCheck, has_bipartite_deadlock
 from sokoban._search.fess.corral_deadlocks cimport CorralSearch, has_dead_corral, is_plainly_dead
 from sokoban._search.fess.deadlock_patterns cimport find_pattern
-from sokoban._search.fess.position cimport Board, Position, lay_out, mixed
+from sokoban._search.fess.position cimport Board, Position, hash_after, lay_out, mixed
 from sokoban._search.fess.tree cimport MacroMove, Node, Tree, is_reached_by, node_at
 
 
@@ -93,8 +93,7 @@ cdef inline bint is_known(
     cdef const Tree* tree = &context.tree
     cdef const Grid* grid = &context.problem.grid
     cdef Position* position = &context.position
-    cdef uint32_t hash = position.hash - grid.keys[position.boxes[move.box].cell]
-    cdef Probe probe = start_probe(&tree.seen, hash + grid.keys[move.cell])
+    cdef Probe probe = start_probe(&tree.seen, hash_after(grid, position, move.box, move.cell))
     cdef bint can_meet = parent and position.count == grid.box_count, is_own
     cdef const Node* node
     cdef NodeId match

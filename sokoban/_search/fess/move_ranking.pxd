@@ -10,6 +10,7 @@ from sokoban._engine.board.bitboard cimport has
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, Point, point_at, steps_apart
 from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
+from sokoban._engine.storage.hash_set cimport prefetch_hash
 from sokoban._engine.storage.heap cimport heap_pop, heap_push
 from sokoban._engine.successors.macro_moves cimport Stop, trace_box_within
 from sokoban._engine.successors.move_sets cimport find_moves
@@ -19,7 +20,7 @@ from sokoban._search.fess.context cimport Context, is_known
 from sokoban._search.fess.feature_space cimport OpenEntry, advise, push_entry
 from sokoban._search.fess.features cimport Features, measure_move, rank_of
 from sokoban._search.fess.novelty cimport Atoms, Novelty, atom_at, atoms_from, origin_staleness
-from sokoban._search.fess.position cimport Board, Position
+from sokoban._search.fess.position cimport Board, Position, hash_after
 from sokoban._search.fess.subsearch cimport CHASE, SubSearch
 from sokoban._search.fess.tree cimport MacroMove, Node
 
@@ -129,6 +130,7 @@ cdef inline void weigh_moves(
     Context* context, SubSearch* subsearch, Ranking* ranking, int box
 ) noexcept nogil:
     """Rank each stop of the traced box. Only those that might be kept are looked up in the tree."""
+    cdef const Grid* grid = &context.problem.grid
     cdef const Novelty* novelty = &subsearch.space.novelty
     cdef const Box* moved = &context.position.boxes[box]
     cdef const Stop* stop
@@ -137,6 +139,9 @@ cdef inline void weigh_moves(
     cdef int64_t key, charged, luck
     entry.parent, entry.atoms = ranking.parent, atoms_of(ranking, moved)
     cdef int staleness = origin_staleness(novelty, &entry.atoms)
+    # Each look-up would miss the cache. gcc drops this loop if it is a function of its own.
+    for stop in context.routes.stops[1:context.routes.count]:
+        prefetch_hash(&context.tree.seen, hash_after(grid, &context.position, box, stop.cell))
     for stop in context.routes.stops[1:context.routes.count]:
         ranking.stops += 1
         after = measure_move(context, subsearch, ranking.features, moved, stop)

@@ -35,6 +35,12 @@ cdef inline void lay_out(Position* position, const Grid* grid) noexcept nogil:
         position.hash += grid.keys[position.boxes[i].cell]
 
 
+cdef inline uint32_t hash_after(
+    const Grid* grid, const Position* position, int box, Cell cell
+) noexcept nogil:
+    return position.hash - grid.keys[position.boxes[box].cell] + grid.keys[cell]
+
+
 cdef inline void copy_boxes(Position* position, const Position* source) noexcept nogil:
     """Copy the boxes and the player, and leave the rest to `lay_out`."""
     position.count, position.player = source.count, source.player
