@@ -7,7 +7,13 @@ STRATEGIES: dict[str, tuple[int, int, int]]
 @final
 class Search:
     def __new__(
-        cls, tiles: bytes, width: int, strategy: str, wide: bool = False, eager: bool = False
+        cls,
+        tiles: bytes,
+        width: int,
+        strategy: str,
+        wide: bool = False,
+        eager: bool = False,
+        bound: int = 0,
     ) -> Self: ...
     def run(
         self, work: int, memory_limit: int

@@ -30,6 +30,7 @@ from sokoban._engine.successors.move_sets cimport (
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.work cimport Work
 from sokoban._search.push.abstraction.refinement cimport is_round_over, refine, start_refinement
+from sokoban._search.push.deepening cimport pop_node, push_child
 from sokoban._search.push.heuristic cimport start_heuristics
 from sokoban._search.push.node_store cimport (
     APART, Node, Store, boxes_of, draft_node, keep_draft, lay_out, node_at, reserve_nodes,
@@ -43,9 +44,10 @@ from sokoban._search.push.penalties cimport defer_moves, unfinished_penalty
 from sokoban._search.push.pruning cimport is_dead_node, plan_table, prune_moves, work_on_table
 from sokoban._search.push.roots cimport add_next_root
 from sokoban._search.push.searcher cimport (
-    ABSTRACTION, BREADTH_FIRST, GUIDED, OPTIMAL, OUT_OF_MEMORY, RUNNING, SOLVED, UNSOLVABLE,
-    Searcher,
+    ABSTRACTION, BREADTH_FIRST, DEEPENING, GUIDED, OPTIMAL, OUT_OF_MEMORY, RUNNING, SOLVED,
+    UNSOLVABLE, Searcher,
 )
+from sokoban._search.push.transpositions cimport start_transpositions
 from sokoban._search.shortening.rounds cimport shorten
 
 
@@ -57,6 +59,7 @@ cdef void advance(Searcher* searcher, Work work, Bits* occupied) noexcept nogil:
     """Search until the status changes or the work is spent. `occupied` is scratch."""
     cdef Work end = searcher.work + work
     cdef size_t most_children = 4 * searcher.problem.grid.box_count
+    cdef NodeId node
     if not searcher.store.grid:
         start_store(
             &searcher.store, &searcher.problem.grid, &searcher.problem.spots,
@@ -79,13 +82,16 @@ cdef void advance(Searcher* searcher, Work work, Bits* occupied) noexcept nogil:
             work_on_ascent(searcher)
         elif searcher.expansions + searcher.abstract_expansions >= searcher.next_table_at:
             work_on_table(searcher, end, occupied)
-        else:
-            expand(
-                searcher, dequeue(&searcher.open_lists[next_search_dir(searcher)], &searcher.store),
-                occupied,
-            )
+        elif node := next_node(searcher, occupied):
+            expand(searcher, node, occupied)
     if searcher.memory.exhausted:
         searcher.status = OUT_OF_MEMORY
+
+
+cdef inline NodeId next_node(Searcher* searcher, Bits* occupied) noexcept nogil:
+    if searcher.order == DEEPENING:
+        return pop_node(searcher, occupied)
+    return dequeue(&searcher.open_lists[next_search_dir(searcher)], &searcher.store)
 
 
 cdef inline void expand(Searcher* searcher, NodeId parent, Bits* occupied) noexcept nogil:
@@ -166,7 +172,10 @@ cdef inline void try_move(
     if searcher.step_cost:
         child.cost += searcher.step_cost * walks_of(&searcher.store, node)[moved].to_side[side]
     move_box(occupied, cell, entered)
-    insert_child(searcher, node, child, hash_after(grid, hash, move), occupied)
+    if searcher.order == DEEPENING:
+        push_child(searcher, node, child, occupied)
+    else:
+        insert_child(searcher, node, child, hash_after(grid, hash, move), occupied)
     move_box(occupied, entered, cell)
 
 
@@ -239,6 +248,9 @@ cdef void start(
         searcher.work_an_opening += 4 * problem.grid.floor_count
     searcher.work_a_node = 50 + 44 * count + searcher.work_an_opening
     searcher.work_a_node += count * count * problem.distances[FORWARD].row_length // 20
+    if searcher.order == DEEPENING:
+        start_transpositions(&searcher.transpositions, &problem.grid, memory)
+        searcher.iteration.least_cut = INT64_MAX
     plan_table(searcher)
     searcher.heuristics.partitioned.is_eager = is_eager
     plan_ascent(searcher)
@@ -262,20 +274,28 @@ cdef tuple STATUSES = (None, "solved", "unsolvable", "memory-limit")
 
 
 cdef class Search:
-    """A search of one level. One thread at a time may run it."""
+    """A search of one level. One thread at a time may run it.
+
+    Args:
+        bound: An optimal strategy deepens within so many bytes, whatever limit `run` is given.
+    """
 
     cdef Searcher searcher
     cdef bytes tiles
     cdef int width
     cdef int words
     cdef bint is_eager
+    cdef size_t bound
 
     def __cinit__(
-        self, bytes tiles not None, int width, str strategy, bint wide=False, bint eager=False
+        self, bytes tiles not None, int width, str strategy, bint wide=False, bint eager=False,
+        size_t bound=0,
     ):
         check_tiles(tiles, width)
         self.tiles, self.width, self.words, self.is_eager = tiles, width, -wide, eager
         self.searcher.order, self.searcher.push_cost, self.searcher.step_cost = STRATEGIES[strategy]
+        if bound and self.searcher.order == OPTIMAL:
+            self.searcher.order, self.bound = DEEPENING, bound
         self.searcher.best_cost = INT64_MAX
         if b"$" not in tiles:
             self.searcher.status, self.searcher.best_cost = SOLVED, 0
@@ -290,7 +310,7 @@ cdef class Search:
         cdef int height = len(self.tiles) // self.width
         cdef Searcher* searcher = &self.searcher
         cdef WideBits scratch
-        searcher.memory.limit = memory_limit
+        searcher.memory.limit = self.bound or memory_limit
         with nogil:
             if searcher.status == RUNNING and not searcher.work_a_node:
                 start(searcher, tiles, height, self.width, self.is_eager)
@@ -330,7 +350,7 @@ cdef class Search:
 
     @property
     def memory_used(self):
-        return self.searcher.memory.used
+        return self.bound or self.searcher.memory.used
 
     @property
     def lower_bound(self):

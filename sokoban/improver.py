@@ -59,7 +59,7 @@ def improve_within(level: Level, solution: str, limits: Limits, objective: Measu
     search: Search | OptimalPortfolio = prover
     status: Status | None = prover.run(SLICE, limits.memory // 2)  # The rest is for the optimizer.
     if status != "solved":
-        search = OptimalPortfolio(level, prover, optimal, 1, persists=True, given=given)
+        search = OptimalPortfolio(level, prover, optimal, 1, limits.is_timed, given)
         del prover  # So that its memory is freed if it drops out.
         status = limits.finish(search, started)
     pushes = search.pushes() or ([] if level.is_solved() else list_pushes(level, given))

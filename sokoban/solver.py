@@ -72,20 +72,24 @@ def solve_within(
 
     tiles = level.tiles.encode()
     search: Solver
-    status: Status | None = "memory-limit"
+    status: Status | None = None
     if optimal == "moves" and len(tiles) <= JUDGE_CELLS:
         from sokoban._search.wavefront.search import WavefrontSearch
 
         search = WavefrontSearch(tiles, level.width)
         status = limits.start(search, len(tiles), SLICE) or limits.finish(search, started)
-    if status == "memory-limit":  # The wavefront search does not apply, or has given up.
+    if status is None or status == "memory-limit":  # The wavefront search has not settled it.
         # Most small levels end in the first slice, and never import the other searches.
         search = Search(tiles, level.width, optimal or ("bfs" if method == "bfs" else "guided"))
         status = limits.start(search, len(tiles), SLICE if optimal else _FIRST_SLICE)
+        if status == "memory-limit" and optimal and limits.is_timed:
+            status = None  # The portfolio goes on in bounded memory.
         if status is None:
             if method != "bfs":
                 search = _portfolio(search, level, optimal, limits)
             status = limits.finish(search, started)
+            if status == "time-limit" and getattr(search, "lacks_memory", False):
+                status = "memory-limit"  # So a batch tries the level again, with all the memory.
 
     result = Result(status, None, search.nodes, 0.0)
     if status == "solved":

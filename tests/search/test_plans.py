@@ -66,7 +66,7 @@ def test_a_proof_that_filled_its_memory_starts_again_with_a_solution_to_beat():
     fewest = sokoban.solve(level, optimal="moves").moves
     full = Search(level.tiles.encode(), level.width, "moves")
     assert full.run(10**9, 50_000) == "memory-limit"
-    portfolio = OptimalPortfolio(level, full, "moves", 1, persists=True)
+    portfolio = OptimalPortfolio(level, full, "moves", 1, given=search(level, "pushes").solution)
     while (status := portfolio.run(10**6, PLENTY)) is None:
         pass
     assert (status, portfolio.lower_bound) == ("solved", fewest)

@@ -50,7 +50,7 @@ def test_the_bound_is_below_the_distance_of_every_position(count, size, boxes):
     for level in random_levels(count, size, size, boxes, walls=0.1, solvable=True):
         for position, distance in solvable_positions(level, "pushes"):
             share = random.choice([0, 0.3, 0.7, 1])
-            zone = frozenset(tile for tile in range(len(level.tiles)) if random.random() < share)
+            zone = sum(1 << tile for tile in range(len(level.tiles)) if random.random() < share)
             assert two_games(position, zone) <= distance, (repr(position), zone)
 
 

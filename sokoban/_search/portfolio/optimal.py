@@ -30,7 +30,9 @@ class OptimalPortfolio(Scheduler):
     """Other searches find solutions, a pool improves them, and relaxed games bound the pushes.
 
     Args:
-        persists: Go on while any search can, even when none that is left can raise the bound.
+        is_timed: A clock will end it, so a proof that fills its memory goes on by deepening.
+        given: A solution to improve. With one, or a clock, it goes on while any search can, even
+            when none that is left can raise the bound.
 
     Attributes:
         lower_bound: No solution costs less, in the objective's first measure.
@@ -42,7 +44,7 @@ class OptimalPortfolio(Scheduler):
         prover: Search,
         objective: Objective,
         threads: int,
-        persists: bool = False,
+        is_timed: bool = False,
         given: str = "",
     ) -> None:
         super().__init__(threads)
@@ -58,7 +60,9 @@ class OptimalPortfolio(Scheduler):
         plan_finder = PlanFinder(level, self._measure, bound.promising) if boxes == "many" else None
         self._plans = PlanPool(level, self._measure, plan_finder)
         self._pool_share = (_IMPROVING_POOL_SHARE if given else _POOL_SHARE)[boxes]
-        self._persists = persists
+        self._is_timed = is_timed
+        self._is_deepening = False
+        self._persists = is_timed or bool(given)
         self._turns_left = 0
         if self._measure == "pushes" or boxes == "many":
             self.add(bound, _RELAXED_SHARE[boxes])
@@ -81,8 +85,8 @@ class OptimalPortfolio(Scheduler):
             self._hear_from(self._prover)
             if outcome == "solved":
                 return outcome
-            if outcome:
-                self._prover = None
+            if outcome and self._prover is search:
+                self._follow_full_prover(memory_limit - self.memory_used)
         elif isinstance(search, RelaxedBound):
             self.lower_bound = max(self.lower_bound, search.lower_bound)
         if outcome == "solved":
@@ -93,6 +97,25 @@ class OptimalPortfolio(Scheduler):
             self.lower_bound = count_pushes(self._best)
             return "solved"
         return "memory-limit" if is_over else None
+
+    def _follow_full_prover(self, spare: int) -> None:
+        self._prover = None
+        if self._is_timed and not self._is_deepening and spare > 0:
+            self._start_prover(bound=spare - spare // 4)  # The rest is for the other searches.
+
+    def _start_prover(self, bound: int = 0) -> None:
+        if self._prover:
+            self.remove(self._prover)
+        tiles, width = self._level.tiles.encode(), self._level.width
+        self._prover = Search(tiles, width, self._objective, bound=bound)
+        self._is_deepening = bound > 0
+        self._hear_from(self._prover)
+        self.add(self._prover, 1)
+
+    @property
+    def lacks_memory(self) -> bool:
+        """Whether only deepening is left, which is far slower than a proof that has room."""
+        return self._is_deepening and self.searches == [self._prover]
 
     def _hear_from(self, prover: Search) -> None:
         """Take the prover's solution and bound, and give it the best solution to beat."""
@@ -133,10 +156,8 @@ class OptimalPortfolio(Scheduler):
         for search in self.searches:
             if isinstance(search, SatisficingPortfolio):  # It looks only for a first one.
                 self.remove(search)
-        if self._prover is None:  # With less to beat it keeps fewer nodes, which may now fit.
-            self._prover = Search(self._level.tiles.encode(), self._level.width, self._objective)
-            self._prover.must_beat(count_pushes(solution), len(solution))
-            self.add(self._prover, 1)
+        if self._prover is None or self._is_deepening:
+            self._start_prover()  # With less to beat it keeps fewer nodes, which may now fit.
 
     def _keep(self, solution: str) -> None:
         """Keep a better solution, and give it to the pool."""

@@ -16,7 +16,7 @@ from sokoban._search.push.node_store cimport Node, boxes_of
 from sokoban._search.push.open_list cimport OpenList, least_priority, waiting, waiting_in_front
 from sokoban._search.push.penalties cimport penalty
 from sokoban._search.push.pruning cimport is_dead_child, zone_table
-from sokoban._search.push.searcher cimport BREADTH_FIRST, GUIDED, OPTIMAL, Searcher
+from sokoban._search.push.searcher cimport BREADTH_FIRST, DEEPENING, GUIDED, OPTIMAL, Searcher
 
 
 cdef enum:
@@ -43,6 +43,10 @@ cdef inline int next_search_dir(const Searcher* searcher) noexcept nogil:
 
 
 cdef inline bint is_finished(Searcher* searcher) noexcept nogil:
+    if searcher.order == DEEPENING and waiting(&searcher.open_lists[BACKWARD]):
+        if not waiting(&searcher.open_lists[FORWARD]):  # An iteration is over.
+            searcher.proved_cost = max(searcher.proved_cost, searcher.iteration.least_cut)
+        return is_proved(searcher)
     # Either search direction is complete alone, so one empty open list is a proof.
     if not waiting(&searcher.open_lists[FORWARD]) or not waiting(&searcher.open_lists[BACKWARD]):
         return True
@@ -52,8 +56,12 @@ cdef inline bint is_finished(Searcher* searcher) noexcept nogil:
     cdef Cost backward = least_priority(&searcher.open_lists[BACKWARD])
     searcher.least_priorities[FORWARD], searcher.least_priorities[BACKWARD] = forward, backward
     searcher.proved_cost = max(searcher.proved_cost, (forward + backward + 1) // 2)
+    return is_proved(searcher)
+
+
+cdef inline bint is_proved(const Searcher* searcher) noexcept nogil:
     # Each push changes the colour of one box's cell, so all push counts have one parity.
-    return searcher.proved_cost + (not searcher.step_cost) >= searcher.best_cost
+    return searcher.proved_cost >= searcher.best_cost - (not searcher.step_cost)
 
 
 cdef inline bint is_too_late(Searcher* searcher, int search_dir, Cost priority) noexcept nogil:
@@ -87,6 +95,10 @@ cdef inline Cost evaluate(
         return DEAD
     if searcher.order == OPTIMAL:
         return optimal_priority(searcher, boxes, child, pushes)
+    if searcher.order == DEEPENING:
+        return child.cost + cost_to_end(
+            heuristics, search_dir, boxes, child, pushes, searcher.push_cost, searcher.step_cost
+        )
     if searcher.order == BREADTH_FIRST:
         return child.cost
     if parent.parent and (searcher.order == GUIDED or searcher.entry):

@@ -15,6 +15,7 @@ from sokoban._search.push.heuristic cimport Heuristics
 from sokoban._search.push.node_store cimport Store
 from sokoban._search.push.open_list cimport OpenList
 from sokoban._search.push.pattern_database cimport PatternDatabase
+from sokoban._search.push.transpositions cimport Transpositions
 
 
 cdef enum Order:
@@ -23,6 +24,7 @@ cdef enum Order:
     ABSTRACTION
     BREADTH_FIRST  # By pushes, forward only. The first solution has the fewest.
     OPTIMAL  # By cost and both heuristics (BAE*), until no cheaper solution can remain.
+    DEEPENING  # Depth first within a rising cost, forward only. It proves as much, in less memory.
 
 
 cdef enum Status:
@@ -40,6 +42,13 @@ cdef struct Refinement:
     bint is_exact
 
 
+cdef struct Iteration:
+    Cost limit
+    Cost overshoot  # Of the limit beyond the proved cost, in the first measure.
+    Cost least_cut  # Of the totals that were beyond the limit, but below the best cost.
+    int64_t first_expansion
+
+
 cdef struct Searcher:
     Memory memory
     Problem problem
@@ -47,6 +56,8 @@ cdef struct Searcher:
     HashSet seen
     PatternDatabase pdb
     Refinement* refinement  # In the abstraction order, on a small board.
+    Iteration iteration  # In the deepening order, like `transpositions`.
+    Transpositions transpositions
     Heuristics heuristics
     OpenList open_lists[2]  # By search direction, like `meeting`.
 
@@ -56,8 +67,8 @@ cdef struct Searcher:
 
     Status status
     Cost best_cost  # Of the best solution known.
-    Cost proved_cost  # In the optimal order, no solution not yet found costs less.
-    Cost least_priorities[2]  # Of the open lists, in that order.
+    Cost proved_cost  # In the optimal and deepening orders, no solution not yet found costs less.
+    Cost least_priorities[2]  # Of the open lists, in the optimal order.
     NodeId meeting[2]  # The two halves of the best solution found.
     int next_root  # The side of a target that is next to be tried as the player's last cell.
     int64_t expansions

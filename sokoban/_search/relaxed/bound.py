@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from sokoban import _bits
 from sokoban._search.portfolio.scheduler import Scheduler
 from sokoban._search.relaxed.search import RelaxedSearch
+from sokoban.level import FLOOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,9 +14,9 @@ if TYPE_CHECKING:
     from sokoban._search.portfolio.members import Outcome
     from sokoban.level import Level
 
-    Zone = frozenset[int]  # The tiles whose reduced costs the backward game charges.
+    Zone = int  # The tiles whose reduced costs the backward game charges, as in `_bits`.
 
-_NOWHERE: Zone = frozenset()
+_NOWHERE: Zone = 0
 _RADII = (0, 1, 2, 3, 5, 8)
 
 
@@ -35,7 +37,7 @@ class RelaxedBound(Scheduler):
         self.lower_bound = 0
         self.promising = bytearray(len(level.tiles))
         self._level = level
-        self._floor = frozenset(tile for tile, kind in enumerate(level.tiles) if kind != "#")
+        self._floor = _bits.cells(level.tiles, FLOOR)
         self._games: dict[object, tuple[bool, Zone]] = {}
         self._excess: dict[tuple[bool, Zone], int] = {}
         self._best_excess = 0
@@ -70,8 +72,8 @@ class RelaxedBound(Scheduler):
     def _follow(self, ended: RelaxedSearch, backward: bool, zone: Zone) -> None:
         """Start the game that is next, if any."""
         if zone in (_NOWHERE, self._floor):
-            for near in self._widenings(frozenset(tile for tile, _ in ended.paid_pushes())):
-                self._zones.append(near if backward else self._floor - near)
+            for near in self._widenings(sum({1 << tile for tile, _ in ended.paid_pushes()})):
+                self._zones.append(near if backward else self._floor ^ near)
         elif backward and self._may_gain(ended.excess):
             self._play(False, zone)
         # The zones wait for the two full games, and then take their turns one by one.
@@ -84,11 +86,10 @@ class RelaxedBound(Scheduler):
         return self._excess[False, _NOWHERE] + backward_excess > self._best_excess
 
     def _widenings(self, tiles: Zone) -> Iterator[Zone]:
-        steps = -self._level.width, -1, 1, self._level.width
         for radius in range(_RADII[-1] + 1):
             if radius in _RADII:
                 yield tiles
-            tiles |= self._floor & {tile + step for tile in tiles for step in steps}
+            tiles |= self._floor & _bits.beside(tiles, self._level.width)
 
     def pushes(self) -> list[tuple[int, int]]:
         return self._pushes

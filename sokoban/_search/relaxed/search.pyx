@@ -102,8 +102,8 @@ cdef void keep_within_memory(Game* game) noexcept nogil:
 cdef class RelaxedSearch:
     """A search for a lower bound, and for a solution that meets it.
 
-    The backward game charges the pushes from the tiles in `zone`, and the forward game the others.
-    So the `excess` of the two games of one zone may be added.
+    The backward game charges the pushes from the tiles whose bits are set in `zone`, and the
+    forward game the others. So the `excess` of the two games of one zone may be added.
     """
 
     cdef Game game
@@ -116,10 +116,10 @@ cdef class RelaxedSearch:
     cdef bint is_realized
     cdef bint is_started
 
-    def __cinit__(self, bytes tiles not None, int width, bint backward=False, zone=frozenset()):
+    def __cinit__(self, bytes tiles not None, int width, bint backward=False, zone=0):
         check_tiles(tiles, width)
         self.tiles, self.width, self.search_dir = tiles, width, backward
-        self.zone = bytes([tile in zone for tile in range(len(tiles))])
+        self.zone = bytes(map(int, f"{zone:0{len(tiles)}b}"[::-1]))
         self.is_realized = not backward and not zone
 
     def __dealloc__(self):

@@ -41,7 +41,7 @@ cdef class VicinitySearch:
         cdef Beam* beam = &self.beam
         check_tiles(tiles, width)
         if not pushes:
-            raise ValueError("a course needs at least one push")
+            raise ValueError("an incumbent needs at least one push")
         beam.memory.limit = memory_limit
         beam.incumbent.move_cost = FIRST_MEASURE + 1
         beam.step_cost = FIRST_MEASURE if for_moves else 1
