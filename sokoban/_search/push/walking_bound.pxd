@@ -4,9 +4,10 @@
 # by 1. The distance from one displacement to another therefore bounds the walking between their
 # positions. It is consistent, and adds to any bound on pushes.
 
-from sokoban._engine.board.bitboard cimport MAX_CELLS, Cell
+from sokoban._engine.board.bitboard cimport MAX_CELLS
 from sokoban._engine.board.box cimport Box
-from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, Point, is_goal, point_at, step
+from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, Point, point_at
+from sokoban._engine.board.placement cimport is_end
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._search.push.node_store cimport Node
 
@@ -23,8 +24,7 @@ cdef inline bint start_walking_bound(
     WalkingBound* bound, const Grid* grid, Memory* memory
 ) noexcept nogil:
     cdef Point[2] sums = [Point(0, 0), Point(0, 0)]
-    cdef Cell player
-    cdef int cell, search_dir, i, side
+    cdef int cell, search_dir, i
     bound.points = <Point*>allocate(memory, grid.cell_count * sizeof(Point))
     if not bound.points:
         return False
@@ -38,11 +38,9 @@ cdef inline bint start_walking_bound(
     bound.least[BACKWARD] = less(sums[BACKWARD], bound.points[grid.player])
     bound.most[BACKWARD] = bound.least[BACKWARD]
     bound.least[FORWARD], bound.most[FORWARD] = sums[FORWARD], Point(-MAX_CELLS, -MAX_CELLS)
-    for i in range(grid.box_count):
-        for side in range(4):  # The last push leaves the player beside a target.
-            player = step(grid, grid.goals[FORWARD][i], side)
-            if not is_goal(grid, FORWARD, player):
-                allow_end(bound, less(sums[FORWARD], bound.points[player]))
+    for cell in range(grid.cell_count):
+        if is_end(grid, FORWARD, cell):
+            allow_end(bound, less(sums[FORWARD], bound.points[cell]))
     return True
 
 

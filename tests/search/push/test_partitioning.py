@@ -11,9 +11,9 @@ from tests.searching import PLENTY, check, open_room, search, solvable_positions
 FOUR_CORNERS = open_room(14, 14, "", " $ .    . $", *[""] * 4, "     @", "", "", "", " $ .    . $")
 
 
-def bounds(level):
+def bounds(level, objective="moves"):
     """Yield the lower bound after each step of a search that partitions the costs at once."""
-    core = Search(level.tiles.encode(), level.width, "moves", eager=True)
+    core = Search(level.tiles.encode(), level.width, objective, eager=True)
     while core.run(1, PLENTY) is None:
         yield core.lower_bound
     yield core.lower_bound
@@ -24,6 +24,12 @@ def test_the_bound_is_below_the_distance_of_every_position(count, size, boxes):
     for level in random_levels(count, size, size, boxes, walls=0.1, solvable=True):
         for position, distance in solvable_positions(level, "moves"):
             assert max(bounds(position)) == distance, repr(position)
+
+
+def test_so_is_the_matching_alone_for_pushes():
+    for level in random_levels(2, 6, 6, 3, walls=0.1, solvable=True):
+        for position, distance in solvable_positions(level, "pushes"):
+            assert max(bounds(position, "pushes")) == distance, repr(position)
 
 
 @pytest.mark.parametrize("strategy", ["moves", "moves-pushes", "pushes-moves"])
