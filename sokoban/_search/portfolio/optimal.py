@@ -9,7 +9,7 @@ from sokoban._search.portfolio.plans import PlanPool
 from sokoban._search.portfolio.satisficing import SatisficingPortfolio
 from sokoban._search.portfolio.scheduler import Scheduler
 from sokoban._search.relaxed.bound import RelaxedBound
-from sokoban.moves import count_pushes, is_shorter
+from sokoban.moves import cost, count_pushes, is_shorter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class OptimalPortfolio(Scheduler):
         plan_finder = PlanFinder(level, self._measure, bound.promising) if boxes == "many" else None
         self._plans = PlanPool(level, self._measure, plan_finder)
         self._pool_share = (_IMPROVING_POOL_SHARE if given else _POOL_SHARE)[boxes]
+        self._has_many_boxes = boxes == "many"
         self._is_timed = is_timed
         self._is_deepening = False
         self._persists = is_timed or bool(given)
@@ -127,8 +128,13 @@ class OptimalPortfolio(Scheduler):
     def _hear_from_pool(self, is_last_time: bool) -> None:
         if is_last_time and not self.is_running(self._plans):
             self._plans.end_passes()
-        if is_shorter(best := self._plans.best, self._best, self._measure):
-            self._take_best(best)
+        best, before = self._plans.best, self._best
+        if not is_shorter(best, before, self._measure):
+            return
+        self._take_best(best)
+        # A long shot has little to lose, and the nodes that it has queued may now all be too dear.
+        if self._has_many_boxes and cost(best, self._measure)[0] < cost(before, self._measure)[0]:
+            self._start_prover()
 
     def _raises_the_bound(self, search: AnySearch) -> bool:
         return search is self._prover or isinstance(search, RelaxedBound)
