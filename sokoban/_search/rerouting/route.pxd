@@ -3,7 +3,7 @@
 # It is a shortest path in space and time, found one push of the others at a time. Before each, the
 # stray may be pushed anywhere. Then the places where it would bar that push are dropped.
 #
-# Memory: 100 bytes a cell, and 16 bytes for each push of the stray that is tried.
+# Memory: the islands, 72 bytes a cell, and 16 bytes for each push of the stray that is tried.
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
 
