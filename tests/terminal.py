@@ -9,6 +9,7 @@ import signal
 import struct
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 IS_WINDOWS = sys.platform == "win32"
@@ -54,8 +55,9 @@ def at_terminal(command, until, cwd):
     shown = b""
     with open(screen, "rb", 0) as reader, subprocess.Popen(command, cwd=cwd, **streams) as process:
         os.close(terminal)
-        while until.encode() not in shown and (block := reader.read(4096)):
-            shown += block
+        with suppress(OSError):  # Linux tells so that the command has ended.
+            while until.encode() not in shown and (block := reader.read(4096)):
+                shown += block
         process.kill()
     return shown.decode(errors="replace")
 

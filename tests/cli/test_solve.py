@@ -262,7 +262,8 @@ def test_every_command_reads_standard_input_by_default(words):
     assert "1 push" in done.stdout or json.loads(done.stdout)["solutions"] == ["R"]
 
 
-def test_a_bare_command_does_not_wait_at_a_terminal():
+def test_a_bare_command_does_not_wait_at_a_terminal(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")  # Python 3.14 colours the help.
     assert "usage: sokoban solve" in at_terminal([*COMMAND, "solve"], "--encoding NAME  ", ROOT)
 
 
