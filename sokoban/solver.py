@@ -70,26 +70,10 @@ def solve_within(
             raise ValueError(f"method={method!r} cannot be combined with optimal={optimal!r}")
     check_level(level)
 
-    tiles = level.tiles.encode()
-    search: Solver
-    status: Status | None = None
-    if optimal == "moves" and len(tiles) <= JUDGE_CELLS:
-        from sokoban._search.wavefront.search import WavefrontSearch
-
-        search = WavefrontSearch(tiles, level.width)
-        status = limits.start(search, len(tiles), SLICE) or limits.finish(search, started)
-    if status is None or status == "memory-limit":  # The wavefront search has not settled it.
-        # Most small levels end in the first slice, and never import the other searches.
-        search = Search(tiles, level.width, optimal or ("bfs" if method == "bfs" else "guided"))
-        status = limits.start(search, len(tiles), SLICE if optimal else _FIRST_SLICE)
-        if status == "memory-limit" and optimal and limits.is_timed:
-            status = None  # The portfolio goes on in bounded memory.
-        if status is None:
-            if method != "bfs":
-                search = _portfolio(search, level, optimal, limits)
-            status = limits.finish(search, started)
-            if status == "time-limit" and getattr(search, "lacks_memory", False):
-                status = "memory-limit"  # So a batch tries the level again, with all the memory.
+    if optimal:
+        search, status = _prove(level, optimal, limits, started)
+    else:
+        search, status = _find(level, method, limits, started)
 
     result = Result(status, None, search.nodes, 0.0)
     if status == "solved":
@@ -105,18 +89,51 @@ def solve_within(
     return result
 
 
+def _find(level: Level, method: str, limits: Limits, started: float) -> tuple[Solver, Status]:
+    """Most small levels end in the first slice, and never import the other searches."""
+    search = Search(level.tiles.encode(), level.width, "bfs" if method == "bfs" else "guided")
+    if status := limits.start(search, len(level.tiles), _FIRST_SLICE):
+        return search, status
+    if method == "bfs":
+        return search, limits.finish(search, started)
+    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
+
+    threads = limits.threads
+    portfolio = SatisficingPortfolio(level, search, search.live_cells, threads, limits.is_timed)
+    del search  # So that its memory is freed if it drops out.
+    return portfolio, limits.finish(portfolio, started)
+
+
+def _prove(
+    level: Level, objective: Objective, limits: Limits, started: float
+) -> tuple[Solver, Status]:
+    tiles = level.tiles.encode()
+    status: Status | None
+    if objective == "moves" and len(tiles) <= JUDGE_CELLS:
+        from sokoban._search.wavefront.search import WavefrontSearch
+
+        waves = WavefrontSearch(tiles, level.width)
+        status = limits.start(waves, len(tiles), SLICE) or limits.finish(waves, started)
+        if status != "memory-limit":  # Which it also says when it gives up.
+            return waves, status
+        del waves
+    prover = Search(tiles, level.width, objective)
+    status = limits.start(prover, len(tiles), SLICE)
+    # With a clock to end it, the portfolio goes on in bounded memory.
+    if status and not (status == "memory-limit" and limits.is_timed):
+        return prover, status
+    from sokoban._search.portfolio.optimal import OptimalPortfolio
+
+    portfolio = OptimalPortfolio(level, prover, objective, limits.threads, limits.is_timed)
+    del prover
+    status = limits.finish(portfolio, started)
+    if status == "time-limit" and portfolio.lacks_memory:
+        status = "memory-limit"  # So a batch tries the level again, with all the memory.
+    return portfolio, status
+
+
 def _short(search: Solver, level: Level) -> list[tuple[int, int]]:
     """Return the search's pushes, reordered for less walking and without the wasted ones."""
     if isinstance(search, Search):
         return search.pushes(True)
     return shortened(level.tiles.encode(), level.width, search.pushes(), search.work)
-
-
-def _portfolio(search: Search, level: Level, optimal: Objective | None, limits: Limits) -> Solver:
-    if optimal:
-        from sokoban._search.portfolio.optimal import OptimalPortfolio
-
-        return OptimalPortfolio(level, search, optimal, limits.threads, limits.is_timed)
-    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
-
-    return SatisficingPortfolio(level, search, search.live_cells, limits.threads, limits.is_timed)
