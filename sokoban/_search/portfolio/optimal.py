@@ -24,6 +24,9 @@ _RELAXED_SHARE = {"few": 1, "many": 4}
 _FINDER_SHARE = {"few": 0.5, "many": 2}
 _POOL_SHARE = {"few": 0.1, "many": 4}
 _IMPROVING_POOL_SHARE = {"few": 1, "many": 16}
+# No other search can prove the fewest moves, so it gets more turns for as long as it has a chance.
+_MOVES_PROVER_SHARE = {"few": 1, "many": 16}
+_MOST_BOXES_FOR_MOVES = 20
 
 
 class OptimalPortfolio(Scheduler):
@@ -60,14 +63,17 @@ class OptimalPortfolio(Scheduler):
         plan_finder = PlanFinder(level, self._measure, bound.promising) if boxes == "many" else None
         self._plans = PlanPool(level, self._measure, plan_finder)
         self._pool_share = (_IMPROVING_POOL_SHARE if given else _POOL_SHARE)[boxes]
-        self._has_many_boxes = boxes == "many"
+        has_a_chance = len(level.boxes) <= _MOST_BOXES_FOR_MOVES
+        proves_moves = self._measure == "moves" and has_a_chance and not given
+        self._prover_share = _MOVES_PROVER_SHARE[boxes] if proves_moves else 1
+        self._is_long_shot = boxes == "many" and not proves_moves
         self._is_timed = is_timed
         self._is_deepening = False
         self._persists = is_timed or bool(given)
         self._turns_left = 0
         if self._measure == "pushes" or boxes == "many":
             self.add(bound, _RELAXED_SHARE[boxes])
-        self.add(prover, 1)
+        self.add(prover, self._prover_share)
         if given:
             self._keep(given)
         self._note(prover)
@@ -111,7 +117,7 @@ class OptimalPortfolio(Scheduler):
         self._prover = Search(tiles, width, self._objective, bound=bound)
         self._is_deepening = bound > 0
         self._hear_from(self._prover)
-        self.add(self._prover, 1)
+        self.add(self._prover, self._prover_share)
 
     @property
     def lacks_memory(self) -> bool:
@@ -133,7 +139,7 @@ class OptimalPortfolio(Scheduler):
             return
         self._take_best(best)
         # A long shot has little to lose, and the nodes that it has queued may now all be too dear.
-        if self._has_many_boxes and cost(best, self._measure)[0] < cost(before, self._measure)[0]:
+        if self._is_long_shot and cost(best, self._measure)[0] < cost(before, self._measure)[0]:
             self._start_prover()
 
     def _raises_the_bound(self, search: AnySearch) -> bool:
