@@ -3,6 +3,7 @@
 import pytest
 
 import sokoban
+import sokoban.solver  # Before any test patches the names that it imports.
 from sokoban import _limits
 from sokoban._core import Search
 from sokoban._search.portfolio import members
