@@ -69,9 +69,9 @@ def test_memory_that_is_only_reserved_or_that_is_the_testers_does_not_count():
 def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
     start = f"subprocess.Popen({SLEEPER}, start_new_session={is_daemon})"
     with subprocess.Popen(SLEEPER, start_new_session=True) as bystander:
-        done = run(
-            f"import subprocess, time; print({start}.pid, flush=True); {ending}", time_limit=2
-        )
+        source = f"import subprocess, time; print({start}.pid, flush=True); {ending}"
+        # Wine may report this process's memory for a child that is still starting.
+        done = run(source, time_limit=2, memory_limit=sys.maxsize)
         is_spared = bystander.poll() is None
         bystander.kill()
     assert is_spared
