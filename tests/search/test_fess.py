@@ -179,6 +179,7 @@ def test_every_guide_runs_in_the_other_search_direction():
     lists = [roles_for(level.tiles.encode(), level.width) for level in boards]
     assert len({str(roles) for roles in lists}) == 5
     for roles in lists:
+        assert len(roles) <= 32  # The room that searcher.pxd has.
         for role in (role for role in roles if role["guide"] >= 0):
             assert roles[role["guide"]]["search_dir"] != role["search_dir"]
 
