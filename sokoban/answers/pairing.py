@@ -14,34 +14,58 @@ from sokoban.answers.answer import Answer, solutions_among, starts_solved
 from sokoban.answers.records import Record
 from sokoban.errors import FormatError, InputError
 from sokoban.formats.entry import Entry, Game
+from sokoban.formats.judge import NO_ANSWER
 from sokoban.formats.outside import walled_up
 from sokoban.level import Level
-from sokoban.moves import Notation
+from sokoban.moves import Notation, parse
 
 
 def pair_by_line(
-    entries: Iterable[Entry], lines: Iterable[str], notation: Notation
+    entries: Iterable[Entry], lines: Iterable[str], notation: Notation | None = None
 ) -> Iterator[Answer]:
-    """Give each level its line. Those past the last line have no answer.
+    """Give each level its line, in `notation` or its own. Those past the last have no answer.
 
-    Editors add and drop empty lines at the end of a file, so there they do not have to match.
+    An extra line raises `FormatError` at the end, and then no answer counts, since any may be
+    another level's. Editors add and drop empty lines at the end of a file, so those are not extra.
     """
     lines = iter(lines)
     wanted = found = 0
     absence = ""
+    stray = None  # The first line that cannot be its level's answer.
+    answer = None
     for wanted, entry in enumerate(entries, 1):
         if (line := next(lines, None)) is not None:
-            found = wanted
-            yield Answer(entry, [line], notation)
+            found, answer = wanted, Answer(entry, [line], notation or entry.notation)
+            if not (stray or _may_be_answer(line, answer)):
+                stray = wanted, line
+            yield answer
         elif starts_solved(entry) and not absence:
-            yield Answer(entry, [""], notation)
+            yield Answer(entry, [""])
         else:
             absence = f"no answer: the file {f'ends at line {found}' if found else 'is empty'}"
             yield Answer(entry, (), absence=absence)
     for number, line in enumerate(lines, wanted + 1):
+        # If this is the last level's answer, the extra line is further up.
+        is_pushed_down = answer and _may_be_answer(line, answer)
+        if stray and is_pushed_down and (line.strip() or (answer and answer.games[0].strip())):
+            raise _extra_line(*stray, wanted)
         if line.strip():
-            cause = f"expected a line a level, {wanted} in all, but found more"
-            raise FormatError(cause, line=number)
+            raise _extra_line(number, line, wanted)
+
+
+def _may_be_answer(line: str, answer: Answer) -> bool:
+    if not (text := line.strip()):
+        return starts_solved(answer.entry)
+    try:
+        return text == NO_ANSWER or bool(parse(text, answer.notation))
+    except FormatError:
+        return False
+
+
+def _extra_line(number: int, text: str, levels: int) -> FormatError:
+    extra = "a banner or prompt above the answers" if number == 1 else "an extra line"
+    cause = f"{extra}, {text[:60]!r}: expected a line a level, {levels:,} in all"
+    return FormatError(cause, line=number)
 
 
 def pair_by_index(

@@ -29,7 +29,12 @@ def size(text: str) -> int:
     if match is None or not float(match[1]):
         raise argparse.ArgumentTypeError(f"expected a size such as 50M or 2G, found {text!r}")
     power = " KMGT".index((match[2] or " ").upper())
-    return max(1, int(float(match[1]) * 2 ** (10 * power)))
+    number = float(match[1])
+    if not power and number < 2**20:
+        unit = "G" if number <= 16 else "M" if number < 2**15 else "K"
+        cause = f"{match[1]} bytes is too small a limit: did you mean {match[1]}{unit}?"
+        raise argparse.ArgumentTypeError(cause)
+    return max(1, int(number * 2 ** (10 * power)))
 
 
 def seconds(text: str) -> float:
@@ -229,6 +234,11 @@ def add_notation(parser: argparse.ArgumentParser, what: str) -> None:
         choices=NOTATIONS,
         help=f"the letters of {what} (default: wasd for a judge file, else lurd)",
     )
+
+
+def add_moves(parser: argparse._ActionsContainer, help: str) -> None:
+    """Add `--moves`, which is None if it is not given."""
+    parser.add_argument("--moves", "--after", metavar="MOVES", help=help)
 
 
 def notation_of(arguments: argparse.Namespace, levels: reader.LevelFile) -> Notation:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sokoban.errors import InputError, SokobanError
 from sokoban.level import Level, split_rows
+from sokoban.moves import Notation
 from sokoban.replay import replay
 
 PLACEHOLDER = "###\n# #\n###"
@@ -85,6 +86,7 @@ class Entry:
         line: The line where it starts.
         games: All its saved games. `solutions=` gives it untitled ones.
         fields: The members of its JSON object that have no other attribute.
+        notation: That of bare moves for it, which is "wasd" if its file is the judge's.
     """
 
     __slots__ = (
@@ -96,6 +98,7 @@ class Entry:
         "index",
         "level",
         "line",
+        "notation",
         "notes",
         "title",
     )
@@ -127,6 +130,7 @@ class Entry:
         self.notes = notes
         self.games: Sequence[Game] = tuple(map(Game, solutions)) if solutions else ()
         self.fields = _NO_FIELDS
+        self.notation: Notation = "lurd"
 
     @property
     def solutions(self) -> tuple[str, ...]:

@@ -87,6 +87,8 @@ class LevelFile:
                 for entry in module.read(chain([start], text), self.header, legend):
                     if entry.error:
                         entry.error.file = self.name
+                    if self.format == "judge":
+                        entry.notation = "wasd"
                     yield entry
                 if entry is None:
                     hint = f"no levels found, read as {self.format}: see --from and --legend"

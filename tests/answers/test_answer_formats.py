@@ -76,7 +76,7 @@ def test_a_solution_pasted_from_a_sok(check, heading, words):
 
 def test_answers_to_more_levels_are_not_taken_for_a_wrapped_one(check):
     status, text = check(XSB, "R\nl\nDD\n", "--levels", "1")
-    assert (status, "1 in all, but found more" in text) == (2, True)
+    assert (status, "an extra line" in text) == (2, True)
 
 
 MORE_JUNK = [record(1, "R").strip(), '{"reply": "R"}', "level 1: unsolvable", "#####", "#@$.#"]

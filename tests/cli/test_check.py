@@ -133,7 +133,7 @@ def test_a_saved_solution_fits_the_boards_copy_in_the_judges_format(check):
 @pytest.mark.parametrize(
     ("answers", "cause"),
     [
-        ("R\n\nDD\n\nR\n", "line 5: expected a line a level, 3 in all, but found more"),
+        ("R\n\nDD\n\nR\n", "line 5: an extra line, 'R': expected a line a level, 3 in all"),
         (record(1, "R") + '{"index": 2, "sol', "line 2: expected one JSON object a line"),
         ("R\n\nDD\n".encode("utf-16-le").decode(), "for UTF-16 with no mark"),
         (record(1, 5), "line 1: expected a JSON object"),

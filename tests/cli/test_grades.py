@@ -55,7 +55,7 @@ def test_a_bad_file_keeps_what_came_before_its_fault_and_stops_no_other(grade, t
     assert [row["right"] for row in rows] == [0, 0, 0, 3, 2, 2, 3]
     assert [bool(row["error"]) for row in rows] == [True] * 5 + [False] * 2
     assert all(row["right"] + row["wrong"] + row["missing"] == 3 for row in rows)
-    assert "line 4: expected a line a level, 3 in all, but found more" in grade(outputs)[1]
+    assert "line 4: an extra line, 'Time: 3 ms'" in grade(outputs)[1]
 
 
 def test_json_has_each_verdict_as_for_one_file(grade):
