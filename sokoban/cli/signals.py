@@ -25,6 +25,14 @@ def exit_on_kill() -> Iterator[None]:
         signal.signal(_KILL, handler)
 
 
+def exit_on_terminal_signals() -> None:
+    """Unwind on a closed terminal and on Ctrl-\\ too, for children that get neither signal."""
+    if sys.platform != "win32":
+        for number in signal.SIGHUP, signal.SIGQUIT:
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+
+
 @contextmanager
 def postponed() -> Iterator[None]:
     """Let either take effect only when the block ends."""

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import signal
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import count
+from pathlib import Path
 
-from sokoban.cli import exit_status, options
+from sokoban.cli import exit_status, options, output, signals
+from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
-from sokoban.cli.wording import say
+from sokoban.cli.wording import fault_of, say
 from sokoban.errors import InputError
 from sokoban.formats import json_lines
 from sokoban.formats.entry import Entry
@@ -22,7 +25,7 @@ from sokoban.tester import report
 from sokoban.tester.program import Program, Run
 from sokoban.tester.shrinking import shrink
 from sokoban.tester.suite import BATCHES, Batch
-from sokoban.tester.verdicts import Failure, judge
+from sokoban.tester.verdicts import Failure, input_of, judge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=options.seconds,
         default=5,
         metavar="SECONDS",
-        help="for each run, on up to 100 cases (default: %(default)s)",
+        help="of CPU time for each run, on up to 100 cases (default: %(default)s)",
     )
     add(
         "--memory-limit",
@@ -53,15 +56,14 @@ def run(arguments: argparse.Namespace) -> int:
     words = arguments.command
     if not (command := words[1:] if words[:1] == ["--"] else words):
         raise InputError("no program to test: write sokoban test [options] -- PROGRAM [ARG...]")
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-        # The program has a session of its own, so it would outlive a closed terminal.
-        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
+    signals.exit_on_terminal_signals()
     batches = [batch for file in arguments.tests or () for batch in _batches_in(file, arguments)]
     failure, runs, passed = _test(command, batches or BATCHES, arguments)
+    file = _save(input_of(failure.levels)) if failure else None
     if arguments.json:
-        print(json_lines.encode(report.fields(failure, runs, passed)))
+        print(json_lines.encode(report.fields(failure, file, runs, passed)))
     else:
-        for line in report.lines(failure) if failure else [report.summary(runs, passed)]:
+        for line in report.lines(failure, file) if failure else [report.summary(runs, passed)]:
             say(line)
     return exit_status.FAILURE if failure else exit_status.SUCCESS
 
@@ -89,6 +91,21 @@ def _test(
             runs.append(outcome._replace(output=b""))
             passed += batch.size
     return None, runs, passed
+
+
+def _save(text: str) -> str | None:
+    """Return the first numbered file that has this input already, or else a new one that does."""
+    try:
+        for number in count(1):
+            file = Path(f"failure-{number}.in")
+            if not os.path.lexists(file):
+                with output.whole_file(file.name, False, ()) as stream:
+                    stream.write(text)
+            if file.is_file() and file.read_bytes() == text.encode():
+                return file.name
+    except (OSError, InputError) as error:
+        complain(f"the input is not saved: {fault_of(file.name, error)}")
+    return None
 
 
 def _batches_in(file: str, arguments: argparse.Namespace) -> Iterator[Batch]:

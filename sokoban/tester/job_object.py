@@ -16,11 +16,12 @@ from sokoban import _windows
 assert sys.platform == "win32"
 
 # From winnt.h and winbase.h.
-_PROCESS_ID_LIST, _EXTENDED_LIMITS = 3, 9
+_BASIC_ACCOUNTING, _PROCESS_ID_LIST, _EXTENDED_LIMITS = 1, 3, 9
 _DIE_ON_UNHANDLED_EXCEPTION, _KILL_ON_JOB_CLOSE = 0x400, 0x2000
 _TERMINATE, _VM_READ, _SET_QUOTA, _QUERY_INFORMATION = 0x1, 0x10, 0x100, 0x400
 _CREATE_SUSPENDED = 0x4
 
+_TICKS_A_SECOND = 10_000_000
 _MOST_LISTED = 4096
 _DEATH_SECONDS = 2
 
@@ -44,6 +45,10 @@ class _ProcessIds(ctypes.Structure):
     _fields_ = (("assigned", DWORD), ("listed", DWORD), ("ids", c_size_t * _MOST_LISTED))
 
 
+class _Accounting(ctypes.Structure):
+    _fields_ = (("user", c_uint64), ("kernel", c_uint64), ("others", c_uint64 * 4))
+
+
 class _MemoryCounters(ctypes.Structure):
     _fields_ = (("header", DWORD * 2), ("peak_working_set", c_size_t), ("others", c_size_t * 7))
 
@@ -51,9 +56,10 @@ class _MemoryCounters(ctypes.Structure):
 class JobObject:
     """A `ProcessTree` that no descendant leaves, and that ends even if this process is killed."""
 
-    def __init__(self) -> None:
+    def __init__(self, environment: dict[str, str]) -> None:
         # In a group of its own it gets no Ctrl-C, which would look like a crash.
-        self.options = {"creationflags": _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP}
+        flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
+        self.options = {"creationflags": flags, "env": environment}
         self._leader = HANDLE()
         self._job = _windows.new_handle("CreateJobObjectW", None, None)
         limits = _ExtendedLimits()
@@ -88,10 +94,14 @@ class JobObject:
             _windows.call("K32GetProcessMemoryInfo", *arguments)
         return int(counters.peak_working_set)
 
-    def kill(self) -> None:
-        members = self.members()
+    def close(self) -> float:
+        members, times = self.members(), _Accounting()
+        with suppress(OSError):
+            arguments = self._job, _BASIC_ACCOUNTING, byref(times), sizeof(times), None
+            _windows.call("QueryInformationJobObject", *arguments)
         _windows.close(self._job)
         if self._leader:
             _windows.close(self._leader)
         with suppress(psutil.Error):
             psutil.wait_procs(members, _DEATH_SECONDS)
+        return int(times.user + times.kernel) / _TICKS_A_SECOND

@@ -25,7 +25,8 @@ class ProcessTree:
     Elsewhere it has the program's process group, and each descendant that `members` has seen.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, environment: dict[str, str]) -> None:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is ignored, exit statuses are lost.
         if sys.platform == "linux":
             from ctypes import CDLL, c_ulong
 
@@ -35,14 +36,15 @@ class ProcessTree:
         self._members: set[psutil.Process] = set()
         self._leader = 0
         self._mark = os.urandom(8).hex()
-        self.options = {"start_new_session": True, "env": {**os.environ, _MARK: self._mark}}
+        self._earlier_seconds = _reaped_seconds()
+        self.options = {"start_new_session": True, "env": {**environment, _MARK: self._mark}}
 
     def adopt(self, pid: int, time_limit: float) -> None:
-        """Also cap its processor time, which ends a busy program even if this process is killed."""
+        """Also cap its CPU time, which ends a busy program even if this process is killed."""
         self._leader = pid
         if sys.platform == "linux":
             with suppress(OSError, OverflowError, psutil.Error):
-                seconds = int((time_limit + _DEATH_SECONDS) * (os.cpu_count() or 1))
+                seconds = int(time_limit + _DEATH_SECONDS)
                 psutil.Process(pid).rlimit(psutil.RLIMIT_CPU, (seconds, seconds))
 
     def members(self) -> set[psutil.Process]:
@@ -62,8 +64,8 @@ class ProcessTree:
             return 0
         return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
-    def kill(self) -> None:
-        """End and reap them all. One may fork as it is ended, so look again until none is left."""
+    def close(self) -> float:
+        """End and reap them all, and return their CPU time. One may fork as it is ended."""
         if self._leader:
             with suppress(OSError):
                 os.killpg(self._leader, signal.SIGKILL)
@@ -73,6 +75,7 @@ class ProcessTree:
                     member.kill()
             _, survivors = psutil.wait_procs(members, _DEATH_SECONDS)
             self._strangers.update(survivors)  # Such as those of another user.
+        return _reaped_seconds() - self._earlier_seconds
 
     def _is_ours(self, process: psutil.Process) -> bool:
         """A shell that `exec`s this process leaves it the shell's jobs, and so their orphans.
@@ -90,3 +93,8 @@ class ProcessTree:
             return process.environ().get(_MARK) == self._mark
         except (OSError, psutil.Error):
             return False
+
+
+def _reaped_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

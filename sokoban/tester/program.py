@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
 from threading import Thread
@@ -16,6 +16,7 @@ from typing import IO, Any, Literal, NamedTuple
 import psutil
 
 from sokoban.errors import InputError
+from sokoban.tester import runtimes
 
 if sys.platform == "win32":
     from sokoban.tester.job_object import JobObject as ProcessTree
@@ -23,14 +24,16 @@ else:
     from sokoban.tester.process_tree import ProcessTree
 
 OUTPUT_LIMIT = 16 << 20
+WALL_FACTOR = 5
+"""After so many time limits by the wall clock, a program that uses no CPU is ended too."""
 
 _ERRORS_KEPT = 4096  # In bytes.
 _BLOCK = 1 << 16
 _POLL_SECONDS = 0.001
-_MEMORY_POLL_SECONDS = 0.02
+_SAMPLE_SECONDS = 0.02
 _DRAIN_SECONDS = 1
 
-Limit = Literal["time", "memory", "output"]
+Limit = Literal["time", "wall", "memory", "output"]
 
 
 class Run(NamedTuple):
@@ -40,6 +43,7 @@ class Run(NamedTuple):
         status: Its exit status or, if a signal ended it, minus that signal's number.
         limit_met: The limit for which it was ended, or should have been.
         errors: The end of its standard error.
+        seconds: The CPU time of all its processes.
         memory: The most bytes that it was seen to have resident.
     """
 
@@ -48,6 +52,7 @@ class Run(NamedTuple):
     output: bytes
     errors: bytes
     seconds: float
+    wall_seconds: float
     memory: int
 
 
@@ -61,26 +66,45 @@ class Program(NamedTuple):
 
     def run(self, text: str) -> Run:
         """Run it on this input. When that returns or raises, none of its processes is left."""
-        tree, process = ProcessTree(), None
+        for environment in runtimes.environments(self.memory_limit):
+            run = self._run(text, environment)
+            if not runtimes.has_full_heap(run.errors):
+                return run
+        return run._replace(limit_met="memory")
+
+    def _run(self, text: str, environment: dict[str, str]) -> Run:
+        tree, process, usage = ProcessTree(environment), None, _Usage()
         try:
             process = self._start(text, tree.options)
             tree.adopt(process.pid, self.time_limit)
             output = _Reader(process.stdout, OUTPUT_LIMIT, keeps_end=False)
             errors = _Reader(process.stderr, _ERRORS_KEPT, keeps_end=True)
-            seconds, memory = self._watch(process, tree, output)
-            status = process.returncode
+            started = due = perf_counter()
+            while (peak := tree.peak_once_ended(process)) is None:
+                sleep(_POLL_SECONDS)
+                if (now := perf_counter()) >= due:
+                    usage.sample(tree.members())
+                    self.progress()
+                    due = now + _SAMPLE_SECONDS
+                if self._limit_met(usage, output) or now - started > WALL_FACTOR * self.time_limit:
+                    peak = tree.peak_once_ended(process)  # This process may have been held up.
+                    break
+            status, wall_seconds = process.returncode, perf_counter() - started
         finally:
-            tree.kill()
+            usage.seconds = max(usage.seconds, tree.close())
             if process:
                 process.kill()  # Only one that was never adopted is still there.
-        printed = output.finish()
-        excess: dict[Limit, bool] = {
-            "output": output.is_full,
-            "memory": memory > self.memory_limit,
-            "time": seconds > self.time_limit,
-        }
-        limit_met = next(filter(excess.__getitem__, excess), None)
-        return Run(status, limit_met, printed, errors.finish(), seconds, memory)
+        usage.memory = max(usage.memory, peak or 0)
+        printed, complaints = output.finish(), runtimes.without_notices(errors.finish())
+        limit = self._limit_met(usage, output) or ("wall" if status is None else None)
+        return Run(status, limit, printed, complaints, usage.seconds, wall_seconds, usage.memory)
+
+    def _limit_met(self, usage: _Usage, output: _Reader) -> Limit | None:
+        if output.is_full:
+            return "output"
+        if usage.memory > self.memory_limit:
+            return "memory"
+        return "time" if usage.seconds > self.time_limit else None
 
     def _start(self, text: str, options: dict[str, Any]) -> subprocess.Popen[bytes]:
         name, *words = self.command
@@ -98,22 +122,6 @@ class Program(NamedTuple):
                 cause = (error.strerror or "").replace("%1", "it")  # Windows leaves it unfilled.
                 raise InputError(f"cannot start {name}: {cause}{_advice(name)}") from None
 
-    def _watch(
-        self, process: subprocess.Popen[bytes], tree: ProcessTree, output: _Reader
-    ) -> tuple[float, int]:
-        """Wait for its end or for a limit. Return the time and the memory that it took."""
-        started, memory, due = perf_counter(), 0, _POLL_SECONDS
-        while (peak := tree.peak_once_ended(process)) is None:
-            seconds = perf_counter() - started
-            if seconds > self.time_limit or memory > self.memory_limit or output.is_full:
-                return seconds, memory
-            if seconds >= due:
-                memory = max(memory, _resident_bytes(tree.members()))
-                due = seconds + _MEMORY_POLL_SECONDS
-                self.progress()
-            sleep(_POLL_SECONDS)
-        return min(perf_counter() - started, self.time_limit), max(memory, peak)
-
 
 def _advice(name: str) -> str:
     if not os.path.isfile(name):
@@ -123,12 +131,31 @@ def _advice(name: str) -> str:
     return " (compile it, or put its interpreter first)"
 
 
-def _resident_bytes(processes: Iterable[psutil.Process]) -> int:
-    total = 0
-    for process in processes:
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total
+class _Usage:
+    """The CPU time and the peak memory that samples of a program's processes have shown."""
+
+    def __init__(self) -> None:
+        self.seconds, self.memory = 0.0, 0
+        self._seconds_of: dict[psutil.Process, float] = {}
+
+    def sample(self, processes: Collection[psutil.Process]) -> None:
+        memory = 0
+        for process in processes:
+            with suppress(psutil.Error):
+                times = process.cpu_times()
+                self._seconds_of[process] = times.user + times.system
+                memory += _resident_bytes(process, may_share=len(processes) > 1)
+        self.seconds, self.memory = sum(self._seconds_of.values()), max(self.memory, memory)
+
+
+def _resident_bytes(process: psutil.Process, may_share: bool) -> int:
+    if sys.platform == "linux":
+        if process.status() == psutil.STATUS_ZOMBIE:  # Its other threads may still run.
+            threads = (thread.id for thread in process.threads() if thread.id != process.pid)
+            process = psutil.Process(next(threads, process.pid))
+        if may_share:
+            return int(process.memory_full_info().pss)  # What a fork shares then counts once.
+    return int(process.memory_info().rss)
 
 
 class _Reader:

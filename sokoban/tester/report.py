@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sokoban.diagnosis import Diagnosis, diagnose
@@ -13,7 +14,9 @@ from sokoban.tester.program import Run
 from sokoban.tester.verdicts import Failure, input_of, megabytes
 
 _LINES_SHOWN, _LETTERS_SHOWN = 12, 200
+_ROWS_SHOWN = 32
 _BYTES_READ = 1 << 16
+_MEMORY_FAULT = re.compile("SIGSEGV|SIGBUS|SIGABRT|access violation|heap|overrun")
 
 
 def ruling(outcome: Run | Failure, cases: int) -> str:
@@ -25,38 +28,63 @@ def ruling(outcome: Run | Failure, cases: int) -> str:
 def summary(runs: Sequence[Run], passed: int) -> str:
     seconds, memory = _peaks(runs)
     cases = counted(passed, "case")
-    return f"accepted: {cases}, in at most {seconds:.2f} s and {megabytes(memory)} a run"
+    return (
+        f"accepted: {cases}, in at most {seconds:.2f} s of CPU time and {megabytes(memory)} a run"
+    )
 
 
-def lines(failure: Failure) -> Iterator[str]:
+def lines(failure: Failure, file: str | None) -> Iterator[str]:
     """The input is not indented, so that it can be copied. The verdict comes last."""
-    diagnosis = _diagnosis(failure)
-    yield from ["", "Input:", *input_of(failure.levels).splitlines()]
-    yield from ["", "Its output:" if failure.run.output else "It printed nothing."]
-    yield from _excerpt(_text(failure.run.output).splitlines())
+    diagnosis, saved = _diagnosis(failure), f", saved in {file}" if file else ""
+    shown, output = failure.levels, _text(failure.run.output).splitlines()
+    if len(shown) == 1 or sum(level.height for level in shown) <= _ROWS_SHOWN:
+        yield from ["", f"Input{saved}:"]
+    else:
+        yield from ["", f"Input{saved}: {counted(len(shown), 'case')}"]
+        shown = []
+        if failure.case is not None:
+            shown, output = [failure.levels[failure.case]], [failure.answer]
+            yield from ["", f"Case {failure.case + 1}, which fails only among the others:"]
+        elif failure.slow_case is not None:
+            shown, output = [failure.levels[failure.slow_case]], []
+            yield from ["", f"Case {failure.slow_case + 1}, which is slow:"]
+    yield from input_of(shown).splitlines() if shown else ()
+    if output or not failure.run.output:
+        yield from ["", "Its output:" if output else "It printed nothing.", *_excerpt(output)]
     if errors := _text(failure.run.errors).splitlines():
         yield from ["", "The end of its standard error:", *_excerpt(errors[-_LINES_SHOWN:])]
     if diagnosis:
         yield from ["", *_wrong_move(failure.levels[failure.case or 0], diagnosis, failure.answer)]
-    yield from ["", "A right output:", *(line or "(an empty line)" for line in _right(failure))]
+    if shown:
+        yield from ["", "A right output:", *(line or "(an empty line)" for line in _right(shown))]
+    if failure.verdict == "crash" and _MEMORY_FAULT.search(failure.reason):
+        yield from ["", "In C or C++, compile with -g -fsanitize=address to find the line."]
     yield from ["", f"{failure.verdict.replace('-', ' ')}: {_reason(failure, diagnosis)}"]
 
 
-def fields(failure: Failure | None, runs: Sequence[Run], passed: int) -> dict[str, object]:
+def fields(
+    failure: Failure | None, file: str | None, runs: Sequence[Run], passed: int
+) -> dict[str, object]:
     """Return the members of the JSON object. `runs` were accepted, and had `passed` cases."""
     seconds, memory = _peaks([failure.run] if failure else runs)
     return {
         "verdict": failure.verdict if failure else "accepted",
         "reason": failure and _reason(failure, _diagnosis(failure)),
         "input": failure and input_of(failure.levels),
-        "case": None if failure is None or failure.case is None else failure.case + 1,
+        "input_file": file,
+        "case": failure and _number(failure.case),
+        "slow_case": failure and _number(failure.slow_case),
         "output": failure and _text(failure.run.output),
         "stderr": failure and _text(failure.run.errors),
-        "right_output": failure and "".join(f"{line}\n" for line in _right(failure)),
+        "right_output": failure and "".join(f"{line}\n" for line in _right(failure.levels)),
         "passed": passed,
         "seconds": round(seconds, 3),
         "memory": memory,
     }
+
+
+def _number(index: int | None) -> int | None:
+    return None if index is None else index + 1
 
 
 def _peaks(runs: Sequence[Run]) -> tuple[float, int]:
@@ -76,15 +104,17 @@ def _reason(failure: Failure, diagnosis: Diagnosis | None) -> str:
 
 
 def _wrong_move(level: Level, diagnosis: Diagnosis, answer: str) -> Iterator[str]:
-    """Draw the board before the move that lost the game or is illegal, or else at the end."""
+    """Draw the board before the first move that loses or is illegal, or else at the end."""
     number = diagnosis.dead_after or (diagnosis.error and diagnosis.error.number)
     if number:
         letter = answer.strip()[number - 1]
         yield f"Before move {number}:"
         note = f"  <- {letter} goes {DIRECTIONS[parse(letter, 'wasd')]} from here"
         yield from _drawn(level.apply(diagnosis.moves[: number - 1]), note)
-    if diagnosis.error is None:
-        yield from ["", "After the last move:"] if number else ["After the last move:"]
+    if diagnosis.dead_after:
+        yield from ["", "After it:", *_drawn(level.apply(diagnosis.moves[: diagnosis.dead_after]))]
+    elif not number:
+        yield "After the last move:"
         yield from _drawn(diagnosis.position)
 
 
@@ -95,8 +125,8 @@ def _drawn(position: Level, note: str = "") -> Iterator[str]:
         yield f"{row + 1:2} {tiles}{note if row == position.player[0] else ''}"
 
 
-def _right(failure: Failure) -> list[str]:
-    return [solve(level).wasd or "" for level in failure.levels]
+def _right(levels: Sequence[Level]) -> list[str]:
+    return [solve(level).wasd or "" for level in levels]
 
 
 def _text(data: bytes) -> str:

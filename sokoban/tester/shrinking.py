@@ -16,9 +16,8 @@ from sokoban.tester.program import Program, Run
 from sokoban.tester.reductions import chunks, complexity, reductions
 from sokoban.tester.verdicts import Failure, first_fault, judge
 
-# In time limits of at least 5 s: how long a whole test should take, and the bounds on its trials.
-_UNIT_SECONDS, _WHOLE_TEST, _LEAST_TRIALS, _MOST_TRIALS = 5, 4, 1, 2
-_SHORT_TRIAL, _LONG_TRIAL = 1 / 20, 1 / 4  # Of the time limit, unless the program needs more.
+_LEAST_SECONDS = 5  # For each stage of the shrinking, which gets the time limit if that is more.
+_SHORT_TRIAL = 1 / 20  # Of the time limit, unless the program needs more.
 _SLOWDOWN = 3  # How many times slower than before a program may be in a trial.
 
 
@@ -26,26 +25,15 @@ def shrink(failure: Failure, program: Program, seed: int, accepted: Sequence[Run
     """Return the simplest failure found. It is a real run, under the program's own limits."""
     failure = _earlier_fault(failure, program) or failure
     is_slow = failure.verdict == "time-limit"
-    times = [run.seconds for run in accepted]
-    needed = _SLOWDOWN * (min(times, default=0) if is_slow else failure.run.seconds)
-    unit = max(_UNIT_SECONDS, program.time_limit)
-    deadline = perf_counter() + _WHOLE_TEST * unit - sum(times) - failure.run.seconds
-    seconds = min(max(deadline - perf_counter(), _LEAST_TRIALS * unit), _MOST_TRIALS * unit)
-
-    def hurried(share: float) -> Program:
-        limit = min(program.time_limit, max(needed, program.time_limit * share))
-        return program._replace(time_limit=limit)
-
+    start_up = min((run.seconds for run in accepted), default=0)
+    needed = _SLOWDOWN * (start_up if is_slow else failure.run.seconds)
+    limit = min(program.time_limit, max(needed, program.time_limit * _SHORT_TRIAL))
+    seconds = max(_LEAST_SECONDS, program.time_limit)
+    hurried = program._replace(time_limit=limit)
     if not is_slow:
-        return _Shrinker(failure, hurried(_SHORT_TRIAL), seconds).run(seed)[-1]
-    history = _Shrinker(failure, hurried(_SHORT_TRIAL), seconds / 2).run(seed)
-    if confirmed := _confirmed(history, program):
-        return confirmed
-    # Those cases only outlast a short trial, so look among the others with a longer one.
-    cleared = _uncut(history).levels
-    rest = failure._replace(levels=[level for level in failure.levels if level not in cleared])
-    history = _Shrinker(rest, hurried(_LONG_TRIAL), deadline - perf_counter()).fewest_cases()
-    return _confirmed(history, program) or failure
+        return _Shrinker(failure, hurried, 2 * seconds).run(seed)[-1]
+    history = _Shrinker(failure, hurried, seconds).run(seed)
+    return _confirmed(history, program) or _slowest_case(failure, program, limit, 2 * seconds)
 
 
 def _earlier_fault(failure: Failure, program: Program) -> Failure | None:
@@ -63,7 +51,8 @@ def _earlier_fault(failure: Failure, program: Program) -> Failure | None:
 
 def _confirmed(history: list[Failure], program: Program) -> Failure | None:
     """A hang that outlasts a trial outlasts the limit too. A slow search needs its whole board."""
-    for levels in dict.fromkeys(tuple(each.levels) for each in (history[-1], _uncut(history))):
+    uncut = min(history, key=lambda failure: len(failure.levels))
+    for levels in dict.fromkeys(tuple(each.levels) for each in (history[-1], uncut)):
         if levels != tuple(history[0].levels):
             outcome = judge(program, levels)
             if isinstance(outcome, Failure) and outcome.run.limit_met:
@@ -71,9 +60,23 @@ def _confirmed(history: list[Failure], program: Program) -> Failure | None:
     return None
 
 
-def _uncut(history: list[Failure]) -> Failure:
-    """Return the first failure with the fewest cases."""
-    return min(history, key=lambda failure: len(failure.levels))
+def _slowest_case(failure: Failure, program: Program, slow: float, seconds: float) -> Failure:
+    """Run each case alone for as long as `seconds` last, and find one that fails or is `slow`."""
+    if len(failure.levels) == 1:
+        return failure
+    deadline, times = perf_counter() + seconds, {}
+    for case, level in sorted(enumerate(failure.levels), key=lambda pair: -_placements(pair[1])):
+        outcome = judge(program, [level])
+        if isinstance(outcome, Failure):
+            return outcome
+        times[case] = outcome.seconds
+        if perf_counter() > deadline:
+            break
+    slowest = max(times, key=times.__getitem__)
+    if times[slowest] <= slow:
+        return failure
+    reason = f"{failure.reason}; case {slowest + 1} alone takes {times[slowest]:.2f} s"
+    return failure._replace(reason=reason, slow_case=slowest)
 
 
 def _placements(level: Level) -> int:
@@ -97,17 +100,11 @@ class _Shrinker:
         """Return each failure that was kept, the simplest last."""
         with suppress(_OutOfTimeError):
             self._drop_cases()
-            is_limit = self._history[0].run.limit_met in ("time", "memory")
+            is_limit = self._history[0].verdict in ("time-limit", "memory-limit")
             if not is_limit and not all(map(suite.is_small, self._levels)):
                 self._start_from_small_levels(seed)
             while self._simplify_boards():
                 self._drop_cases()
-        return self._history
-
-    def fewest_cases(self) -> list[Failure]:
-        """Do as `run` does, but leave the boards whole."""
-        with suppress(_OutOfTimeError):
-            self._drop_cases()
         return self._history
 
     @property

@@ -33,6 +33,7 @@ class Failure(NamedTuple):
     Attributes:
         case: The index of the level at fault, if one is.
         answer: The program's line for that level.
+        slow_case: The index of a level that is slow, though in time when it is alone.
     """
 
     verdict: Verdict
@@ -41,6 +42,7 @@ class Failure(NamedTuple):
     run: Run
     case: int | None = None
     answer: str = ""
+    slow_case: int | None = None
 
     def is_like(self, other: Failure) -> bool:
         is_other_crash = self.verdict == "crash" and self.run.status != other.run.status
@@ -55,7 +57,10 @@ def judge(program: Program, levels: Sequence[Level]) -> Run | Failure:
     """Run the program on the levels, and return the run if it is accepted."""
     run = program.run(input_of(levels))
     if run.limit_met == "time":
-        return Failure("time-limit", f"still running after {program.time_limit:g} s", levels, run)
+        return Failure("time-limit", f"took over {program.time_limit:g} s of CPU time", levels, run)
+    if run.limit_met == "wall":
+        times = f"{run.wall_seconds:.1f} s by the wall clock, and {run.seconds:.2f} s of CPU time"
+        return Failure("time-limit", f"still waiting or running after {times}", levels, run)
     if run.limit_met == "memory":
         return Failure("memory-limit", f"took over {megabytes(program.memory_limit)}", levels, run)
     if run.limit_met == "output":
@@ -83,7 +88,7 @@ def first_fault(levels: Sequence[Level], run: Run) -> Failure | None:
 
 
 def megabytes(size: int) -> str:
-    return f"{size / 2**20:,.{0 if size >> 20 else 3}f} MB"
+    return f"{size / 2**20:,.0f} MB"
 
 
 def _ending(status: int) -> str:

@@ -14,7 +14,7 @@ from tests.tester.solvers import CRASH, MISTAKES, TIME, WRONG
 # Each of these takes seconds to run. `benchmarks/mistakes.py` has them all, with default settings.
 SLOW = {name for name, each in MISTAKES.items() if max(each.bounds[:2]) > 2 or each.bounds[2] > 40}
 SLOW |= {name for name, each in MISTAKES.items() if each.verdict == TIME}
-PATIENT = "--time-limit", 20  # A busy machine must not change a verdict.
+PATIENT = "--time-limit", 20  # A slow machine must not change a verdict.
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """A program is run without a shell, held to its limits, and ended with all that it started."""
 
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -33,11 +35,63 @@ def test_a_program_need_not_read_its_input():
     assert run("pass", text="#" * 10**6).status == 0
 
 
-@pytest.mark.parametrize(
-    "source", ["while True: pass", "import os, time; os.close(1); time.sleep(60)"]
-)
-def test_a_hang_is_ended(source):
-    assert run(source, time_limit=0.2).limit_met == "time"
+def test_a_hang_is_ended():
+    assert run("while True: pass", time_limit=0.2).limit_met == "time"
+    assert run("import os, time; os.close(1); time.sleep(60)", time_limit=0.2).limit_met == "wall"
+
+
+def test_waiting_takes_none_of_the_time():
+    done = run("import time; time.sleep(0.6)", time_limit=0.5)
+    assert (done.limit_met, done.seconds < 0.5 < done.wall_seconds) == (None, True)
+
+
+def test_the_time_of_children_counts_once():
+    work = [sys.executable, "-c", "import time\nwhile time.process_time() < 0.2: pass"]
+    done = run(f"import subprocess; [subprocess.run({work}) for _ in range(2)]")
+    assert 0.3 < done.seconds < 0.7
+
+
+@on_linux
+def test_memory_is_seen_after_the_main_thread_has_exited():
+    source = """
+import ctypes, threading, time
+def hog(): time.sleep(0.1); data = b'1' * (60 << 20); time.sleep(60)
+threading.Thread(target=hog).start()
+ctypes.CDLL(None).pthread_exit(None)
+"""
+    assert run(source, time_limit=2, memory_limit=40 << 20).limit_met == "memory"
+
+
+@on_linux
+def test_memory_that_a_fork_shares_counts_once():
+    source = "import os, time; data = b'1' * (120 << 20); os.fork(); time.sleep(0.1)"
+    assert run(source).limit_met is None
+
+
+JAVA = """
+public class Main {
+    static Object garbage;
+    public static void main(String[] words) {
+        int[] table = new int[Integer.parseInt(words[0]) << 18];
+        for (int i = 0; i < 10000; i++) garbage = new int[20000];
+        System.err.print(table.length >> 18);
+    }
+}
+"""
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
+def test_java_is_told_the_limit(tmp_path):
+    (tmp_path / "Main.java").write_text(JAVA)
+    subprocess.run(["javac", "Main.java"], cwd=tmp_path, check=True)
+
+    def java(*words):
+        return Program(["java", "-cp", str(tmp_path), *words], 30, 256 << 20).run("")
+
+    for *options, megabytes in ["1"], ["180"], ["-Xmx96m", "-XX:+UseG1GC", "10"]:
+        done = java(*options, "Main", megabytes)
+        assert (done.status, done.limit_met, done.errors) == (0, None, megabytes.encode())
+    assert java("Main", "300").limit_met == "memory"
 
 
 def test_a_flood_is_cut_off():
@@ -71,30 +125,36 @@ def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
     with subprocess.Popen(SLEEPER, start_new_session=True) as bystander:
         source = f"import subprocess, time; print({start}.pid, flush=True); {ending}"
         # Wine may report this process's memory for a child that is still starting.
-        done = run(source, time_limit=2, memory_limit=sys.maxsize)
+        done = run(source, time_limit=0.5, memory_limit=sys.maxsize)
         is_spared = bystander.poll() is None
         bystander.kill()
     assert is_spared
-    assert done.limit_met == ("time" if ending else None)
+    assert done.limit_met == ("wall" if ending else None)
     assert not psutil.pid_exists(int(done.output))
+
+
+def heed_the_terminal():
+    """A child of `nohup` or of a background job would inherit that these are ignored."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
 def hang_up(process):
     """Close its terminal, upon which Windows ends a process outright."""
-    if IS_WINDOWS:
-        return process.kill()
-    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
-        process.terminate()
-        pytest.skip("the tester would inherit that it is ignored")
-    return process.send_signal(signal.SIGHUP)
+    return process.kill() if IS_WINDOWS else process.send_signal(signal.SIGHUP)
 
 
-@pytest.mark.parametrize("stop", [press_ctrl_c, kill, hang_up])
+def press_ctrl_backslash(process):
+    return kill(process) if IS_WINDOWS else process.send_signal(signal.SIGQUIT)
+
+
+@pytest.mark.parametrize("stop", [press_ctrl_c, kill, hang_up, press_ctrl_backslash])
 def test_the_program_does_not_outlive_the_tester(stop, tmp_path):
     note = tmp_path / "pid"
     source = f"import os, time; print(os.getpid(), file=open({str(note)!r}, 'w')); time.sleep(60)"
     words = [*COMMAND, "test", "--time-limit", "60", "--", sys.executable, "-c", source]
-    with subprocess.Popen(words, cwd=ROOT, stderr=subprocess.PIPE, **APART) as tester:
+    options = {"preexec_fn": None if IS_WINDOWS else heed_the_terminal, **APART}
+    with subprocess.Popen(words, cwd=ROOT, stderr=subprocess.PIPE, **options) as tester:
         while not (note.exists() and note.read_text()):
             assert tester.poll() is None
             time.sleep(0.01)
@@ -114,20 +174,20 @@ print(subprocess.Popen({SLEEPER}, start_new_session=True, stdout=subprocess.DEVN
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", job_source], **pipes) as job:
-        tree = ProcessTree()
+        tree = ProcessTree(dict(os.environ))
         orphan = psutil.Process(int(job.communicate(b"\n")[0]))
-    tree.kill()
+    tree.close()
     assert orphan.is_running()
     orphan.kill()
     orphan.wait()
 
 
 @on_linux
-def test_processor_time_is_capped_beyond_what_the_time_limit_allows():
+def test_cpu_time_is_capped_beyond_what_the_time_limit_allows():
     source = """
 import resource, time
 while (cap := resource.getrlimit(resource.RLIMIT_CPU)[1]) == resource.RLIM_INFINITY:
     time.sleep(0.01)
 print(cap)
 """
-    assert int(run(source, time_limit=10).output) > 10 * psutil.cpu_count()
+    assert int(run(source, time_limit=10).output) > 10

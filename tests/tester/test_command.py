@@ -1,6 +1,9 @@
 """`sokoban test`, as a process: its arguments, its report and its exit statuses."""
 
 import json
+import re
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -48,12 +51,58 @@ def test_a_crash_shows_standard_error_as_text(corridor):
 
 
 def test_the_cause_of_a_crash_is_named(corridor):
-    source, cause = "import os; os.kill(os.getpid(), 9)", "SIGKILL"
+    source, cause = "import os; os.kill(os.getpid(), 11)", "SIGSEGV"
     if sys.platform == "win32":
         cause = "an access violation (0xC0000005)"
         source = "import ctypes; ctypes.windll.kernel32.ExitProcess(0xC0000005)"
     done = run("test", *corridor, *python(source))
     assert done.stdout.endswith(f"crash: was ended by {cause}\n")
+    assert "-fsanitize=address" in done.stdout
+
+
+def test_a_verdict_by_the_wall_clock_gives_both_times(corridor):
+    done = run("test", "--time-limit", 0.2, *corridor, *python("import time; time.sleep(60)"))
+    times = r"[\d.]+ s by the wall clock, and 0\.\d+ s of CPU time"
+    assert re.search(f"time limit: still waiting or running after {times}$", done.stdout)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGCHLD")
+def test_an_ignored_sigchld_loses_no_exit_status(corridor, tmp_path):
+    done = subprocess.run(
+        [*COMMAND, "test", *corridor, *python("exit(7)")],
+        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        capture_output=True,
+        cwd=tmp_path,
+    )
+    assert done.stdout.endswith(b"crash: exited with status 7\n")
+
+
+def test_a_failures_input_is_saved_once_and_replaces_nothing(corridor, tmp_path):
+    (tmp_path / "failure-1.in").write_text("mine")
+    (tmp_path / "failure-2.in").mkdir()
+    assert "saved in failure-3.in" in run("test", *corridor, *python("print()")).stdout
+    result = json.loads(run("test", "--json", *corridor, *python("print()")).stdout)
+    assert (result["input_file"], result["input"]) == (
+        "failure-3.in",
+        (tmp_path / "failure-3.in").read_text(),
+    )
+    assert (tmp_path / "failure-1.in").read_text() == "mine"
+
+
+def test_a_long_input_is_summed_up_with_its_slow_case(tmp_path):
+    """Only the whole batch is too slow, and its last case takes most of the time."""
+    source = """
+import sys, time
+lines = sys.stdin.read().splitlines()
+while time.process_time() < 0.3 * ("#.xo#" in lines) + 0.3 * (lines[0] == "12"): pass
+print(*("DA"[row == "#.xo#"] for row in lines[3::4]), sep="\\n")
+"""
+    levels = f"{CORRIDOR}\n" * 11 + CORRIDOR[::-1]
+    done = run("test", "--tests", "-", "--time-limit", 0.5, *python(source), stdin=levels)
+    assert "Input, saved in failure-1.in: 12 cases\n\nCase 12, which is slow:\n" in done.stdout
+    assert re.search(r"took over 0.5 s of CPU time; case 12 alone takes 0.3\d s$", done.stdout)
+    assert done.stdout.count("3 5\n") == 1
+    assert (tmp_path / "failure-1.in").read_text().count("3 5\n") == 12
 
 
 def test_options_after_the_program_are_its_own(corridor):
@@ -68,11 +117,12 @@ def test_options_after_the_program_are_its_own(corridor):
         (["--"], "no program to test"),
         (["--", "./no-such-program"], "cannot start ./no-such-program"),
         (["--", "python3 solver.py"], "each argument is a word of its own"),
-        (["--", "./setup.py"], "put its interpreter first"),
+        (["--", "./solver.py"], "put its interpreter first"),
         (["--", ""], "cannot start"),
     ],
 )
-def test_a_program_that_cannot_start(words, message):
+def test_a_program_that_cannot_start(words, message, tmp_path):
+    (tmp_path / "solver.py").write_text("print()")
     done = run("test", *words)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
