@@ -39,7 +39,7 @@ _Ruling = tuple[_Verdict, str]
 
 
 def follow_testlib(parser: argparse.ArgumentParser) -> None:
-    """Accept testlib's own options, and end as it does on a usage error or `--help`."""
+    """Accept the arguments that a judge adds, and end as testlib does on a usage error."""
     parser.add_argument("-appes", "-APPES", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--testset", "--group", help=argparse.SUPPRESS)
 
@@ -49,6 +49,11 @@ def follow_testlib(parser: argparse.ArgumentParser) -> None:
     # To a judge, argparse's 0 and 2 would be verdicts on the contestant.
     if any(word.startswith("--testlib") for word in sys.argv):
         parser.exit = fail  # type: ignore[method-assign]
+    # Kattis appends the arguments of the problem and the test group, which may be any words.
+    if "--kattis" in sys.argv:
+        parser.parse_intermixed_args = (  # type: ignore[method-assign]
+            lambda words: parser.parse_known_intermixed_args(words)[0]  # type: ignore[assignment]
+        )
 
 
 def run_kattis(arguments: argparse.Namespace) -> int:
@@ -98,12 +103,11 @@ def _judge(
     """Rule on the contestant's output. A fault in the jury's files is raised instead."""
     if arguments.answers_format not in (None, "lines"):
         raise InputError("a contestant's output is always lines: leave out --answers-format")
-    levels = options.open_levels(input_file, arguments)
-    entries = list(levels)
+    entries = list(options.open_levels(input_file, arguments))
     for entry in entries:
         entry.valid_level()
     os.stat(answer_file)  # It must exist, but any solution is right, so it is not read.
-    notation = options.notation_of(arguments, levels)
+    notation = arguments.notation
     try:
         answers = read_lines(output_file, lambda lines: [*pair_by_line(entries, lines, notation)])
     except FileNotFoundError:

@@ -12,13 +12,17 @@ from sokoban.cli.wording import fault_of, say
 from sokoban.errors import FormatError
 from sokoban.formats.folder import level_files
 from sokoban.formats.judge_rules import Case, validate
-from sokoban.formats.source import display_name
+from sokoban.formats.source import STDIN, display_name
 from sokoban.solver import solve_within
 
 
 def run(arguments: argparse.Namespace) -> int:
     statuses: set[str] = set()
-    files = [file for path in arguments.files for file in level_files(path) or [path]]
+    paths = arguments.files
+    if arguments.kattis and paths != [STDIN]:
+        complain(f"reading standard input: {' '.join(paths)} is taken for a test group's argument")
+        paths = [STDIN]
+    files = [file for path in paths for file in level_files(path) or [path]]
     for file in files:
         try:
             breaches, cases = validate(file)

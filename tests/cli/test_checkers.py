@@ -20,7 +20,9 @@ RULINGS = [
     ("\udcff\0\n\nSS\n", 43, 2, r"level 1: move 1 is '\udcff'"),
     ('{"index": 1, "solution": "R"}\n\nSS\n', 43, 2, "level 1: move 1 is '{'"),
     ("D\nSS\n", 43, 2, "level 3: no answer: the file ends at line 2"),
-    ("D\n\nSS\nW\n", 43, 2, "3 in all, but found more"),
+    ("D\n\nSS\nTime: 0.3s\n", 43, 2, "line 4: an extra line, 'Time: 0.3s'"),
+    ("Enter T:\nD\n\nSS\n", 43, 2, "'Enter T:'"),
+    ("\0" * 99, 43, 2, "not text"),
 ]
 
 
@@ -35,7 +37,8 @@ def files(tmp_path):
 @pytest.mark.parametrize(("output", "kattis", "testlib", "reason"), RULINGS)
 def test_rulings(files, tmp_path, output, kattis, testlib, reason):
     data = output.encode(errors="surrogateescape")
-    done = run("check", "--kattis", files[0], files[2], f"{tmp_path}/", "a_flag", stdin=data)
+    flags = "a_flag", "--max-moves", "9"
+    done = run("check", "--kattis", files[0], files[2], f"{tmp_path}/", *flags, stdin=data)
     assert done.returncode == kattis
     assert reason in (tmp_path / "judgemessage.txt").read_text()
 
@@ -44,6 +47,15 @@ def test_rulings(files, tmp_path, output, kattis, testlib, reason):
     assert (done.returncode, done.stdout) == (testlib, "")
     assert done.stderr.startswith(["ok ", "wrong answer ", "wrong output format "][testlib])
     assert reason in done.stderr
+
+
+@pytest.mark.parametrize("output", ["D\n\nSS\nTime: 0.3s\n", "Enter T:\nD\n\nSS\n"])
+def test_an_extra_line_is_judged_as_check_judges_it(files, output):
+    files[1].write_text(output)
+    reason = run("check", "--testlib", *files).stderr.removeprefix("wrong output format ").strip()
+    assert reason.startswith("line ")
+    assert reason in run("check", *files[:2]).stderr
+    assert reason in run("check", "--table", *files[:2]).stdout
 
 
 @pytest.mark.parametrize("text", ["", "1\n3 5\n#####\n#ox #\n#####\n"])

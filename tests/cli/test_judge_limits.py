@@ -57,9 +57,8 @@ def validate(check):
 )
 def test_the_statements_limits(validate, cases, status, message):
     text = f"{len(cases)}\n{''.join(cases)}"
-    for words, expected in ([], status), (["--kattis"], 43 if status else 42):
-        found, output = validate(text, *words)
-        assert (found, message in output) == (expected, True), output
+    found, output = validate(text)
+    assert (found, message in output) == (status, True), output
 
 
 @pytest.mark.parametrize(
@@ -117,9 +116,15 @@ def test_kattis_rejects_junk_on_standard_input(data):
     assert run("check", "--judge-limits", "--kattis", stdin=data).returncode == 43
 
 
-def test_a_failure_of_ours_is_no_verdict_for_kattis(validate):
-    assert validate(JUDGE, "missing", "--kattis")[0] == 2
-    done = run("check", "--judge-limits", "--kattis", "examples/judge.txt", "--memory-limit", "1K")
+@pytest.mark.parametrize("words", ["", "small", "setup.py", "--max-boxes 3 -n5 n=5 --time 0"])
+def test_kattis_passes_a_test_groups_arguments(words):
+    for text, status in (JUDGE, 42), (f"1\n{corridor('.ox')}", 43):
+        done = run("check", "--judge-limits", "--kattis", *words.split(), stdin=text)
+        assert done.returncode == status
+
+
+def test_a_failure_of_ours_is_no_verdict_for_kattis():
+    done = run("check", "--judge-limits", "--kattis", "--memory-limit", "1K", stdin=JUDGE)
     assert done.returncode == 3
     assert "not proved solvable within the memory limit" in done.stdout
 
@@ -156,4 +161,4 @@ def test_what_convert_writes_passes(validate):
 @pytest.mark.parametrize("words", [*(["--style", style] for style in STYLES), ["--hard", 3]])
 def test_what_generate_writes_passes(validate, words):
     size = ["--rows", 9, "--cols", 12, "--boxes", 3, "--count", 5, "--jobs", 1]
-    assert validate(run("generate", *size, *words, "--to", "judge").stdout, "--kattis")[0] == 42
+    assert validate(run("generate", *size, *words, "--to", "judge").stdout)[0] == 0
