@@ -26,29 +26,35 @@ from sokoban.render.svg import svg_pieces
 from sokoban.result import Status
 from sokoban.solver import solve_within
 
-_PICTURES = ("svg", "gif", "html", "png")
+_PICTURES = ("svg", "gif", "html", "png", "xsb")
+_SUFFIXES = ".svg, .gif, .html, .png or .xsb"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_one_level(parser)
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("--still", action="store_true", help="only draw the level")
-    source.add_argument("--moves", help="play these (default: the saved solution, or a new one)")
+    game = parser.add_argument_group("the game")
+    options.add_moves(game, "play these (default: the saved solution, or a new one)")
     options.add_notation(parser, "--moves and the printed moves")
-    parser.add_argument(
+    options.add_limits(game)
+    picture = parser.add_argument_group("the picture")
+    picture.add_argument(
+        "--still", action="store_true", help="only draw the level, as it is after any --moves"
+    )
+    picture.add_argument(
         "--speed",
         type=_speed,
         default=scene.DEFAULT_SPEED,
         metavar="N",
         help="moves a second (default: %(default)g)",
     )
-    parser.add_argument(
+    picture.add_argument(
         "--tile-size", type=options.positive, metavar="PIXELS", help="of a cell in a PNG"
     )
-    parser.add_argument("--to", choices=_PICTURES, help="the picture's kind (default: by its name)")
-    options.add_limits(parser)
+    picture.add_argument(
+        "--to", choices=_PICTURES, help="its kind; xsb is a still as text (default: by its name)"
+    )
+    options.add_output_options(parser, f"the {_SUFFIXES} file to write")
     options.add_input_options(parser)
-    options.add_output_options(parser, "the .svg, .gif, .html or .png file to write")
 
 
 def _speed(text: str) -> float:
@@ -61,26 +67,28 @@ def _speed(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     kind = _picture_kind(arguments)
     output.check_destination(arguments.output, arguments.force, [arguments.file])
-    levels = options.open_levels(arguments.file, arguments)
-    (entry,) = arguments.level.pick(levels)
+    (entry,) = arguments.level.pick(options.open_levels(arguments.file, arguments))
     level = entry.valid_level()
-    notation = options.notation_of(arguments, levels)
+    notation = arguments.notation or entry.notation
     limits = options.limits_of(arguments)
-    game, limit = None, ""
+    game, limit, is_still = None, "", arguments.still or kind in ("png", "xsb")
     if arguments.moves is not None:
         limits = limits.replace(work_limit=USUAL_LIMITS.work_limit)
         game = diagnose(level, arguments.moves, notation=notation, limits=limits)
         status = exit_status.FAILURE if game.error else exit_status.SUCCESS
-    elif arguments.still or kind == "png":
+    elif is_still:
         status = exit_status.SUCCESS
     else:
         game, ending = _solution(entry, limits)
         limit, status = "" if game else OUTCOMES[ending], exit_status.of_run([ending])
 
-    moves = game.moves if game else ""
+    played = None if is_still else game
+    if game and is_still:
+        level = game.position
     if kind:
-        _write_picture(kind, entry, game, limit, arguments)
+        _write_picture(kind, entry, level, played, limit, arguments)
     else:
+        moves = played.moves if played else ""
         _show_in_terminal(level, moves, arguments.speed)
         if moves:
             print(f"{length_of(moves)}: {spelt(moves, notation)}")
@@ -94,7 +102,7 @@ def _picture_kind(arguments: argparse.Namespace) -> str | None:
     """Return the kind of picture wanted, if any. What cannot be made is refused before a search."""
     kind = output_format(arguments.output, arguments.to, _PICTURES)
     if kind is None and not output.is_stdout(arguments.output):
-        raise InputError("name it .svg, .gif, .html or .png, or use --to", file=arguments.output)
+        raise InputError(f"name it {_SUFFIXES}, or use --to", file=arguments.output)
     if arguments.tile_size and kind != "png":
         raise InputError("--tile-size is for a PNG")
     if kind in ("gif", "png"):
@@ -120,13 +128,20 @@ def _solution(entry: Entry, limits: Limits) -> tuple[Diagnosis | None, Status]:
 
 
 def _write_picture(
-    kind: str, entry: Entry, game: Diagnosis | None, limit: str, arguments: argparse.Namespace
+    kind: str,
+    entry: Entry,
+    level: Level,
+    game: Diagnosis | None,
+    limit: str,
+    arguments: argparse.Namespace,
 ) -> None:
-    level, moves = entry.valid_level(), game.moves if game else ""
+    moves = game.moves if game else ""
     if kind == "gif":
         pieces = gif_pieces(level, moves, arguments.speed)
     elif kind == "png":
-        pieces = iter([to_png(level.apply(moves), tile_size=arguments.tile_size)])
+        pieces = iter([to_png(level, tile_size=arguments.tile_size)])
+    elif kind == "xsb":
+        pieces = iter([f"{level}\n".encode()])
     else:
         title, author = map(output.without_stray_bytes, (level.title, level.author))
         level = level.replace(title=title, author=author)

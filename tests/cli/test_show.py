@@ -66,6 +66,16 @@ def test_a_png_is_the_start_or_the_position_after_the_moves(tmp_path):
     assert (status, text) == (2, "sokoban: a tile must be from 1 to 1,024 pixels wide, not 2000\n")
 
 
+@pytest.mark.parametrize("option", ["--moves", "--after"])
+def test_prints_the_position_after_the_moves(option):
+    def printed(*words):
+        return run("show", "--level", 2, option, "R", *words, stdin=SOK).stdout
+
+    assert printed("--to", "xsb") == "######\n# @$.#\n######\n"
+    assert printed("--still") == "Two, by Us\n######\n# @$.#\n######\n"
+    assert printed("--still", "--to", "svg") == to_svg(LEVEL.apply("R"))
+
+
 def test_writes_a_picture_to_standard_output():
     assert show("--level", 2, "--still", "--to", "svg") == (0, to_svg(LEVEL))
 
@@ -93,7 +103,7 @@ def test_destroys_nothing(tmp_path):
         ("--level 1-2", "expected one number"),
         ("--level 0", "from 1"),
         ("--speed nan", "speed must be from 0.1 to 50"),
-        ("--output a.jpg", "name it .svg, .gif, .html or .png"),
+        ("--output a.jpg", "name it .svg, .gif, .html, .png or .xsb"),
         ("--tile-size 8", "--tile-size is for a PNG"),
     ],
 )
