@@ -160,7 +160,7 @@ def from_actions(level: Level, actions: Iterable[Any], tool: ArrayTool | TextToo
             break
         moves.append(move_of[key])
     made = play(level, "".join(moves), lenient=True)[1]
-    win = _moves_to_win(level, made)
+    win = moves_to_win(level, made)
     if fault and win is None:
         raise fault
     return made[:win]
@@ -194,7 +194,7 @@ def plane_table(tool: ArrayTool = "sokoban") -> NDArray[Any]:
     return table
 
 
-def _moves_to_win(level: Level, moves: str) -> int | None:
+def moves_to_win(level: Level, moves: str) -> int | None:
     """Return after how many of these legal moves the level is first solved, if it ever is."""
     tiles, step_of = level.tiles, steps(level.width)
     player, off_target = find_player(tiles), tiles.count("$")

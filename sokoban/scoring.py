@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sokoban._limits import Limits
-from sokoban.answers.replies import moves_in
+from sokoban.answers.replies import Place, read_reply
+from sokoban.arrays import moves_to_win
 from sokoban.diagnosis import Outcome, find_loss, prospect
 from sokoban.errors import IllegalMoveError, check_choice
 from sokoban.level import Level, check_level
@@ -31,26 +32,31 @@ class Score(NamedTuple):
     """What a reply achieved. A measure is None if it does not apply, or could not be proved.
 
     Attributes:
-        moves: The answer, in LURD with capitals for pushes. It is empty if the reply has none.
+        moves: The answer, in LURD with capitals for pushes. It is empty if none was read.
         solved: Whether `check` would call it right.
-        outcome: "solved", "illegal" or, for an unfinished game, "solvable", "dead" or "unknown".
+        outcome: "no-answer", "unreadable", "solved", "illegal" or, for an unfinished game,
+            "solvable", "dead" or "unknown".
         first_illegal: The number of the first blocked move, from 1.
         first_fatal: The number of the push after which the level could no longer be solved.
         progress: The share of the level's fewest moves that the last position no longer needs.
         gap: How many moves over the fewest the game takes, if it is finished in the best way.
         fewest_moves: The level's optimum.
-        reward: From 0 to 1, which takes a solution with the fewest moves.
+        reward: From 0 to 1, which takes a solution with the fewest moves. Only wins are over 0.5.
+        found_in: Where the answer is: "tags", "boxed", "json", "label" or "block".
+        unreadable: The word at which the answer could not be read.
     """
 
     moves: str = ""
     solved: bool = False
-    outcome: Outcome = "unknown"
+    outcome: Outcome | Literal["no-answer", "unreadable"] = "no-answer"
     first_illegal: int | None = None
     first_fatal: int | None = None
     progress: float | None = None
     gap: int | None = None
     fewest_moves: int | None = None
     reward: float = 0.0
+    found_in: Place | None = None
+    unreadable: str | None = None
 
 
 def score(
@@ -66,7 +72,7 @@ def score(
     Args:
         reply: None, as a refusal may come, is an empty one.
         notation: What letters mean. Words and arrows are read in either.
-        lenient: Play on past blocked moves, as games do. They still lower the reward.
+        lenient: Play on past blocked moves, which lower the reward, and stop at the win.
         time_limit: Seconds for each search. They are counted as work, so that scores repeat.
     """
     check_level(level)
@@ -74,9 +80,18 @@ def score(
     if not isinstance(reply, str | None):
         raise TypeError(f"expected a reply as a string, not {type(reply).__name__}")
     oracle = _oracle(level, time_limit)
-    answer = moves_in(reply or "", notation)
+    answer, found_in, unreadable = read_reply(reply or "", notation)
+    if unreadable or not (answer or level.is_solved()):
+        lack: Literal["no-answer", "unreadable"] = "unreadable" if unreadable else "no-answer"
+        return Score(
+            outcome=lack, fewest_moves=oracle.fewest, found_in=found_in, unreadable=unreadable
+        )
     position, game, first_illegal = _played(level, answer, lenient)
     moves, numbers = _aligned(answer, game)
+    if lenient and (win := moves_to_win(level, game)) is not None:
+        answer = answer[: numbers[win - 1]] if win else ""
+        position, game, first_illegal = _played(level, answer, lenient)
+        moves = moves[: len(answer)]
     outcome, distance = oracle.judge(position)
     losing_move = find_loss(level, game, oracle.prospect)[1] if outcome == "dead" else None
 
@@ -88,7 +103,6 @@ def score(
     outcome = "illegal" if first_illegal and not lenient else outcome
     solved = outcome == "solved"
     efficiency = oracle.bound / max(oracle.bound, len(game) + (distance or 0))
-    # Without this, a long blind walk would earn half of the reward wherever it happens to win.
     legality = oracle.bound / (oracle.bound + len(answer) - len(game))
     return Score(
         moves=moves,
@@ -99,7 +113,8 @@ def score(
         progress=progress,
         gap=gap,
         fewest_moves=oracle.fewest,
-        reward=(solved + (progress or 0) * efficiency) / 2 * legality,
+        reward=(solved + (progress or 0) * efficiency * legality) / 2,
+        found_in=found_in,
     )
 
 

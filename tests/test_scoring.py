@@ -22,24 +22,12 @@ def _either_oracle(request, monkeypatch):
     monkeypatch.setattr(scoring, "_oracle", scoring._Oracle)
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        BEST,
-        "1 R 2 D 3 R 4 R 5 U 6 L 7 L 8 L",
-        f"<think>Left, left? No.</think><answer>{' || '.join(WORDS)}</answer>",
-        json.dumps(WORDS),
-        f"Here it is:\n```\n{BEST}\n```",
-        ", ".join(BEST.upper()),
-        f"So $\\boxed{{{BEST}}}$.",
-        "\n".join(f"{number}. {word}" for number, word in enumerate(WORDS, 1)),
-        "→↓→→↑←←←",
-        "R D R2 U L3",
-        f"The box must go left, so I go round it. Answer: {BEST}",
-    ],
-)
-def test_every_spelling_of_the_best_answer_gets_all(reply):
-    assert score(LEVEL, reply) == Score(BEST, True, "solved", None, None, 1, 0, 8, 1)
+def test_tells_how_the_answer_was_found_or_why_it_was_not():
+    best = Score(BEST, True, "solved", None, None, 1, 0, 8, 1, "tags")
+    assert score(LEVEL, f"<answer>{' || '.join(WORDS)}</answer>") == best
+    assert score(LEVEL, "I give up.") == score(LEVEL, None) == Score(fewest_moves=8)
+    unread = Score(outcome="unreadable", fewest_moves=8, found_in="label", unreadable="maybe")
+    assert score(LEVEL, f"Answer: {BEST}, maybe") == unread
 
 
 @pytest.mark.usefixtures("_either_oracle")
@@ -53,34 +41,31 @@ def test_every_spelling_of_the_best_answer_gets_all(reply):
         ("rdrrrl", ("Rdrrrl", False, "illegal", 5, None, 0.5, 0, 8, 0.2)),
         ("rrr", ("RRr", False, "illegal", 3, 2, 0, None, 8, 0)),
         (f"{BEST}ll", (f"{BEST}ll", False, "illegal", 9, None, 1, 0, 8, 0.4)),
-        ("I give up.", ("", False, "solvable", None, None, 0, 0, 8, 0)),
-        (None, ("", False, "solvable", None, None, 0, 0, 8, 0)),
     ],
 )
 def test_measures(reply, expected):
-    assert score(LEVEL, reply) == pytest.approx(expected)
+    assert score(LEVEL, reply)[:9] == pytest.approx(expected)
 
 
 def test_lenient_play_counts_the_blocked_moves_too():
-    assert score(LEVEL, f"uu{BEST}", lenient=True) == pytest.approx(
-        (f"uu{BEST}", True, "solved", 1, None, 1, 0, 8, 0.8)
+    assert score(LEVEL, f"uu{BEST}", lenient=True)[:9] == pytest.approx(
+        (f"uu{BEST}", True, "solved", 1, None, 1, 0, 8, 0.9)
     )
     assert score(LEVEL, "uruurr", lenient=True)[:5] == ("uRuuRr", False, "dead", 1, 5)
 
 
 @pytest.mark.usefixtures("_either_oracle")
 def test_levels_that_start_solved_or_dead():
-    assert score(Level("#####|#@ *#|#####"), "") == ("", True, "solved", None, None, 1, 0, 0, 1)
-    assert score(Level("#####|#@ *#|#####"), "RL").reward == 0.75
-    assert score(Level("#####|#$@.#|#####"), "R") == (
-        "r",
-        False,
-        "dead",
-        *[None] * 2,
-        0,
-        *[None] * 2,
-        0,
-    )
+    solved, dead = Level("#####|#@ *#|#####"), Level("#####|#$@.#|#####")
+    assert score(solved, "") == Score("", True, "solved", None, None, 1, 0, 0, 1)
+    assert (score(solved, "RL").reward, score(solved, "RL", lenient=True).reward) == (0.75, 1)
+    assert score(dead, "R") == Score("r", False, "dead", progress=0, found_in="block")
+
+
+def test_a_lenient_game_ends_at_its_win():
+    level = Level("########|#@ $ . #|########")
+    assert score(level, "rrrrr", lenient=True) == score(level, "rrr")
+    assert score(level, "rrrr").outcome == "dead"
 
 
 def fewest_moves(position):
@@ -92,10 +77,12 @@ def test_agrees_with_the_reference():
     random, outcomes = Random(1), set()
     for level in sokoban.generate(rows=6, cols=7, boxes=2, style="rubble", count=60):
         game = level.solution[: random.randrange(2 * len(level.solution))]
-        answer = game + "".join(random.choices("lurd", k=random.randrange(6)))
+        answer = game + "".join(random.choices("lurd", k=random.randint(1, 5)))
         found = score(level, answer, lenient=True)
         outcomes.add(found.outcome)
         after = [level.apply(answer[:end], lenient=True) for end in range(len(answer) + 1)]
+        wins = [end for end, position in enumerate(after) if position.is_solved()]
+        del after[min(wins, default=len(answer)) + 1 :]
         blocked = [end for end in range(1, len(after)) if after[end] == after[end - 1]]
         assert found.first_illegal == min(blocked, default=None)
         assert (found.solved, found.fewest_moves) == (after[-1].is_solved(), fewest_moves(level))
@@ -105,7 +92,7 @@ def test_agrees_with_the_reference():
             assert (found.progress, found.gap, found.reward) == (0, None, 0)
         else:
             assert found.first_fatal is None
-            assert found.gap == len(answer) - len(blocked) + distance - found.fewest_moves
+            assert found.gap == len(after) - 1 - len(blocked) + distance - found.fewest_moves
             assert found.progress == max(0, 1 - distance / found.fewest_moves)
     assert outcomes == {"solved", "solvable", "dead"}
 
@@ -117,7 +104,7 @@ def test_a_loop_or_a_blocked_move_only_lowers_the_reward(lenient):
         moves = level.solution[: random.randint(1, len(level.solution))]
         plain = score(level, moves, lenient=lenient)
         assert plain.reward == (1 if plain.solved else pytest.approx(plain.progress / 2))
-        cut = random.randint(0, len(moves))
+        cut = random.randrange(len(moves))
         legal = level.apply(moves[:cut]).legal_moves
         for move, back in zip("lurd", "rdlu", strict=True):
             if move.upper() not in legal:
@@ -135,14 +122,14 @@ def test_listing_answers_earns_no_more_than_one_guess(between):
     assert sum(score(level, reply).solved for level in levels) <= 1
 
 
-def test_a_blind_walk_that_wins_earns_next_to_nothing():
+def test_any_win_ranks_above_any_other_game():
     walk = "".join(Random(3).choices("lurd", k=2000))
     scores = [
         score(level, walk, lenient=True)
         for level in sokoban.generate(rows=6, cols=6, boxes=1, count=50)
     ]
     assert sum(found.solved for found in scores) > 10
-    assert max(found.reward for found in scores) < 0.02
+    assert all((found.reward > 0.5) == found.solved for found in scores)
 
 
 def test_what_is_too_hard_to_prove_is_unknown_and_earns_nothing():

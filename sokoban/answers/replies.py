@@ -1,113 +1,167 @@
-"""The answer in a reply: free text, as language models and other solvers print it.
+"""Finding the answer in a reply: free text, as language models and other solvers print it.
 
-The choice rests on the text alone and never on the level, so listing several answers gains nothing.
+The answer is in one place, which the text alone picks. So listing several gains nothing.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from enum import IntEnum
+from typing import Literal, NamedTuple, cast
 
-from sokoban.answers.phrases import BULLET, Phrase, phrases_in, plain_moves
-from sokoban.formats.run_length import MAX_LENGTH
+from sokoban.answers.grammar import UnreadableError, kinds_of, read_moves
 from sokoban.moves import Notation
 
-_THINK_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>")
-_MENTION = r"(?:(?:[ .]{0,5}|`? and `?)</answer>)?`? tags?\b"  # I put it in <answer> tags.
-_ANSWER_TAGS = re.compile(rf"<answer>(?!{_MENTION})((?:(?!</?answer>).)*)", re.DOTALL)
+Place = Literal["tags", "boxed", "json", "label", "block"]
+
+_THINKING = re.compile(r"<(/?)(?:think(?:ing)?|thought|reasoning)>|<\|channel\|>(?:(final)|\w+)")
+# A model's special tokens, a terminal's colours, and code fences.
+_UNSEEN = re.compile(r"<\|\w+\|>|\x1b\[[\d;]*m|\r|\ufeff|```(?:[a-z]+(?=\r?\n(?!```)))?")
+_BOARD = re.compile(r"\n\n?(?: {0,99}[#+][-#+ .$*@_√%oxps]*[#+] *\n{0,2})+")
+_MARK = re.compile(
+    r"""<(?P<tag>answer|solution|actions?)>(?!(?:\W{0,5}|`?\ and\ `?)(?:</\w+>`?)?\ tags?\b)
+        (?:(?P<tags>(?:[^<]|(?!</?(?P=tag)>)<|</(?P=tag)>\s*<action>)*)</(?P=tag)>)?
+    | \\boxed\s?(?P<boxed>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}?)
+    | "(?:answer|final_answer|solution|moves|actions|(?P<step>action|move))"\s*:\s*
+        (?P<json>\[[^\]]*\]?|"[^"]*"?)
+    | (?:\n[*#\ ]{0,9}(?:final\ )?(?:(?P<heading>answer)|solution|lurd)|answer(?:\ is)?(?=[*\ ]*:))
+        (?:\ \([^()\n]*\))?[*#\ ]*(?::|(?=\n))
+    """,
+    re.VERBOSE,
+)
+_INNER_MARK = re.compile(r'^(\W*)(?:answer|solution|moves|actions?)"?:')
+# These announce a block, but are too common in reasoning to mark an answer with prose after it.
+_WEAK_LABEL = re.compile(
+    r"(?:\b(?:solution|moves|actions|path|plan|sequence)(?: is| are)?|\d m?s)[* ]*:(?! *\d+\b)"
+    r"|\b(?:answer|solution) is (?=\W?\W?[lurd]+\b)"
+)
+_LIST_ITEM = re.compile(r"\W{0,9}(?:(?:step|move|action) ?)?\d+[.):| ]|\s*[-*•] |(?:action|move):")
+_FIGURES = re.compile(
+    r"(?=.{0,120}$)(?=.*\d)(?!.*(?: [a-z]+){6}|.*\(\d+,).*\b(?:nodes|states|moves|pushes|steps"
+    r"|boxes|(?:run)?time|seconds?|memory|cost|length|depth|reward|expanded|explored|visited)\b"
+    r"|\W*(?:state|board|solved|done)\W*$"
+)
 
 
-class _Rank(IntEnum):
-    """How plainly some moves are offered as the answer."""
+class Reading(NamedTuple):
+    """The answer in a reply.
 
-    NONE = 0  # I give up
-    IN_PROSE = 1  # I think that RRU works
-    SET_OFF = 2  # after a colon, or heading the items of a list
-    ALONE = 3  # on lines of their own, or after `Solution:` and its like
-    ANSWER = 4  # after `Answer:`, or in \boxed{}
+    Attributes:
+        moves: In lower-case LURD. Empty if there is no answer, or it is unreadable.
+        found_in: The kind of place that holds it, or None if there is no answer.
+        unreadable: The word that stopped the reading, if one did.
+    """
+
+    moves: str = ""
+    found_in: Place | None = None
+    unreadable: str | None = None
+
+
+def read_reply(reply: str, notation: Notation = "lurd") -> Reading:
+    """Find the answer and read it. No text raises an error, and the time is linear."""
+    text = _BOARD.sub("\n", "\n" + _UNSEEN.sub("", _without_thinking(reply.lower())))
+    marked, lines = _last_marked(text, notation)
+    later = block = _pop_block(lines, notation)
+    while marked.found_in and lines and not later.moves:
+        later = _pop_block(lines, notation)
+    if later.moves:  # Other moves withdraw a marked answer, even if prose follows them.
+        return marked if later.moves == marked.moves else block
+    return block if block.found_in else marked
 
 
 def moves_in(reply: str, notation: Notation = "lurd") -> str:
-    """Return the moves that a reply gives as its answer, in lower-case LURD, or "" for none.
+    return read_reply(reply, notation).moves
 
-    No text raises an error, and the time is linear. More than `MAX_LENGTH` moves are no answer.
+
+def _without_thinking(reply: str) -> str:
+    """A chat template may have opened the thinking. If it is never closed, nothing is left."""
+    kept: list[str] = []
+    end, is_open = 0, False
+    for tag in _THINKING.finditer(reply):
+        closes = bool(tag[1] or tag[2])
+        if closes and not is_open:
+            kept.clear()
+        elif not is_open:
+            kept.append(reply[end : tag.start()])
+        end, is_open = tag.end(), not closes
+    return "" if is_open else "\n\n".join([*kept, reply[end:]])
+
+
+def _last_marked(text: str, notation: Notation) -> tuple[Reading, list[str]]:
+    """Return the last answer that has a mark, and the lines after it."""
+    marks = list(_MARK.finditer(text))
+    for mark in reversed(marks):
+        place, end = mark.lastgroup, mark.end()
+        if mark["step"] and sum(bool(other["step"]) for other in marks) > 1:
+            return Reading("", "json", mark["step"]), []  # It is one step of several.
+        if place in ("tags", "boxed", "json"):
+            content = _INNER_MARK.sub(r"\1", mark[place])
+            return _read(cast("Place", place), [content], notation), text[end:].split("\n")[1:]
+        is_final = mark["heading"] or text.endswith("final ", 0, mark.start())
+        if is_final or _opens_with_move(text[end : end + 99], notation):  # Or it is a mention.
+            if place == "tag":
+                return Reading("", "tags", mark[0]), []  # It is never closed.
+            lines = text[end:].split("\n")[::-1]
+            passage = _pop_passage(lines, notation, edges=[0]) or lines[-1:]
+            return _read("label", passage, notation), lines[::-1]
+    return Reading(), text.split("\n")
+
+
+def _pop_block(lines: list[str], notation: Notation) -> Reading:
+    """Read the moves that the lines end with. Remove them, and the line of prose before them."""
+    passage = _pop_passage(lines, notation, edges=[0, -1])[::-1]
+    prose = lines.pop() if lines else ""
+    *before, after = _WEAK_LABEL.split(prose)
+    if before and _opens_with_move(after, notation):
+        return _read("label", [after, *[line for line in passage if line != prose]], notation)
+    block, text = _read("block", passage, notation), "\n".join(passage).lstrip()
+    # After prose, these are more often the start of a sentence or of a plan than an answer.
+    is_slight = len(block.moves) == 1 or "filler" in kinds_of(text, notation)
+    return Reading() if prose and is_slight and not text.startswith("action") else block
+
+
+def _pop_passage(lines: list[str], notation: Notation, edges: list[int]) -> list[str]:
+    """Pop lines while they have nothing but moves or figures, and return those with moves.
+
+    So that no part passes for the whole, the line that stops this is returned too if it goes on
+    with a list, or is adjacent and has a move at one of its `edges`.
     """
-    text = _without_thoughts(reply.lower())
-    if tagged := _ANSWER_TAGS.findall(text):
-        text = tagged[-1]
-    # Nothing outranks a last `Answer:`, so the reasoning above one need not be read.
-    start = max(0, text.rfind("answer"), text.rfind("\\boxed"))
-    if len(text) <= MAX_LENGTH and (moves := plain_moves(text[start:], notation)):
-        return moves
-    passage = _best_passage(text[start:], notation)
-    if start and not (passage and _rank(passage[0]) == _Rank.ANSWER):
-        passage = _best_passage(text, notation)
-    runs = [run for phrase in passage for run in phrase.runs]
-    if sum(len(moves) * count for moves, count in runs) > MAX_LENGTH:
-        return ""
-    return "".join([moves * count for moves, count in runs])
+    passage: list[str] = []
+    last = ""
+    while lines:
+        line, kinds = lines[-1], kinds_of(lines[-1], notation)
+        if "other" not in kinds:
+            last = line if kinds else last
+            passage.append(line if kinds or line.strip() in ("[", "]") else "")
+        elif _LIST_ITEM.match(line) and last:
+            return [*passage, line] if _LIST_ITEM.match(last) or last[0] == " " else passage
+        elif kinds[0] == "move" or _WEAK_LABEL.search(line) or not _FIGURES.match(line):
+            belongs = last and passage[-1] and any(kinds[edge] == "move" for edge in edges)
+            passage += [line] if belongs else []
+            break
+        lines.pop()
+    return passage if last else []
 
 
-def _without_thoughts(reply: str) -> str:
-    """Drop what follows an opening tag or precedes a closing one, as either may be missing."""
-    parts = _THINK_TAG.split(reply)
-    slashes = parts[1::2]
-    around = zip(["/", *slashes], parts[::2], [*slashes, ""], strict=True)
-    return "\n".join([text for before, text, after in around if before and not after])
+def _opens_with_move(text: str, notation: Notation) -> bool:
+    return [kind for kind in kinds_of(text, notation) if kind in ("move", "other")][:1] == ["move"]
 
 
-def _best_passage(text: str, notation: Notation) -> list[Phrase]:
-    best: list[Phrase] = []
-    best_merit = (_Rank.IN_PROSE, 0)
-    for passage in _passages(phrases_in(text, notation)):
-        if (merit := _merit(passage)) >= best_merit:  # A later answer corrects an earlier one.
-            best, best_merit = passage, merit
-    return best
-
-
-def _passages(phrases: Iterable[Phrase]) -> Iterator[list[Phrase]]:
-    """Put together the phrases that go on from line to line."""
-    passage: list[Phrase] = []
-    previous = None
-    for phrase in phrases:
-        if passage and _continues(passage[-1], phrase, passage[-1] is previous):
-            passage.append(phrase)
-        elif _rank(phrase) <= _Rank.IN_PROSE:  # a mention, after which a list may go on
-            yield [phrase]
-        else:
-            if passage:
-                yield passage
-            passage = [phrase]
-        previous = phrase
-    if passage:
-        yield passage
-
-
-def _continues(last: Phrase, phrase: Phrase, is_next_phrase: bool) -> bool:
-    is_adjacent = is_next_phrase and phrase.follows_phrase
-    if phrase.label or phrase.spelling != last.spelling or not phrase.opens_line:
-        return False
-    if last.step is not None and phrase.step is not None:
-        # Across prose, a number far ahead is more likely a figure than a step.
-        is_next = last.step < phrase.step and (is_adjacent or phrase.step < last.step + 4)
-        return is_next or phrase.step == last.step == BULLET
-    return is_adjacent and phrase.ends_line
-
-
-def _merit(passage: list[Phrase]) -> tuple[_Rank, int]:
-    """Return the rank and, to choose among mere mentions in prose, the length."""
-    first = passage[0]
-    rank = _rank(first) if first.label else min(map(_rank, passage))
-    return rank, first.written if rank == _Rank.IN_PROSE else 0
-
-
-def _rank(phrase: Phrase) -> _Rank:
-    is_lone = phrase.written == 1
-    if phrase.label and not (is_lone and phrase.runs_into_prose and phrase.step is None):
-        return _Rank.ANSWER if phrase.label == "answer" else _Rank.ALONE
-    if phrase.opens_line and phrase.ends_line:
-        return _Rank.ALONE
-    if phrase.step is not None if phrase.opens_line else phrase.follows_colon and phrase.ends_line:
-        return _Rank.SET_OFF
-    return _Rank.NONE if is_lone else _Rank.IN_PROSE
+def _read(place: Place, lines: list[str], notation: Notation) -> Reading:
+    """Read each list or paragraph by itself. If there are several, they must all say the same."""
+    parts: list[list[str]] = []
+    for above, line in zip(["", *lines], lines, strict=False):
+        is_item, in_list = _LIST_ITEM.match(line), parts and _LIST_ITEM.match(parts[-1][0])
+        if line and (in_list if is_item else above and not in_list):
+            parts[-1].append(line)
+        elif line:
+            parts.append([line])
+    try:
+        answers = [read_moves("\n".join(part), notation) for part in parts] or [""]
+        for part, moves in zip(parts, answers, strict=False):
+            is_wrapped = part[1:] and not _LIST_ITEM.match(part[0])
+            last = read_moves(part[-1], notation) if is_wrapped else ""
+            if moves != answers[0] or (last[1:] and moves in (last * 2, last * len(part))):
+                raise UnreadableError(part[-1].strip())  # It may go on, restate or correct.
+    except UnreadableError as error:
+        return Reading("", place, error.word)
+    return Reading(answers[0], place if answers[0] else None)
