@@ -95,6 +95,7 @@ def _span(text: str) -> tuple[int, int]:
 
 def run(arguments: argparse.Namespace) -> int:
     format = output_format(arguments.output, arguments.to, writer.FORMATS) or "xsb"
+    has_end = format in _FORMATS_WITH_AN_END
     bar = ProgressBar(lambda: arguments.count)
     made = 0
     endings: list[BaseException] = []  # An early one waits, so that the file is closed properly.
@@ -110,14 +111,16 @@ def run(arguments: argparse.Namespace) -> int:
         request = {name: getattr(arguments, name) for name in _REQUEST}
         try:
             for level in generate(**request, exclude=exclude, progress=show_progress):
-                with signals.postponed() if format in _FORMATS_WITH_AN_END else nullcontext():
+                with signals.postponed() if has_end else nullcontext():
                     yield level
                 made += 1
                 show_progress()
         except (GenerationError, KeyboardInterrupt, SystemExit) as ending:
             endings.append(ending)
 
-    destination = output.appender(arguments.output, arguments.force, arguments.exclude)
+    destination = output.appender(
+        arguments.output, arguments.force, arguments.exclude, is_whole=has_end
+    )
     with destination as append, closing(bar):
         if first := next(rest := levels(), None):  # With none, an existing file stays as it is.
             for record in _records(chain([first], rest), format):

@@ -5,6 +5,7 @@ Text is UTF-8 with `\\n` line ends, and stray bytes pass through.
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import stat
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 LEFT_ALONE = "left as it was, since no level is valid"
 
 _STDOUT = 1
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG)
 _STRAY_BYTES = re.compile("[\ud800-\udfff]")
 
 
@@ -50,35 +52,40 @@ def whole_file(
 
 @contextmanager
 def appender(
-    path: str | None, force: bool, inputs: Sequence[str]
+    path: str | None, force: bool, inputs: Sequence[str], *, is_whole: bool = False
 ) -> Iterator[Callable[[str], None]]:
     """Give a function that writes whole records and flushes them, for long runs.
 
-    The first record replaces what a file holds, so a run that fails before it costs nothing.
+    A new file grows record by record. An old one is replaced when the run ends or is interrupted,
+    but not if it fails. If the format has an ending, `is_whole` allows no part of a file at all.
     """
     check_destination(path, force, inputs)
-    if path is not None and is_file(path):
+    if path is not None and is_file(path) and not (is_whole or os.path.exists(path)):
         with closing(RecordFile(path)) as file:
             yield file.append
         return
-    with _open(path, "w", binary=False) as stream:
+    interruption = None
+    with whole_file(path, force, ()) as stream:
 
         def write(records: str) -> None:
             stream.write(spell_out_controls(records) if stream.isatty() else records)
             stream.flush()
 
-        yield write
+        try:
+            yield write
+        except (KeyboardInterrupt, SystemExit) as stop:
+            if is_whole:
+                raise
+            interruption = stop
+    if interruption:
+        raise interruption
 
 
 class RecordFile:
-    """A locked file for a long run, which holds only whole records whenever the run ends.
+    """A locked file that a long run adds to. It holds only whole records whenever the run ends."""
 
-    With `keep`, records follow what it holds.
-    """
-
-    def __init__(self, path: str, keep: bool = False) -> None:
+    def __init__(self, path: str) -> None:
         self.path = path
-        self._keep = keep
         self._is_new = not os.path.exists(path)
         self._lock = Lock(path)
         self._file = self._open()
@@ -97,8 +104,7 @@ class RecordFile:
         if not (rest := records.encode(errors="surrogateescape")):
             return
         file = self._file
-        length = file.seek(0, os.SEEK_END) if self._keep else file.truncate(0)
-        self._keep = True
+        length = file.seek(0, os.SEEK_END)
         try:
             while rest:
                 rest = rest[file.write(rest) :]
@@ -126,7 +132,10 @@ class RecordFile:
 
 @contextmanager
 def _replacing(path: str, binary: bool, lock: Lock) -> Iterator[IO[Any]]:
-    """Write a draft beside the file, and put it in the file's place, where it keeps the lock."""
+    """Write a draft beside the file, and put it in the file's place, where it keeps the lock.
+
+    A draft that stays empty replaces nothing.
+    """
     target = os.path.realpath(path)  # a link stays a link
     draft = os.path.join(os.path.dirname(target), f".sokoban-{os.urandom(8).hex()}.tmp")
     try:
@@ -137,9 +146,10 @@ def _replacing(path: str, binary: bool, lock: Lock) -> Iterator[IO[Any]]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        lock.replace(draft, target)
+        if os.path.getsize(draft):
+            lock.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.filename == draft or (error.errno in _NO_ROOM and not error.filename):
             error.filename = path
         raise
     finally:

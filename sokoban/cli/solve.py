@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
             from sokoban.cli.resume import Resumption
 
             output.check_destination(arguments.output, True, files)
-            file = stack.enter_context(closing(output.RecordFile(arguments.output, keep=True)))
+            file = stack.enter_context(closing(output.RecordFile(arguments.output)))
             earlier = Resumption(file, arguments)
             stack.callback(earlier.rewrite)
         count, resumed = partial(_count, arguments), earlier.append if earlier else None

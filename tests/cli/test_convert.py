@@ -105,7 +105,7 @@ def test_an_appender_replaces_a_file_only_once_it_has_a_record(tmp_path):
         assert path.read_text() == "old\n"
         append("one\n")
         append("two\n")
-        assert path.read_text() == "one\ntwo\n"
+    assert path.read_text() == "one\ntwo\n"
 
 
 def test_a_terminal_obeys_no_title(levels):

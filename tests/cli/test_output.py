@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import psutil
 import pytest
@@ -123,7 +123,7 @@ def test_a_whole_file_gives_way_to_a_run_that_began_after_it(tmp_path):
 
 def test_a_rewritten_file_is_still_locked(tmp_path):
     path = tmp_path / "out"
-    with closing(output.RecordFile(str(path), keep=True)) as file:
+    with closing(output.RecordFile(str(path))) as file:
         with file.rewriting() as stream:
             stream.write(b"one\n")
         assert "another run" in run("solve", "-o", path, "--force", stdin=SAVED).stderr
@@ -150,7 +150,7 @@ def test_another_programs_suffix_is_refused(tmp_path, words, name):
         (["convert", "--to", "xsb"], "1.in"),
         (["convert", "--to", "json"], "x.slc"),
         (["show", "--to", "svg"], "x.gif"),
-        (["show"], "x.sok"),
+        (["show"], "x.slc"),
         (GENERATE, "x.svg"),
     ],
 )
@@ -175,3 +175,52 @@ def test_other_names_are_free(tmp_path, name):
 def test_ndjson_is_json_lines(tmp_path):
     run("solve", "-o", tmp_path / "x.ndjson", stdin=CORRIDOR)
     assert json.loads((tmp_path / "x.ndjson").read_text())["solution"] == "R"
+
+
+def run_on_a_full_disk(*words, room):
+    """A limit on the size of files makes a write fail part of the way, as a full disk does."""
+    import resource
+
+    return subprocess.run(
+        [*COMMAND, *map(str, words)],
+        input=SAVED + f"\n{CORRIDOR}\nSolution\nR\n" * 30,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+        cwd=ROOT,
+    )
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="it has no limit on the size of files")
+@pytest.mark.parametrize("before", ["precious", None])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["solve"],
+        ["improve"],
+        ["convert", "--to", "slc"],
+        ["show", "--to", "svg"],
+        *[[*GENERATE, "--count", 9, "--jobs", 1, "--to", to] for to in ("xsb", "judge", "slc")],
+    ],
+    ids=lambda words: f"{words[0]} {words[-1]}",
+)
+def test_a_failed_write_keeps_the_old_file_and_leaves_no_broken_one(tmp_path, words, before):
+    path = tmp_path / "out"
+    if before:
+        path.write_text(before)
+    done = run_on_a_full_disk(*words, "-o", path, "--force", room=300)
+    assert (done.returncode, done.stderr) == (2, f"sokoban: {path}: File too large\n")
+    assert os.listdir(tmp_path) in ([], ["out"])
+    if before:
+        assert path.read_text() == before
+    elif path.exists():
+        assert not sokoban.load(path).errors
+
+
+def test_an_interrupted_run_replaces_the_old_file_with_what_it_finished(tmp_path):
+    (path := tmp_path / "out").write_text("old")
+    with suppress(KeyboardInterrupt), output.appender(str(path), True, []) as append:
+        append("new\n")
+        raise KeyboardInterrupt
+    assert (path.read_text(), os.listdir(tmp_path)) == ("new\n", ["out"])
