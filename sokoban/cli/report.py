@@ -69,6 +69,7 @@ class Report:
         self._records: list[str] = []
         self._lines: list[str] = []
         self._omissions = Omissions("results" if self._format == "json" else "sok")
+        self._sok = sok.Writer()
         self._file = ""
         self._began = self._due = perf_counter()
         stack.callback(self.flush)  # an interruption keeps what was finished
@@ -95,14 +96,14 @@ class Report:
         """Start the .sok, if that is what is being written. Several files' levels get no header."""
         if self._format == "sok":
             self._omissions.add_header(header, is_written=not self.names_files)
-            self._records.append("" if self.names_files else sok.header_text(header))
+            self._records.append("" if self.names_files else self._sok.header(header))
 
     def keep(self, entry: Entry) -> None:
         """Add a level with its saved games to the .sok, if that is what is being written."""
         if self._format:
             self._omissions.add(entry)
         if self._format == "sok":
-            self._records.append(sok.record(entry))
+            self._records.append(self._sok.record(entry))
 
     def complain(self, problem: object) -> None:
         self.flush()

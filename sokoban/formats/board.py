@@ -49,6 +49,8 @@ def _diagnosis(rows: list[str], cause: str) -> str:
     """Name the deeper cause, if the board is not meant for this legend or this game."""
     if cause.startswith("unknown tile") and ": " not in cause:
         return f"{cause}: the board is in an unknown legend, whose tiles --legend can name"
+    if " but " in cause and ".." in (tiles := "".join(map(str.strip, rows))) and " " not in tiles:
+        return f"{cause}: if the floor is `.`, --legend can name the tiles"
     if cause.startswith("the player can walk"):
         if _is_hexagonal(rows):
             return "a Hexoban board: only Sokoban on squares is supported"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from zlib import crc32
 
 from sokoban.errors import InputError, SokobanError
 from sokoban.level import Level, split_rows
@@ -154,6 +155,13 @@ class Entry:
         if self.level is None:
             return [row.rstrip() for row in (self._text or PLACEHOLDER).split("\n")]
         return [*map(str.rstrip, split_rows(self.level.tiles, self.level.width))]
+
+    @property
+    def checksum(self) -> str:
+        """Tells boards apart. Titles cannot: every Boxoban file numbers its levels from 0."""
+        if level := self.level:
+            return f"{crc32(level.tiles.encode(), level.width):08x}"
+        return f"{crc32(ascii(self.rows).encode()):08x}"
 
     def valid_level(self) -> Level:
         """Return the level, or raise the error of an invalid board."""

@@ -24,7 +24,8 @@ Record = tuple[int, str, object]
 """A level's line, the key that it has in a document, and its value or its `FormatError`."""
 
 _TEXTS = ("title", "author", "notes")
-_OWN_KEYS = frozenset([*_TEXTS, "board", "solutions", "saved_games"])
+KEYS = frozenset([*_TEXTS, "board", "solutions", "saved_games"])
+_MAX_KEYS_NAMED = 30
 _RESULTS = "holds the results of `sokoban solve`, which have no boards"
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these raw, but terminals obey them and some readers take them for line ends.
@@ -35,6 +36,12 @@ _HALF_PAIRS = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
     records, is_document = _records(lines_of(pieces), header)
+    return entries(records, header, legend, is_document)
+
+
+def entries(
+    records: Iterable[Record], header: Header, legend: str, is_document: bool = False
+) -> Iterator[Entry]:
     for index, (line, key, value) in enumerate(records, 1):
         try:
             if isinstance(value, FormatError):
@@ -75,8 +82,8 @@ def _as_object(key: str, value: object) -> dict[str, Any]:
     fields = value if isinstance(value, dict) else {"board": value}
     if "board" not in fields and (alias := json_document.board_key(fields)):
         fields["board"] = fields.pop(alias)
-    if "title" not in fields:
-        fields["title"] = _name(fields) or key
+    if "title" not in fields and (title := _name(fields) or key):
+        fields["title"] = title
     return fields
 
 
@@ -95,13 +102,19 @@ def _entry(fields: dict[str, Any], index: int, line: int, author: str, legend: s
     author = _text(fields, "author") or author
     text = _board(fields)
     if not text:
-        raise FormatError(_RESULTS if "checksum" in fields else 'no "board" in this object')
+        raise FormatError(_RESULTS if "checksum" in fields else lacking("board", fields))
     level = board.parse(text, line, title, author, legend)
     entry = Entry(level, index, line, title, author, text, notes=notes)
     entry.games = _games(fields)
-    if not _OWN_KEYS.issuperset(fields):
-        entry.fields = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
+    if not KEYS.issuperset(fields):
+        entry.fields = {key: value for key, value in fields.items() if key not in KEYS}
     return entry
+
+
+def lacking(key: str, keys: Iterable[str]) -> str:
+    """Say that a record has these keys, but not the one that is wanted."""
+    others = [f'"{other[:40]}"' for other in islice(keys, _MAX_KEYS_NAMED) if other != key]
+    return f'no "{key}"' + (f" among the fields {', '.join(others)}" if others else "")
 
 
 def _board(fields: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sokoban.errors import FormatError, InputError, counted
 from sokoban.formats.judge import level_of, read_boards, xsb_rows
 from sokoban.formats.outside import find_outside
-from sokoban.formats.source import blocks_of, display_name
+from sokoban.formats.source import blocks_of, check_text, display_name
 from sokoban.level import Level
 
 MAX_CASES = 100
@@ -58,9 +58,10 @@ def _text_of(file: str) -> str:
             data += block
             if len(data) > MAX_FILE_LENGTH:
                 raise FormatError(f"longer than {MAX_FILE_LENGTH:,} bytes")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:2]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or data[1:8:2] == bytes(4):
         raise FormatError("not ASCII text: if it is UTF-16, save it as ASCII", line=1)
-    return data.decode(errors="surrogateescape")
+    check_text(text := data.decode(errors="surrogateescape"))
+    return text
 
 
 def _text_breaches(text: str) -> Iterator[InputError]:

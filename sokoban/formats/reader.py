@@ -28,6 +28,7 @@ FORMATS = {
     "boxoban": "xsb",
     "slc": "slc",
     "json": "json_lines",
+    "csv": "csv_records",
 }
 """Each format that can be read, and the module that reads it."""
 
@@ -51,7 +52,7 @@ class LevelFile:
 
     Attributes:
         name: What messages call the file.
-        format: "judge", "slc", "json" or "xsb" (any of its dialects), unless another was given.
+        format: "judge", "slc", "json", "csv" or "xsb" (any dialect), unless another was given.
     """
 
     def __init__(self, file: str, format: str | None, encoding: str, legend: str) -> None:
@@ -167,8 +168,18 @@ def _declared_encoding(head: bytes) -> str | None:
 def _recognise(start: str, given: str, legend: str) -> tuple[str, str]:
     """Name the format of a file that starts with this text, and the module that reads it."""
     opening = _OPENING.match(start)
+    if not (given or opening) and _is_csv(start):
+        return "csv", FORMATS["csv"]
     may_be_judge = not (opening or legend) and given in ("", "judge")
     if may_be_judge and judge.is_headerless(start.split("\n")):
         return "judge", FORMATS["xsb"]
     format = given or (opening and opening.lastgroup) or "xsb"
     return format, FORMATS[format]
+
+
+def _is_csv(start: str) -> bool:
+    if '"' not in start and "|" not in start:  # A cell needs one of them to hold a board.
+        return False
+    from sokoban.formats.csv_records import holds_levels
+
+    return holds_levels(start.split("\n"))

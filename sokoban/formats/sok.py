@@ -23,40 +23,66 @@ _LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
 
 
 def write(entries: Iterable[Entry], header: Header, dialect: str = "sok") -> Iterator[str]:
-    yield header_text(header)
-    for entry in entries:
-        yield record(entry, dialect)
+    writer = Writer(dialect)
+    yield writer.header(header)
+    yield from map(writer.record, entries)
 
 
-def header_text(header: Header) -> str:
-    lines = _properties(Collection=header.title, Author=header.author) + _comment(header.notes)
-    return "\n".join([*lines, "", ""]) if lines else ""
+class Writer:
+    """Makes the pieces of one file, in their order.
+
+    By the specification, a last line of text that stands alone is the next board's title. So where
+    a board has no title line, an empty comment keeps it from taking such a line from above.
+    """
+
+    def __init__(self, dialect: str = "sok") -> None:
+        self._dialect = dialect
+        self._last_text: list[str] = []  # The lines below the last board or moves.
+
+    def header(self, header: Header) -> str:
+        lines = _properties(Collection=header.title, Author=header.author) + _comment(header.notes)
+        self._last_text = lines or self._last_text
+        return "\n".join([*lines, "", ""]) if lines else ""
+
+    def record(self, entry: Entry) -> str:
+        """Return an entry's text. A title that a heading would garble becomes a property."""
+        dialect, above = self._dialect, self._last_text
+        heading, rows = f"; {entry.title}" if dialect == "xsb" else entry.title, _rows_text(entry)
+        if dialect == "rle" and entry.level:
+            rows = compress(rows.replace(" ", "-")).replace("\n", "|")
+        if PLAIN_TITLE.fullmatch(entry.title) and (dialect == "xsb" or _is_safe(heading)):
+            lines, text = [heading, rows], _notes(entry)
+        else:
+            is_alone = len(above) == 1 or (above and not above[-2].strip())
+            lines = [COMMENT_START, COMMENT_END, "", rows] if is_alone else [rows]
+            text = _properties(Title=entry.title) + _notes(entry)
+        for game in entry.games:
+            text += ["", _game_title(game.title)]
+            if moves := game.moves:
+                moves = compress(moves) if dialect == "rle" and moves.isalpha() else moves
+                lines += text + _LINE_OF_MOVES.findall(moves)
+                text = []
+            text += _game_notes(game.notes)
+        self._last_text = text
+        # Across a single blank line, an invalid board could join the next.
+        return "\n".join([*lines, *text, "\n" if entry.error else "", ""])
 
 
-def record(entry: Entry, dialect: str = "sok") -> str:
-    """Return an entry's text. A title that a heading would garble becomes a property."""
-    heading, rows = f"; {entry.title}" if dialect == "xsb" else entry.title, _rows_text(entry)
-    if dialect == "rle" and entry.level:
-        rows = compress(rows.replace(" ", "-")).replace("\n", "|")
-    has_heading = PLAIN_TITLE.fullmatch(entry.title) and (dialect == "xsb" or _is_safe(heading))
-    lines = [heading, rows] if has_heading else [rows]
-    if entry.author or not has_heading:
-        lines += _properties(Title="" if has_heading else entry.title, Author=entry.author)
-    if entry.notes:
-        credits = () if entry.author else ("author", "copyright")
-        notes = _LINE_END.split(entry.notes)
-        are_plain = all(_KEY_AND_VALUE.fullmatch(n) and _is_safe(n, *credits) for n in notes)
-        lines += notes if are_plain else _comment(entry.notes)
-    for game in entry.games:
-        moves = compress(game.moves) if dialect == "rle" and game.moves.isalpha() else game.moves
-        lines += ["", _game_title(game.title), *_LINE_OF_MOVES.findall(moves)]
-        if game.notes:
-            notes = _LINE_END.split(game.notes)
-            are_plain = all(note and _is_safe(note.strip(), "numbered") for note in notes)
-            lines += notes if are_plain else _comment(game.notes)
-    if entry.error:
-        lines.append("")  # Across a single blank line, it could join the next board.
-    return "\n".join([*lines, "", ""])
+def _notes(entry: Entry) -> list[str]:
+    if not (entry.author or entry.notes):
+        return []
+    credits = () if entry.author else ("author", "copyright")
+    notes = _LINE_END.split(entry.notes)
+    are_plain = all(_KEY_AND_VALUE.fullmatch(n) and _is_safe(n, *credits) for n in notes)
+    return _properties(Author=entry.author) + (notes if are_plain else _comment(entry.notes))
+
+
+def _game_notes(text: str) -> list[str]:
+    if not text:
+        return []
+    notes = _LINE_END.split(text)
+    are_plain = all(note and _is_safe(note.strip(), "numbered") for note in notes)
+    return notes if are_plain else _comment(text)
 
 
 def _rows_text(entry: Entry) -> str:

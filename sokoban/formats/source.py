@@ -20,6 +20,8 @@ DEFAULT_ENCODING = "utf-8"
 MAX_LINE_LENGTH = 1 << 24
 
 _BLOCK_LENGTH = 1 << 16
+_SAMPLE_LENGTH = 1 << 12
+_CONTROLS = bytes([*range(1, 9), *range(0x0E, 0x1A), 0x1C, 0x1D, 0x1F])
 _STRAY_BYTES = "surrogateescape"
 
 
@@ -65,14 +67,24 @@ def decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     decoder = IncrementalNewlineDecoder(_decoder(head, encoding), translate=True)
     try:
         first = decoder.decode(head)
-        if first.count("\0") * 4 > len(first):
-            raise FormatError("not text: for UTF-16 with no mark, use --encoding utf-16le", line=1)
+        check_text(first)
         yield first
         yield from map(decoder.decode, blocks)
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:  # UTF-16 and its like have faults that no escape can carry
         name = getattr(error, "encoding", encoding)
         raise FormatError(f"not {name} text: it is damaged, or check --encoding") from None
+
+
+def check_text(start: str) -> None:
+    """Refuse a file that starts with more control characters than any text has."""
+    sample = start[:_SAMPLE_LENGTH].encode(errors="replace")
+    controls = len(sample) - len(sample.translate(None, _CONTROLS))
+    # Compressed data has one of them in eleven bytes. Text may have a NUL between its levels.
+    if controls * 32 + sample.count(0) * 4 > len(sample):
+        if sample[1:8:2] == bytes(4) and all(sample[:8:2]):
+            raise FormatError("UTF-16 with no byte order mark: use --encoding utf-16le")
+        raise FormatError("the file is not text")
 
 
 def _decoder(head: bytes, encoding: str) -> Any:

@@ -19,6 +19,7 @@ from sokoban.replay import replay
 
 _IN_HEADINGS = (*LABELS, "property")
 _WORD = re.compile(r"[\w ]{1,12}")
+_NAME = re.compile(r"[LURDlurd][lurd]{2,5}")  # such as `Dull`, above a game
 
 
 class Details:
@@ -54,6 +55,10 @@ class Details:
         is_untitled = not (self.heading or has_title(self.lines))
         if is_untitled and lines and lines[0].is_commented and lines[0].kind in LABELS:
             self.heading, lines = _title(lines[0]), lines[1:]
+        for index in range(len(lines) - 1):
+            is_first = index == 0 or lines[index - 1] is BLANK
+            if is_first and lines[index + 1].kind == "moves" and _NAME.fullmatch(lines[index].text):
+                _relabel(lines, index, level)
         notes, games = _split_games(lines, level is not None and level.is_solved())
         self.lines += [line for line in notes if line is not BLANK]
         for title, moves, notes in games:
@@ -121,13 +126,19 @@ def heading_start(lines: list[Line], above: Details | None, titles_lead: bool) -
 def relabel_word(lines: list[Line], above: Details, level: Level | None) -> None:
     """Make a title of a word such as `lull` that stands where one would, and is no legal game."""
     last = _filled_length(lines) - 1
-    if last < 0 or lines[last].kind != "moves" or (last and lines[last - 1] is not BLANK):
+    if last < 0 or (last and lines[last - 1] is not BLANK):
         return
-    word, before = lines[last].text, _filled_length(lines[:last])
+    if (above.heading or last == len(lines) - 1) and _WORD.fullmatch(lines[last].text):
+        _relabel(lines, last, level)
+
+
+def _relabel(lines: list[Line], index: int, level: Level | None) -> None:
+    line, before = lines[index], index
+    while before and lines[before - 1] is BLANK:
+        before -= 1
     is_announced = before and lines[before - 1].kind == "solution"
-    is_placed = (above.heading or last == len(lines) - 1) and not is_announced
-    if is_placed and _WORD.fullmatch(word) and not _is_legal(word, level):
-        lines[last] = Line("text", word)
+    if line.kind == "moves" and not is_announced and not _is_legal(line.text, level):
+        lines[index] = Line("text", line.text)
 
 
 def _is_legal(moves: str, level: Level | None) -> bool:

@@ -31,7 +31,8 @@ BORDERED_BY_BOXES = r"(?:[-_ \t\d]*(?:[*B](?:[^|\n]*[*B])?[-_ \t]*)?[|\n]){3,}"
 
 # In an unknown legend, a row of one symbol starts a board, and that symbol flanks the other rows.
 _FOREIGN_TOP = r"""[ \t]*(?P<wall>[^\s;:/=*_~|.'"`>lurdLURD#-])(?: *(?P=wall)){2,}[ \t]*\n"""
-_FOREIGN_ROW = rf"[ \t]*(?P=wall){_NO_WORD}.*(?P=wall)[ \t]*\n"
+# Words between symbols make a banner, but where the wall is a letter, so are the other tiles.
+_FOREIGN_ROW = rf"[ \t]*(?P=wall)(?:(?<=[A-Za-z])|(?=\S+\n)|{_NO_WORD}).*(?P=wall)[ \t]*\n"
 _ROW_IN_A_MARGIN = rf"(?![ \t>]*(?:;|::))(?=.*#)(?i:row|line)?{_NO_WORD}.*\n"
 _COMMENT = r"Comment:\n(?:(?!Comment(?:-End)?:\n).*\n)*Comment-End:"
 _RUN = re.compile(r"\n[ \t]*([^\slurdLURD])(?: *\1){2}")
@@ -54,6 +55,11 @@ def row_in(legend: str) -> str:
     no_word = rf"(?!.*[^\W\d{tiles}{wall}]{{2}})"
     number = "" if any(map(str.isdigit, legend)) else r"(?:[ \t]*\d+[:|.)]?)?"
     return rf"{number}[{tiles}]*{wall}(?:[{tiles}{wall}]*|{no_word}.*{wall}[ \t]*)\n"
+
+
+def padding_in(legend: str) -> str:
+    """Return the pattern of a line of nothing but floor, with which arrays pad a board."""
+    return rf"(?m)^[ \t]*(?:{re.escape(legend[1])}[ \t]*){{3,}}$" if legend[1:2].strip() else ""
 
 
 def may_hide_rows(prose: str) -> bool:

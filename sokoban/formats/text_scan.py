@@ -62,6 +62,7 @@ class _Scanner:
         self._legend = legend
         self._wall = legend[:1] or "#"
         self._player = re.compile(f"[{re.escape(legend[5:] or '@+pPoO')}]")
+        self._padding = text_rows.padding_in(legend)
         self.rows = re.compile(rf"^((?:{text_rows.row_in(legend)})+)", re.MULTILINE)
 
     def sections(self, chunks: Iterable[str]) -> Iterator[Section]:
@@ -85,7 +86,7 @@ class _Scanner:
     def _runs_of_rows(self, chunks: Iterable[str]) -> Iterator[Section]:
         prose = rows = ""
         for chunk in chunks:
-            pieces = iter([*self.rows.split(_without_marks(chunk)), ""])
+            pieces = iter([*self.rows.split(self._cleaned(chunk)), ""])
             for more_prose, more_rows in zip(pieces, pieces, strict=True):
                 if rows and more_prose:
                     yield prose, rows
@@ -100,25 +101,43 @@ class _Scanner:
             prose = ""
         yield prose, ""
 
+    def _cleaned(self, chunk: str) -> str:
+        """Remove what is neither a board nor prose. Padding becomes a line that is ignored."""
+        if any(map(chunk.__contains__, SEPARATORS)):
+            chunk = re.sub(f"[{SEPARATORS}]+\n?", "\n", chunk)
+        chunk = chunk.replace(_BYTE_ORDER_MARK, "")
+        return re.sub(self._padding, "::", chunk) if self._padding else chunk
+
     def _rejoined(self, runs: Iterable[Section]) -> Iterator[Section]:
-        """Put together the boards that stray blank lines have cut into parts."""
+        """Put together the boards that blank lines, or rows of unknown tiles, cut into parts."""
         parts: list[Section] = []
-        for run in runs:
-            prose, rows = run
-            if parts:
-                is_blank_line = prose.isspace() and prose.count("\n") == 1
-                if rows and is_blank_line and self._continues(parts, rows):
-                    parts.append(run)
-                    continue
-                yield from parts if len(parts) == 1 else self._as_boards(parts)
-            parts = [run]
+        above = ""
+        for prose, rows in runs:
+            has_room = parts and len(parts[-1][1]) <= MAX_CELLS
+            if has_room and self._are_rows(prose) and self._are_parts(above, rows):
+                parts[-1] = parts[-1][0], parts[-1][1] + prose + rows
+            elif prose.isspace() and prose.count("\n") == 1 and self._continues(parts, rows):
+                parts.append((prose, rows))
+            else:
+                yield from self._as_boards(parts) if len(parts) > 1 else parts
+                parts = [(prose, rows)]
+            above = rows
         yield from parts
 
+    def _are_rows(self, prose: str) -> bool:
+        """Return whether each line has walls, and no word stands between them as in a banner."""
+        wall = self._wall
+        has_walls = wall in prose and all(line.count(wall) > 1 for line in prose.splitlines())
+        return has_walls and not re.search(r" [^\W\d_]{3,} ", prose)
+
     def _continues(self, parts: list[Section], rows: str) -> bool:
-        above = parts[-1][1]
+        above = parts[-1][1] if parts else ""
         if len(parts) == MAX_CELLS or (self._player.search(above) and self._player.search(rows)):
             return False
-        return self._is_partial(above) and self._is_partial(rows)
+        return self._are_parts(above, rows)
+
+    def _are_parts(self, above: str, below: str) -> bool:
+        return self._is_partial(below) and self._is_partial(above)
 
     def _is_partial(self, rows: str) -> bool:
         return self._wall in rows and not self._is_valid(rows)
@@ -172,12 +191,6 @@ class _Scanner:
                 yield prose[end : match.start()], match[0]
                 end = match.end()
         return prose[end:]
-
-
-def _without_marks(chunk: str) -> str:
-    if any(map(chunk.__contains__, SEPARATORS)):
-        chunk = re.sub(f"[{SEPARATORS}]+\n?", "\n", chunk)
-    return chunk.replace(_BYTE_ORDER_MARK, "")
 
 
 def _check_length(text: str) -> None:

@@ -61,20 +61,22 @@ def _do_titles_lead(
 ) -> tuple[bool, Iterator[text_scan.PlacedSection]]:
     """Tell whether `Title:` goes above each board, and return the sections still whole.
 
-    It does if one stands over the first board and the second, and none hangs from a board or ends
-    the file. Otherwise the first is the collection's, and each other is for the board above it.
+    It does if one stands over the first board, and over a later one if there are more, and none
+    hangs from a board or ends the file. Otherwise the first is the collection's, and each other is
+    for the board above it.
     """
     if title_start(opening) is None:
         return False, sections
     sections, ahead = tee(sections)
+    has_another = False
     for number, (prose, _, rows) in enumerate(islice(ahead, MAX_BOARDS_AHEAD), 1):
-        lines = lines_in(prose)
+        lines = lines_in(prose) if "title" in prose.lower() else []
         if not rows:
-            return not has_title(lines), sections
-        hangs = BLANK in lines and has_title(lines[: lines.index(BLANK)])
-        if hangs or (number == 1 and title_start(lines) is None):
+            return (has_another or number == 1) and not has_title(lines), sections
+        if BLANK in lines and has_title(lines[: lines.index(BLANK)]):
             return False, sections
-    return True, sections
+        has_another |= title_start(lines) is not None
+    return has_another, sections
 
 
 def _read_header(lines: list[Line], header: Header, titles_lead: bool) -> Details:

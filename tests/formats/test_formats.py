@@ -1,7 +1,10 @@
 """Reading and writing every format."""
 
+import bz2
+import gzip
 import itertools
 import json
+import lzma
 import pickle
 import random
 import re
@@ -200,6 +203,11 @@ def test_saved_games(load):
         ("-3*\n*@$.*\n-3*\n", 5, "boxes in the border"),
         ("-BBB\nBpb.B\n-BBB\n", 5, "boxes in the border"),
         ("#####\n#PXO#\n#####\n", 6, "unknown legend"),
+        ("XXXXXXX\nXIEBETX\nXEEEEEX\nXXXXXXX\n", 5, "unknown legend"),
+        ("%%%%%%\n%pseg%\n%%%%%%\n", 5, "unknown legend"),
+        ("######.\n#....##\n#.x.s.#\n#oo..#.\n######.\n.......\n", 7, "--legend"),
+        ("#####\n#PBT#\n#####\n", 6, "--legend"),
+        ("#######\n#@.$..#\n#######\n", 5, "if the floor is `.`, --legend"),
         (" XXXX\nX@*.X\nXXXXX\n", 5, "unknown legend"),
         ("+ + + + +\n+ * @ X +\n+ + + + +\n", 6, "unknown legend"),
         ("00000\n05420\n00000\n", 5, "unknown legend"),
@@ -429,3 +437,44 @@ def test_plain_prose_is_read_as_any_other(monkeypatch):
     monkeypatch.setattr(xsb, "_PLAIN_PROSE", re.compile("(?!)"))
     for text, entries in zip(texts, quickly, strict=True):
         assert read(text) == entries, text
+
+
+def titles_by_the_specification(text):
+    """A title is the last text above a board, if a blank line precedes it or it is the only one."""
+    titles = []
+    for above in re.split(r"(?m)(?:^#[#@$. ]+#\n)+", text)[:-1]:
+        lines = re.split(r"(?m)^[lurdLURD]+\n", above)[-1].strip().splitlines()
+        titles.append(lines[-1] if len(lines) == 1 or lines[-2:-1] == [""] else "")
+    return titles
+
+
+def test_no_line_becomes_a_title_by_the_specification(load):
+    chance = random.Random(0)
+    notes = ["", "", "ID: 7", "Free text", "Open end\n"]
+    for _ in range(200):
+        header = Header(chance.choice(["", "All"]))
+        entries = []
+        for _ in range(3):
+            level = Level(A, title=chance.choice(["", "", "One", "a: b", "Dull"]))
+            entries.append(
+                Entry(level, author=chance.choice(["", "Ann"]), notes=chance.choice(notes))
+            )
+            entries[-1].games = [Game("R", notes=chance.choice(notes))] * chance.randint(0, 1)
+        text = text_of(entries, "sok", header)
+        assert titles_by_the_specification(text) == ["One" * (e.title == "One") for e in entries], (
+            text
+        )
+        assert [kept(e, "sok") for e in load(text).entries] == [kept(e, "sok") for e in entries]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, pickle.dumps])
+@pytest.mark.parametrize("size", [1, 3000])
+def test_a_file_that_is_not_text_gets_one_refusal(tmp_path, check, compress, size):
+    text = " ".join(map(str, random.Random(0).sample(range(9999), size)))
+    (tmp_path / "data").write_bytes(
+        compress(text.split() if compress is pickle.dumps else text.encode())
+    )
+    refusal = 2, "sokoban: data: the file is not text\n"
+    assert check(A, None, "data") == refusal
+    with pytest.raises(FormatError, match=r"data: the file is not text$"):
+        sokoban.load("data")

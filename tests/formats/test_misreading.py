@@ -1,5 +1,7 @@
 """A board is the one that was meant, under its own title, or the cause is named."""
 
+import csv
+import io
 import json
 import random
 
@@ -91,6 +93,7 @@ def test_a_board_quoted_in_a_comment_stays_a_note(load):
         (f"Title: One\n\n{A}\nR\n\nID: 2\nTitle: Two\n\n{B}", "", ["One", "Two"]),
         (f"Title: One\n{A}\nTitle: Two\n\n{B}", "", ["One", "Two"]),
         (f"Title: One\n\n{A}", "", ["One"]),
+        (f"Title: One\n\n{A}\n{B}\nTitle: Three\n\n{ONE}", "", ["One", "", "Three"]),
         (f"Title: All\n\n{A}\nTitle: One\n\n{B}\nTitle: Two\n", "All", ["One", "Two"]),
         (f"Title: All\n\n{A}Title: One\n\n{B}", "All", ["One", ""]),
         (f"Title: All\n\n{A}\n{B}", "All", ["", ""]),
@@ -118,7 +121,7 @@ def test_a_board_quoted_in_a_comment_stays_a_note(load):
 )
 def test_titles_go_to_their_own_boards(load, text, collection, titles):
     levels = load(text)
-    assert list(levels) == [Level(A), Level(B)][: len(titles)]
+    assert list(levels) == [Level(A), Level(B), Level(ONE)][: len(titles)]
     assert (levels.title, [level.title for level in levels]) == (collection, titles)
 
 
@@ -306,3 +309,64 @@ def test_a_word_is_no_game_if_its_capital_is_no_push(load):
 def test_judge_mode_reads_no_further_than_the_next_case():
     lines = iter(["", "2", "3 5", *in_legend(A, "# .xXoO").split(), "3 5", "unread"])
     assert (next(judge.read_cases(lines)), next(lines)) == ((3, Level(A)), "unread")
+
+
+@pytest.mark.parametrize("legend", ["1023546", "#_OXYPS", "#.oxXsS"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("space", ["", " "])
+def test_rows_of_outside_floor_are_no_board_and_no_title(load, legend, gap, space):
+    rows = [row.center(9) for row in [""] * 3 + A.split() + [""] * 3]
+    padded = "".join(f"{space.join(in_legend(row, legend))}\n" for row in rows)
+    levels = load(f"{padded}{gap}{padded}\nThree\n{padded}", legend=legend)
+    assert [(level, level.title) for level in levels] == [(Level(A), t) for t in ("", "", "Three")]
+
+
+@pytest.mark.parametrize(
+    ("text", "game"),
+    [
+        ("Dull\nRR", Game("RR", "Dull")),
+        ("lull\nRR", Game("RR", "lull")),
+        ("Rlud\nRR", Game("RludRR")),
+        ("Solution\nDull\nRR", Game("DullRR")),
+    ],
+)
+def test_a_games_title_may_spell_moves_that_cannot_be_played(load, text, game):
+    assert load(f"######\n#    #\n#@$ .#\n######\n\n{text}\n").entries[0].games == (game,)
+
+
+def as_csv(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("above", [[], [["Level"], []]])
+@pytest.mark.parametrize("row_end", "\n|")
+def test_a_header_of_csv_names_the_fields(load, delimiter, above, row_end):
+    boards = [board.rstrip().replace("\n", row_end) for board in (A, B)]
+    rows = [["", " Grid", "Name", "solution", "Boxes"], [0, boards[0], "a, b", "R", 1], [""] * 5]
+    first, second = load(as_csv([*above, *rows, [1, boards[1]]], delimiter)).entries
+    assert (first.level, first.title, first.solutions) == (Level(A), "a, b", ("R",))
+    assert (first.fields["Boxes"], second.level, second.games) == ("1", Level(B), ())
+
+
+def test_faults_in_csv_are_named(load):
+    assert list(load(as_csv([["board"], [A], [B]]))) == [Level(A), Level(B)]
+    errors = load(as_csv([["id", "board"], [1, ""], [2, A, "more"], [3, B]])).errors
+    assert [(error.line, error.cause[:10]) for error in errors.values()] == [
+        (2, 'no "board"'),
+        (3, "3 cells, w"),
+    ]
+    for text, cause in [
+        (as_csv([["id", "state"], [1, A]]), "a column named \"board\", found 'id,state'"),
+        (as_csv([["board", "board"], [A, B]]), "two columns are named 'board'"),
+        (as_csv([["id", "board"], [1, A]]) + '2,"####', "line 6: malformed CSV"),
+    ]:
+        with pytest.raises(FormatError, match=cause):
+            load(text)
+
+
+@pytest.mark.parametrize("title", ["Board", "Level, the first", "map; 2"])
+def test_a_title_is_no_header_of_csv(load, title):
+    assert load(f'{title}\n5#|#@$.#|5#\n"Quoted", she said\n')[0].title == title

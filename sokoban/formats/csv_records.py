@@ -1,0 +1,107 @@
+"""CSV, whose header names the fields of each row as the keys of JSON do."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from sokoban.errors import FormatError
+from sokoban.formats import json_document, json_lines
+from sokoban.formats.entry import Entry, Header
+from sokoban.formats.source import lines_of
+
+MAX_ROWS_ABOVE = 20
+"""How far down the header may be, since a spreadsheet often has a title above it."""
+
+_DELIMITERS = ",;\t"
+_OWN_KEYS = {*json_document.BOARD_KEYS, *json_lines.KEYS, "name", "solution", "index", "reply"}
+_RUN = re.compile(r"([^\s.])(?: ?\1){2}|\d#")  # Every board has a stretch of wall.
+
+
+class Layout(NamedTuple):
+    """The header's line and its names, and what parts the cells."""
+
+    line: int
+    names: list[str]
+    delimiter: str
+
+
+def layout_of(head: list[str], is_key: Callable[[str], object]) -> Layout | None:
+    """Return the first row of these lines that has a wanted name, if one does."""
+    found = [
+        Layout(line, names, delimiter)
+        for delimiter in _DELIMITERS
+        for line, cells in _first_rows(head, delimiter)
+        if any(map(is_key, names := [*map(_name, cells)]))
+    ]
+    # A title, such as `Level`, has fewer cells than the header below it.
+    return min(found, key=lambda layout: (len(layout.names) == 1, layout.line), default=None)
+
+
+def holds_levels(head: list[str]) -> bool:
+    """Return whether a cell of these lines holds a whole board, so that they are no plain text."""
+    layout = layout_of(head, json_document.BOARD_KEYS.__contains__)
+    for delimiter in _DELIMITERS:
+        is_named = layout is not None and layout.delimiter == delimiter
+        for _, cells in _first_rows(head, delimiter):
+            for cell in cells:
+                top, _, rest = cell.strip().partition("\n")
+                is_whole = rest or (len(cells) > 1 and top.count("|") > 1)
+                if _RUN.search(top) and (is_whole if is_named else rest and len(cells) > 1):
+                    return True
+    return False
+
+
+def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
+    pieces = iter(pieces)
+    start = next(pieces)
+    layout = layout_of(start.split("\n"), json_document.BOARD_KEYS.__contains__)
+    if layout is None:
+        found = start.lstrip().partition("\n")[0][:60]
+        raise FormatError(f'expected a header with a column named "board", found {found!r}', line=1)
+    rows = records(lines_of(chain([start], pieces)), layout)
+    return json_lines.entries(((line, "", fields) for line, fields in rows), header, legend)
+
+
+def records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, object]]:
+    """Yield each row's line, with its fields or its `FormatError`. An empty cell is None."""
+    names = layout.names
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise FormatError(f"two columns are named {twice[0]!r}", line=layout.line)
+    for line, cells in _rows(lines, layout.delimiter, first=layout.line):
+        if any(cells[len(names) :]):
+            yield line, FormatError(f"{len(cells)} cells, where the header has {len(names)}")
+        elif line > layout.line:
+            yield line, {n: cell or None for n, cell in zip(names, cells, strict=False) if n}
+
+
+def _name(cell: str) -> str:
+    name = cell.strip()
+    return name.lower() if name.lower() in _OWN_KEYS else name
+
+
+def _first_rows(head: list[str], delimiter: str) -> list[tuple[int, list[str]]]:
+    rows: list[tuple[int, list[str]]] = []
+    with suppress(FormatError):
+        rows.extend(islice(_rows(head, delimiter, strict=False), MAX_ROWS_ABOVE))
+    return rows
+
+
+def _rows(
+    lines: Iterable[str], delimiter: str, *, first: int = 1, strict: bool = True
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield the rows that are not empty, from the line `first`, each with its own."""
+    texts = (f"{text}\n" for text in islice(lines, first - 1, None))
+    reader = csv.reader(texts, delimiter=delimiter, strict=strict)
+    line = first
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = first + reader.line_num
+    except csv.Error as error:
+        raise FormatError(f"malformed CSV: {error}", line=line) from None
