@@ -20,13 +20,19 @@ def replay(
     return play(level, parse(moves, notation).upper(), lenient=lenient)
 
 
-def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
-    """Do what `replay` does, with bare LURD letters of which only the capitals may push."""
+def play(
+    level: Level, moves: str, *, lenient: bool, until_solved: bool = False
+) -> tuple[Level, str]:
+    """Do what `replay` does, with bare LURD letters of which only the capitals may push.
+
+    With `until_solved`, the game ends as soon as every box is on a target.
+    """
+    loose = level.tiles.count("$") if until_solved else 0
     step_of = steps(level.width)
     board, player = list(level.tiles), find_player(level.tiles)
     board[player] = _GROUND_OF[board[player]]
     made: list[str] = []
-    for move in moves:
+    for move in moves if loose or not until_solved else "":
         # A valid level is walled in, so no step leaves the board.
         ahead = player + step_of[move]
         tile = board[ahead]
@@ -37,6 +43,8 @@ def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
             board[ahead], board[beyond] = _GROUND_OF[tile], WITH_BOX[board[beyond]]
             player = ahead
             made.append(move)
+            if until_solved and not (loose := loose + (board[beyond] == "$") - (tile == "$")):
+                break
         elif not lenient:
             cause = _obstacle(board, ahead, step_of[move])
             raise IllegalMoveError(len(made) + 1, DIRECTIONS[move.lower()], cause)

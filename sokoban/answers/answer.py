@@ -8,24 +8,32 @@ from typing import NamedTuple
 from sokoban.errors import FormatError, IllegalMoveError, SokobanError, counted
 from sokoban.formats.entry import Entry, Game
 from sokoban.level import Level
-from sokoban.moves import Measure, Notation, cost
-from sokoban.replay import replay
+from sokoban.moves import Measure, Notation, cost, parse
+from sokoban.replay import play
 
 
 class NoAnswerError(SokobanError):
     """An answer that is missing, or that has no move where the level needs some."""
 
 
-class UnfinishedError(SokobanError):
-    """An answer whose `moves`, in LURD, are legal but leave some boxes off target."""
+class WrongAnswerError(SokobanError):
+    """Moves that do not end in a win.
 
-    def __init__(self, moves: str, loose: int) -> None:
-        super().__init__(f"ends with {counted(loose, 'box')} off target")
+    Attributes:
+        moves: Those that are legal, in LURD.
+        is_illegal: Whether another follows them.
+        had_won: Whether the game was won on the way. Then `moves` end there.
+    """
+
+    def __init__(self, cause: object, moves: str, had_won: bool) -> None:
+        super().__init__(f"{cause}, though move {len(moves)} had solved it" if had_won else cause)
         self.moves = moves
+        self.is_illegal = isinstance(cause, IllegalMoveError)
+        self.had_won = had_won
 
 
 class Answer(NamedTuple):
-    """What was offered for a level: no game, one, or the several that a .sok may save.
+    """What was offered for a level: no game, one, or the several that a .sok or a log may hold.
 
     If `is_reply`, a game is free text with the moves somewhere in it. `saved` has every game that
     a file of answers keeps with the level's board, snapshots and reverse games included.
@@ -42,8 +50,8 @@ class Answer(NamedTuple):
     def outcome(self, lenient: bool = False, objective: Measure = "moves") -> str | SokobanError:
         """Return the best game that solves the level, in LURD with capitals for pushes.
 
-        If none does, return the first game's fault: a `FormatError`, `IllegalMoveError`,
-        `NoAnswerError` or `UnfinishedError`. An invalid level gives its own error.
+        If none does, return the first game's fault: a `FormatError`, `NoAnswerError` or
+        `WrongAnswerError`. An invalid level gives its own error.
         """
         level = self.entry.level
         if level is None or not self.games:
@@ -61,20 +69,35 @@ class Answer(NamedTuple):
         raise outcome
 
     def _outcome(self, level: Level, game: str, lenient: bool) -> str | SokobanError:
-        notation = self.notation
         if self.is_reply:
             from sokoban.answers.replies import moves_in  # Its patterns are slow to compile.
 
-            game, notation = moves_in(game, notation), "lurd"
-            if not game and not level.is_solved():
+            moves = moves_in(game, self.notation)
+            if not moves and not level.is_solved():
                 return NoAnswerError(f"no answer in words, arrows or {self.notation.upper()}")
-        try:
-            final, moves = replay(level, game, notation=notation, lenient=lenient)
-        except (FormatError, IllegalMoveError) as fault:
-            return fault.with_traceback(None)
-        if loose := final.tiles.count("$"):
-            return UnfinishedError(moves, loose) if game.strip() else NoAnswerError("no answer")
-        return moves
+        else:
+            try:
+                moves = parse(game, self.notation)
+            except FormatError as fault:
+                return fault.with_traceback(None)
+        return _played(level, moves.upper(), lenient)
+
+
+def _played(level: Level, moves: str, lenient: bool) -> str | SokobanError:
+    """A lenient game ends at its win. In a strict one, the last position decides."""
+    cause: object
+    try:
+        final, made = play(level, moves, lenient=lenient, until_solved=lenient)
+    except IllegalMoveError as error:
+        cause, made = error.with_traceback(None), moves[: error.number - 1]
+    else:
+        if final.is_solved():
+            return made
+        if not moves:
+            return NoAnswerError("no answer")
+        cause = f"ends with {counted(final.tiles.count('$'), 'box')} off target"
+    final, made = play(level, made.upper(), lenient=False, until_solved=not level.is_solved())
+    return WrongAnswerError(cause, made, final.is_solved() and not level.is_solved())
 
 
 def saved_answer(entry: Entry) -> Answer:

@@ -7,12 +7,12 @@ the first bare answer is evidence, and there no single line is: it may be junk i
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 
 from sokoban.answers import records
 from sokoban.errors import FormatError
-from sokoban.formats import json_lines, xsb
+from sokoban.formats import xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.formats.text_lines import COMMENT_START
@@ -20,24 +20,22 @@ from sokoban.formats.text_lines import COMMENT_START
 _BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_ANSWER}")
 
 
-def format_of(head: list[str], legend: str) -> str:
-    """Return the format that a file's first lines show."""
+def format_of(head: list[str], keys: Collection[str], legend: str) -> str:
+    """Return the format that a file's first lines show. `keys` are its first record's."""
     lines = [line.strip() for line in head]
     answers = (place for place, line in enumerate(lines) if _BARE_ANSWER.fullmatch(line))
     if (first := next(answers, None)) is not None:
         return "sok" if _opens_sok(head[: next(answers, None)], first, legend) else "lines"
     if records.is_report(lines):
         return "report"
-    keys = records.first_keys(lines)
-    if keys & {"reply", "index", "board"}:
-        return "replies" if "reply" in keys else "json"
+    if keys:
+        return "replies" if records.is_log(keys) else "json"
     is_sok = COMMENT_START in lines[:5] or _first_board(head, legend) is not None
     return "sok" if is_sok else "lines"
 
 
-def legend_of(head: list[str], levels_legend: str) -> str:
+def legend_of(head: list[str], levels_legend: str, read: Callable[..., Iterator[Entry]]) -> str:
     """The boards may be in the levels' legend, or in XSB as `solve` writes them."""
-    read = json_lines.read if records.first_keys(head) else xsb.read
     is_shared = levels_legend and _first_board(head, levels_legend, read) is not None
     return levels_legend if is_shared else ""
 

@@ -9,6 +9,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 
 from sokoban.answers.answer import Answer, solutions_among, starts_solved
 from sokoban.answers.records import Record
@@ -68,32 +69,56 @@ def _extra_line(number: int, text: str, levels: int) -> FormatError:
     return FormatError(cause, line=number)
 
 
-def pair_by_index(
-    entries: Iterable[Entry], records: Iterable[Record], levels_file: str, is_selection: bool
+def pair_by_record(
+    entries: Iterable[Entry], records: Iterator[Record], levels_file: str, is_selection: bool
 ) -> Iterator[Answer]:
-    games = _games_for(levels_file, records)
+    """Records go by their numbers or, if they have none, by their order."""
+    head = list(islice(records, 1))
+    records = chain(head, records)
+    if head and head[0].number is None:
+        for entry in entries:
+            record = next(records, None)
+            yield Answer(entry, record.games if record else ())
+        if extra := next(records, None):
+            cause = 'more records than levels: give each an "index", the number of its level'
+            raise FormatError(cause, line=extra.line)
+        return
+    by_number = _records_for(levels_file, records)
     last = 0
     for entry in entries:
-        last = entry.index
-        yield Answer(entry, games.pop(last, []))
-    if games and not is_selection:
-        raise InputError(f"answers level {min(games)}, but the last is {last}")
+        own = by_number.pop(last := entry.index, [])
+        for record in own:
+            _check_board(record, entry)
+        yield Answer(entry, [game for record in own for game in record.games])
+    if by_number and not is_selection:
+        raise InputError(f"answers level {min(by_number)}, but the last is {last}")
 
 
-def _games_for(levels_file: str, records: Iterable[Record]) -> dict[int, list[str]]:
-    """Return the games of this file by level number. One run may have solved several files."""
-    by_file: dict[str, dict[int, list[str]]] = defaultdict(dict)
-    for file, number, games in records:
-        by_file[file].setdefault(number, []).extend(games)
-    ours, *aliases = (by_file[name] for name in _names_of(levels_file, by_file))
-    for alias in aliases:
-        for number, more in alias.items():
-            ours.setdefault(number, []).extend(more)
-    return ours
+def _check_board(record: Record, entry: Entry) -> None:
+    """A board's copy in the judge's format has another checksum, but the same solutions."""
+    is_changed = (
+        record.checksum and record.games and entry.level and record.checksum != entry.checksum
+    )
+    if is_changed and not isinstance(Answer(entry, record.games).outcome(), str):
+        raise InputError(
+            f"this result is for another board than level {entry.index}", line=record.line
+        )
+
+
+def _records_for(levels_file: str, records: Iterable[Record]) -> dict[int, list[Record]]:
+    """Return the records of this file by level number. One run may have solved several files."""
+    by_file: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        by_file[record.file].append(record)
+    by_number: dict[int, list[Record]] = {}
+    for name in _names_of(levels_file, by_file):
+        for record in by_file[name]:
+            by_number.setdefault(record.number or 0, []).append(record)
+    return by_number
 
 
 def _names_of(levels_file: str, names: Collection[str]) -> Collection[str]:
-    if len(names) == 1:
+    if len(names) <= 1:
         return names
     with suppress(ValueError):  # a name that no file could have
         for key in os.path.realpath, os.path.basename:

@@ -9,9 +9,9 @@ from itertools import chain, islice, tee
 
 from sokoban.answers import guess, records
 from sokoban.answers.answer import Answer
-from sokoban.answers.pairing import pair_by_board, pair_by_index, pair_by_line
+from sokoban.answers.pairing import pair_by_board, pair_by_line, pair_by_record
 from sokoban.errors import FormatError, InputError
-from sokoban.formats import json_document, json_lines, source, xsb
+from sokoban.formats import csv_records, json_document, json_lines, source, xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.moves import Notation
@@ -32,40 +32,60 @@ def read_answers(
     entries: Iterable[Entry],
     *,
     levels_file: str,
-    notation: Notation,
+    notation: Notation | None = None,
     format: str | None = None,
+    reply_field: str | None = None,
     encoding: str = source.DEFAULT_ENCODING,
     legend: str = "",
     is_selection: bool = False,
 ) -> Iterator[Answer]:
     """Yield the answer to each of `entries`. One that the file leaves out has no games.
 
-    Lines and replies are in `notation`, and the other formats in LURD. Unless the entries are a
-    selection, an answer that fits none of them is an error.
+    Without a `notation`, lines and replies are in each entry's own, and the other formats in LURD.
+    Unless the entries are a selection, an answer that fits none of them is an error. It may come
+    last, and then the answers before it do not count.
     """
     hint = ""
     try:
         with closing(source.blocks_of(file)) as blocks:
             head, text = _peek(source.decoded(blocks, encoding))
-            legend = guess.legend_of(head, legend)
+            keys, layout = records.opening(head, reply_field)
             if format is None:
-                format = guess.format_of(head, legend)
+                format = guess.format_of(head, keys, guess.legend_of(head, legend, xsb.read))
                 hint = f" (read as {format}: see --answers-format)"
-            keys = records.first_keys(head)
-            if found := _records(source.lines_of(text), format, keys):
-                answers = pair_by_index(entries, found, levels_file, is_selection)
-            elif format == "json":
-                boards = json_lines.read(text, Header(), legend)
-                answers = pair_by_board(entries, boards, is_selection)
-            elif format == "sok":
-                boards = xsb.read(text, Header(), legend)
-                boards = _with_games(boards, head) if hint else boards
-                answers = pair_by_board(entries, boards, is_selection)
+            entries = iter(entries)
+            first = list(islice(entries, 2))
+            entries, is_one_level = chain(first, entries), len(first) == 1
+            lines: Iterable[str] = source.lines_of(text)
+            objects = records.objects_in(lines, layout)
+            # One level's reply may itself be JSON.
+            is_log = reply_field or (records.is_log(keys) if is_one_level else keys)
+            found = None
+            if format == "report":
+                found = records.read_report(lines)
+            elif format == "replies" and is_log:
+                found = records.read_replies(objects, reply_field or "reply", is_one_level)
+            elif format == "json" and keys and not _go_by_board(keys):
+                found = records.read_solutions(objects)
+
+            if found:
+                answers = pair_by_record(entries, found, levels_file, is_selection)
+            elif format in ("json", "sok"):
+                read = (
+                    xsb.read if format == "sok" else csv_records.read if layout else json_lines.read
+                )
+                boards = read(text, Header(), guess.legend_of(head, legend, read))
+                answers = pair_by_board(entries, _with_games(boards, head), is_selection)
+            elif format == "replies":
+                answers = pair_by_line(entries, _replies(lines, is_one_level), notation)
             else:
-                answers = _in_order(entries, text, format, keys, notation)
-            if format == "replies":
-                answers = (answer._replace(notation=notation, is_reply=True) for answer in answers)
-            yield from answers
+                lines = _unwrapped(list(lines)) if is_one_level else lines
+                answers = map(_without_dash, pair_by_line(entries, lines, notation))
+            for answer in answers:
+                if format == "replies":
+                    yield answer._replace(notation=notation or answer.entry.notation, is_reply=True)
+                else:
+                    yield answer._replace(notation=notation) if notation else answer
     except InputError as error:
         if not error.file:  # Or else the levels were at fault.
             error.file, error.cause = source.display_name(file), error.cause + hint
@@ -75,57 +95,35 @@ def read_answers(
 def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
     """Return the first lines, and the text still whole."""
     text, copy = tee(text)
-    return list(islice(source.lines_of(_opening(copy)), _HEAD_LINES)), text
+    return list(islice(source.lines_of(copy), _HEAD_LINES)), text
 
 
-def _opening(text: Iterable[str]) -> Iterator[str]:
-    """Stop short of the fault of an endless line, so that the answers above it are still read."""
-    length = 0
-    for piece in text:
-        length += len(piece)
-        if length > source.MAX_LINE_LENGTH:
-            return
-        yield piece
-
-
-def _records(lines: Iterator[str], format: str, keys: set[str]) -> Iterator[records.Record] | None:
-    """Return the answers if they name their levels' numbers. `keys` are the first object's."""
-    if format == "report":
-        return records.read_report(lines)
-    if format == "replies" and keys >= {"index", "reply"}:
-        return records.read_json(lines, "reply")
-    is_boardless = "solution" in keys and keys.isdisjoint(json_document.BOARD_KEYS)
-    if format == "json" and ("index" in keys or is_boardless):
-        return records.read_json(lines, "solution")
-    return None
+def _go_by_board(keys: records.Fields) -> bool:
+    return "index" not in keys and not keys.keys().isdisjoint(json_document.BOARD_KEYS)
 
 
 def _with_games(boards: Iterable[Entry], head: list[str]) -> Iterator[Entry]:
-    """Refuse boards whose only moves stand where a .sok has none, as in a solver's report."""
-    has_games = False
+    """Refuse boards whose only moves stand where none are saved: in another field, or in prose."""
+    has_games, board = False, None
     for board in boards:
         has_games |= bool(board.games)
         yield board
-    if not has_games:
+    if board and not has_games:
         from sokoban.answers.replies import moves_in
 
+        if board.fields and "solution" not in board.fields:
+            raise FormatError(json_lines.lacking("solution", board.fields))
         if moves_in("\n".join(head)):
             raise FormatError("has moves, but none is saved as a board's solution")
 
 
-def _in_order(
-    entries: Iterable[Entry], text: Iterable[str], format: str, keys: set[str], notation: Notation
-) -> Iterator[Answer]:
-    entries = iter(entries)
-    first = list(islice(entries, 2))
-    lines: Iterable[str] = source.lines_of(text)
-    if format == "replies" and "reply" in keys:
-        lines = records.read_replies(lines)
-    elif len(first) == 1:
-        lines = ["\n".join(lines)] if format == "replies" else _unwrapped(list(lines))
-    for answer in pair_by_line(chain(first, entries), lines, notation):
-        is_missing = format == "lines" and answer.games and answer.games[0].strip() == NO_ANSWER
-        yield answer._replace(games=[]) if is_missing else answer
+def _replies(lines: Iterable[str], is_one_level: bool) -> Iterable[str]:
+    return ["\n".join(lines)] if is_one_level else (line.replace("\\n", "\n") for line in lines)
+
+
+def _without_dash(answer: Answer) -> Answer:
+    is_missing = answer.games and answer.games[0].strip() == NO_ANSWER
+    return answer._replace(games=[]) if is_missing else answer
 
 
 def _unwrapped(lines: list[str]) -> list[str]:

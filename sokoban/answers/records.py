@@ -1,14 +1,17 @@
-"""Answers that come as a record a level: the lines of `sokoban solve`, or JSON objects."""
+"""Answers that come as records: the lines of `sokoban solve`, JSON objects or rows of CSV."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from sokoban.errors import FormatError
-from sokoban.formats import json_values
+from sokoban.formats import csv_records, json_values
+from sokoban.formats.json_lines import lacking
 
 _REPORT_LINE = re.compile(
     r"(?:(?P<file>.{0,4096}?), )??level (?P<index>\d{1,18})(?: \(.*\))?: "
@@ -16,77 +19,150 @@ _REPORT_LINE = re.compile(
 )
 _REMARK = re.compile(r"Solved\s[\d,]+\sof\s|sokoban: ")  # the summary, or a message
 _INDEX = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
+_LOG_KEY = re.compile(
+    r"\w*(?:reply|replies|response|resp|completion|generation|output|choice|message|result"
+    r"|prompt|question)s?(?:_\w*)?",
+    re.IGNORECASE,
+)
+_MAX_LISTS = 4  # one inside another, in a reply's field
 
-Record = tuple[str, int, tuple[str, ...]]
-"""A level's file, its number and its games."""
+Fields = dict[str, Any]
+Objects = Iterator[tuple[int, Fields]]
+
+
+class Record(NamedTuple):
+    """The games for a level. It may say which, by `number`, `file` and the board's `checksum`."""
+
+    line: int
+    games: Sequence[str]
+    number: int | None
+    file: str = ""
+    checksum: object = None
 
 
 def is_report(lines: Iterable[str]) -> bool:
     """Return whether these lines start as `solve`'s for a person do."""
-    _, first = next(_numbered(lines), (0, ""))
-    return bool(_report_line(first))
+    return bool(_report_line(next(filter(None, _unwrapped(lines)), "")))
 
 
 def read_report(lines: Iterable[str]) -> Iterator[Record]:
-    for line, text in _numbered(lines):
-        found = _report_line(text)
-        if found is None:
+    for line, text in enumerate(_unwrapped(lines), 1):
+        if not text:
+            continue
+        if (found := _report_line(text)) is None:
             cause = f"expected a line of `sokoban solve`, found {text[:40]!r}"
             raise FormatError(cause, line=line)
         games = (found["moves"] or "",) if found["outcome"].startswith("solved") else ()
         if games == ("",) and not found["outcome"].startswith("solved with 0 "):
             raise FormatError("no solution here: check the file that --output named", line=line)
-        yield found["file"] or "", int(found["index"]), games
+        yield Record(line, games, int(found["index"]), found["file"] or "")
 
 
 def _report_line(text: str) -> re.Match[str] | None:
     return _REPORT_LINE.fullmatch(text.replace("\N{NO-BREAK SPACE}", " "))
 
 
-def first_keys(lines: Iterable[str]) -> set[str]:
-    """Return the keys of the JSON object that these lines start with, if they do."""
-    opening = "".join([text for _, text in _numbered(lines)]).removeprefix("[").lstrip()
-    with suppress(ValueError, RecursionError):
-        if opening.startswith("{"):
-            return {*json.JSONDecoder().raw_decode(opening)[0]}
-    return set()
+def is_log(keys: Iterable[str]) -> bool:
+    """Return whether a record has a prompt or a reply, so that its other fields are no answers."""
+    return any(map(_LOG_KEY.fullmatch, keys))
 
 
-def read_json(lines: Iterable[str], key: str) -> Iterator[Record]:
-    """Yield records with a level's number, whose game is under `key`."""
-    for line, fields in _objects(lines):
-        index = _INDEX.fullmatch(str(fields.get("index")))
-        if index is None:
-            raise FormatError('expected a JSON object a line, with an "index" from 1', line=line)
-        game = _game(fields, key, line)
-        yield str(fields.get("file", "")), int(index[1]), () if game is None else (game,)
+def opening(head: list[str], reply_field: str | None) -> tuple[Fields, csv_records.Layout | None]:
+    """Return the keys of the record that these lines start with, and its layout if it is CSV."""
+    text = "".join(_unwrapped(head)).removeprefix("[").lstrip()
+    if text.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return json.JSONDecoder().raw_decode(text)[0], None
+        return dict.fromkeys(re.findall(r'[{,]\s*"(\w+)"\s*:', text)), None  # It is long, or torn.
+    wanted = reply_field or "solution"
+    layout = csv_records.layout_of(head, lambda name: name == wanted or is_log([name]))
+    # A sentence, or a heading, may have such a word too.
+    if layout and (reply_field or (layout.names[1:] and " " not in "".join(layout.names))):
+        return dict.fromkeys(layout.names), layout
+    return {}, None
 
 
-def read_replies(lines: Iterable[str]) -> Iterator[str]:
-    """Yield the replies of records that have no level's number."""
-    return (_game(fields, "reply", line) or "" for line, fields in _objects(lines))
-
-
-def _game(fields: dict[str, object], key: str, line: int) -> str | None:
-    game = fields.get(key, False)
-    if game is None or isinstance(game, str):
-        return game
-    raise FormatError(f'expected a JSON object a line, whose "{key}" is text or null', line=line)
-
-
-def _objects(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, object]]]:
-    """Yield the objects of JSON Lines, or of a document. Any other value counts as an empty one."""
-    for line, value in json_values.values_in(_records_only(lines)):
+def objects_in(lines: Iterable[str], layout: csv_records.Layout | None) -> Objects:
+    """Yield the rows of CSV, or the objects of JSON Lines or of an array, with their lines."""
+    values = (
+        csv_records.records(lines, layout) if layout else json_values.values_in(_unwrapped(lines))
+    )
+    for line, value in values:
         if isinstance(value, FormatError):
             raise FormatError(value.cause, line=line)
         for item in value if isinstance(value, list) else [value]:
-            yield line, item if isinstance(item, dict) else {}
+            if not isinstance(item, dict):
+                raise FormatError("expected a JSON object a line, or an array of them", line=line)
+            yield line, item
 
 
-def _records_only(lines: Iterable[str]) -> Iterator[str]:
-    return ("" if _REMARK.match(text) else text for text in map(str.strip, lines))
+def read_solutions(objects: Objects) -> Iterator[Record]:
+    for line, fields in objects:
+        if not isinstance(game := fields.get("solution", False), str | None):
+            cause = '"solution" is neither text nor null' if "solution" in fields else ""
+            raise FormatError(cause or lacking("solution", fields), line=line)
+        record = _record(line, fields, () if game is None else (game,), is_numbered=True)
+        yield record._replace(checksum=fields.get("checksum"))
 
 
-def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    texts = json_values.unwrapped(_records_only(lines))
-    return ((line, text) for line, text in enumerate(texts, 1) if text)
+def read_replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[Record]:
+    """Yield each record's replies, and nothing else of it. A failed request may have left none."""
+    head = list(islice(objects, 2))
+    path = [field] if head and field in head[0][1] else field.split(".")
+    if len(head) == 1:
+        ((line, document),) = head
+        results, path = _results(document, path, is_one_level)
+        head = [(line, fields) for fields in results]
+    has_field = False
+    for line, fields in chain(head, objects):
+        replies = _at(fields, path, line)
+        has_field |= bool(replies)
+        games = [reply or "" for reply in replies] or [""]
+        yield _record(line, fields, games, is_numbered="index" in head[0][1])
+    if head and not has_field:
+        raise FormatError(
+            f"{lacking(field, head[0][1])}: --reply-field names the reply's", line=head[0][0]
+        )
+
+
+def _results(
+    document: Fields, path: list[str], is_one_level: bool
+) -> tuple[list[Fields], list[str]]:
+    """Return the records that a log of one object lists, and the path within each."""
+    for key, value in document.items():
+        if value and isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            if path[0] not in document and any(path[0] in item for item in value):
+                return value, path
+            if key == path[0] and path[1:] and not (is_one_level or "index" in document):
+                return value, path[1:]
+    return [document], path
+
+
+def _at(value: object, path: list[str], line: int, depth: int = 0) -> list[str | None]:
+    """Return the texts at the end of a path of keys, through every item of a list on the way."""
+    if isinstance(value, list) and depth < _MAX_LISTS:
+        return [text for item in value for text in _at(item, path, line, depth + 1)]
+    if isinstance(value, dict) and value.get("role") in ("system", "developer", "user", "tool"):
+        return []  # In a chat, only the model's own messages are replies.
+    if value is None or (isinstance(value, str) and not path):
+        return [value]
+    if not path:
+        inner = f": it has {', '.join(islice(value, 10))}" if isinstance(value, dict) else ""
+        raise FormatError(f"the field of the reply is not text{inner}", line=line)
+    has_key = isinstance(value, dict) and path[0] in value
+    return _at(value[path[0]], path[1:], line) if has_key else []  # type: ignore[index]
+
+
+def _record(line: int, fields: Fields, games: Sequence[str], *, is_numbered: bool) -> Record:
+    if not (is_numbered or "index" in fields):
+        return Record(line, games, None)
+    if not (is_numbered and (index := _INDEX.fullmatch(str(fields.get("index")).strip()))):
+        raise FormatError(
+            'expected an "index" in every record: the level\'s number, from 1', line=line
+        )
+    return Record(line, games, int(index[1]), str(fields.get("file") or ""))
+
+
+def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
+    """Blank out what stands round the records."""
+    return json_values.unwrapped("" if _REMARK.match(ln) else ln for ln in map(str.strip, lines))

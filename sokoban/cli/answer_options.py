@@ -4,32 +4,39 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 
 from sokoban.answers.answer import Answer, saved_answer
 from sokoban.answers.reader import FORMATS, read_answers
 from sokoban.cli import options
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry, Header
+from sokoban.formats.json_lines import lacking
 from sokoban.moves import Notation
 
 ANSWERS_HELP = (
     "one line a level (- for none), a model's replies or what `sokoban solve` wrote "
     "(default: the solutions saved in LEVELS)"
 )
-_READ_AHEAD = 2000
 
 
 def add_answer_options(parser: argparse.ArgumentParser) -> None:
-    """Add `--answers-format`, `--notation`, `--lenient`, `--levels` and the input's options."""
-    parser.add_argument(
+    """Add those on answers, `--levels` and the input's options."""
+    group = parser.add_argument_group("answers")
+    group.add_argument(
         "--answers-format",
         choices=FORMATS,
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)}; replies are free text (default: lines, unless it cannot be)",
     )
-    options.add_notation(parser, "the answers")
-    parser.add_argument("--lenient", action="store_true", help="ignore blocked moves, as games do")
+    group.add_argument(
+        "--reply-field",
+        metavar="NAME",
+        help="the field of a JSON or CSV log with the reply, such as choices.message.content",
+    )
+    options.add_notation(group, "the answers")
+    group.add_argument(
+        "--lenient", action="store_true", help="ignore blocked moves and end at a win, as games do"
+    )
     options.add_levels(parser)
     options.add_input_options(parser)
 
@@ -37,51 +44,46 @@ def add_answer_options(parser: argparse.ArgumentParser) -> None:
 def open_answers(
     levels_file: str, answers_file: str | None, arguments: argparse.Namespace
 ) -> tuple[Header, Iterator[Answer]]:
-    """Return the levels' header, and lazily an answer for each selected level."""
+    """Return the levels' header, and lazily an answer for each selected level.
+
+    No answer counts until the last has come, since an error may show that they do not fit.
+    """
     options.check_one_stdin([levels_file, answers_file])
-    if answers_file is None and arguments.answers_format:
-        raise InputError("--answers-format needs a file of ANSWERS, or - for standard input")
+    if answers_file is None and (arguments.answers_format or arguments.reply_field):
+        option = "--reply-field" if arguments.reply_field else "--answers-format"
+        raise InputError(f"{option} needs a file of ANSWERS, or - for standard input")
     levels = options.open_levels(levels_file, arguments)
     entries = arguments.levels.pick(levels)
     if answers_file is None:
-        answers = _in_notation(_saved_answers(entries, levels.name), arguments.notation)
-    else:
-        notation = options.notation_of(arguments, levels)
-        answers = answers_in(answers_file, entries, levels_file, notation, arguments)
-    # Files of a usual size that do not fit each other are refused before any level is blamed.
-    return levels.header, chain(list(islice(answers, _READ_AHEAD)), answers)
+        return levels.header, _saved_answers(entries, levels.name, arguments.notation or "lurd")
+    return levels.header, answers_in(answers_file, entries, levels_file, arguments)
 
 
 def answers_in(
-    file: str,
-    entries: Iterable[Entry],
-    levels_file: str,
-    notation: Notation,
-    arguments: argparse.Namespace,
+    file: str, entries: Iterable[Entry], levels_file: str, arguments: argparse.Namespace
 ) -> Iterator[Answer]:
     """Return this file's answer to each of the entries. It is opened only for the first."""
-    answers = read_answers(
+    if arguments.reply_field and arguments.answers_format not in (None, "replies"):
+        raise InputError("--reply-field is for replies: leave out --answers-format")
+    return read_answers(
         file,
         entries,
         levels_file=levels_file,
-        notation=notation,
-        format=arguments.answers_format,
+        notation=arguments.notation,
+        format="replies" if arguments.reply_field else arguments.answers_format,
+        reply_field=arguments.reply_field,
         encoding=arguments.encoding,
         legend=arguments.legend or "",
         is_selection=arguments.levels is not options.EVERY_LEVEL,
     )
-    return _in_notation(answers, arguments.notation)
 
 
-def _in_notation(answers: Iterator[Answer], notation: Notation | None) -> Iterator[Answer]:
-    return (answer._replace(notation=notation) for answer in answers) if notation else answers
-
-
-def _saved_answers(entries: Iterable[Entry], file: str) -> Iterator[Answer]:
-    has_games = has_levels = False
+def _saved_answers(entries: Iterable[Entry], file: str, notation: Notation) -> Iterator[Answer]:
+    has_games, last = False, None
     for answer in map(saved_answer, entries):
         has_games |= bool(answer.games)
-        has_levels |= bool(answer.entry.level)
-        yield answer
-    if has_levels and not has_games:  # Or else the invalid boards are the news.
-        raise InputError("has no saved solutions: name a file of answers too", file=file)
+        last = answer.entry if answer.entry.level else last
+        yield answer._replace(notation=notation)
+    if last and not has_games:  # With no valid level, the invalid boards are the news.
+        keys = f" ({lacking('solution', last.fields)})" if last.fields.keys() - {"solution"} else ""
+        raise InputError(f"has no saved solutions{keys}: name a file of answers too", file=file)

@@ -4,45 +4,43 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
+from collections.abc import Iterable
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
 
-from sokoban.answers.answer import UnfinishedError
+from sokoban.answers.answer import Answer
 from sokoban.cli import checkers, exit_status, options
-from sokoban.cli.answer_options import ANSWERS_HELP, add_answer_options, open_answers
-from sokoban.cli.verdicts import TOTALS, Verdict
-from sokoban.cli.wording import length, say
+from sokoban.cli.answer_options import ANSWERS_HELP, add_answer_options, answers_in, open_answers
+from sokoban.cli.messages import complain
+from sokoban.cli.verdicts import COUNTS, verdicts_on
+from sokoban.cli.wording import MOST_DIAGNOSED, fault_of, length, shown
+from sokoban.errors import InputError
+from sokoban.formats.source import display_name
 
 _USAGE = """\
 %(prog)s [options] LEVELS [ANSWERS ...]
        %(prog)s --kattis INPUT ANSWER FEEDBACK_DIR < OUTPUT
        %(prog)s --testlib INPUT OUTPUT ANSWER [REPORT [-appes]]
-       %(prog)s --judge-limits [--kattis] [FILE ...]"""
+       %(prog)s --judge-limits [FILE ...]
+       %(prog)s --judge-limits --kattis [ARG ...] < INPUT"""
 
-_MOST_DIAGNOSED = 10  # Each takes searches, and a file may have a million wrong answers.
+_IN_MEMORY = 1 << 18
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = _USAGE
-    parser.allow_abbrev = False
     options.add_files(parser, f"ANSWERS is {ANSWERS_HELP}")
     add_answer_options(parser)
-    parser.add_argument(
-        "-v",
-        "--verbose",
-        action="store_true",
-        help="list right answers too, and diagnose every game",
-    )
-    parser.add_argument(
-        "--table", action="store_true", help="a row for each file of ANSWERS (default: if several)"
-    )
-    modes = parser.add_mutually_exclusive_group()
-    modes.add_argument(
-        "--json", action="store_true", help="write one JSON object a level, or a row"
-    )
-    modes.add_argument("--kattis", action="store_true", help="be a Kattis validator")
-    modes.add_argument("--testlib", action="store_true", help="be a testlib checker")
-    parser.add_argument(
-        "--judge-limits", action="store_true", help="test FILE against the judge's guarantees"
-    )
+    add = parser.add_argument
+    add("-v", "--verbose", action="store_true", help="list and diagnose every answer and solution")
+    add("--table", action="store_true", help="a row a file of ANSWERS (the default for several)")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--json", action="store_true", help="write an object a level, or a row of the --table")
+    mode("--csv", action="store_true", help="write the table as CSV")
+    mode("--kattis", action="store_true", help="be a Kattis validator")
+    mode("--testlib", action="store_true", help="be a testlib checker")
+    add("--judge-limits", action="store_true", help="test FILE against the judge's guarantees")
     options.add_limits(parser.add_argument_group("solving, with --judge-limits"))
     parser.set_defaults(refuse=parser.error)
     checkers.follow_testlib(parser)
@@ -50,8 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.judge_limits:
-        if arguments.json or arguments.testlib:
-            arguments.refuse("--judge-limits goes with neither --json nor --testlib")
+        if arguments.json or arguments.csv or arguments.testlib:
+            arguments.refuse("--judge-limits goes with none of --json, --csv and --testlib")
         from sokoban.cli import judge_limits
 
         return judge_limits.run(arguments)
@@ -60,28 +58,52 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.testlib:
         return checkers.run_testlib(arguments)
     levels_file, *answer_files = arguments.files
-    if arguments.table or len(answer_files) > 1:
+    options.check_one_stdin(arguments.files)
+    if arguments.table or arguments.csv or (len(answer_files) > 1 and not arguments.json):
         from sokoban.cli import grades
 
         return grades.run(levels_file, answer_files, arguments)
-    return _check(levels_file, answer_files[0] if answer_files else None, arguments)
+    if len(answer_files) < 2:
+        _, answers = open_answers(levels_file, next(iter(answer_files), None), arguments)
+        return _check(answers, arguments.files[-1], arguments)
+    entries = list(arguments.levels.pick(options.open_levels(levels_file, arguments)))
+    status = exit_status.SUCCESS
+    for file in answer_files:
+        answers = answers_in(file, entries, levels_file, arguments)
+        try:
+            status = max(status, _check(answers, file, arguments))
+        except (InputError, OSError) as error:
+            if isinstance(error, OSError) and error.filename != file:
+                raise
+            complain(fault_of(file, error))
+            status = exit_status.BAD_INPUT
+    return status
 
 
-def _check(levels_file: str, answers_file: str | None, arguments: argparse.Namespace) -> int:
-    """Print each fault and a summary, or else an object for each level."""
-    _, answers = open_answers(levels_file, answers_file, arguments)
-    totals = dict.fromkeys(TOTALS, 0)
-    status, unfinished = exit_status.SUCCESS, 0
-    for answer in answers:
-        verdict = Verdict(answer, arguments.lenient)
-        verdict.add_to(totals)
-        status = max(status, verdict.status)
-        if arguments.json:
-            print(json.dumps(verdict.fields(diagnose=arguments.verbose)))
-        elif arguments.verbose or verdict.fault:
-            unfinished += isinstance(verdict.fault, UnfinishedError)
-            say(verdict.line(diagnose=arguments.verbose or unfinished <= _MOST_DIAGNOSED))
+def _check(answers: Iterable[Answer], file: str, arguments: argparse.Namespace) -> int:
+    """Print each fault and a summary, or else an object for each verdict."""
+    counts = dict.fromkeys(COUNTS, 0)
+    status, levels, verdicts = exit_status.SUCCESS, 0, 0
+    # The verdicts wait, since the last line of a file may show that its answers do not fit.
+    with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8") as held:
+        for answer in answers:
+            levels += 1
+            for verdict in verdicts_on(answer, arguments.lenient):
+                verdicts += 1
+                verdict.add_to(counts)
+                status = max(status, verdict.status)
+                if arguments.json:
+                    fields = verdict.fields(display_name(file), arguments.verbose)
+                    held.write(f"{json.dumps(fields)}\n")
+                elif arguments.verbose:
+                    held.writelines([f"{shown(line)}\n" for line in verdict.in_full()])
+                elif verdict.fault:
+                    line = verdict.line(diagnose=counts["wrong"] <= MOST_DIAGNOSED)
+                    held.write(f"{shown(line)}\n")
+        held.seek(0)
+        copyfileobj(held, sys.stdout)
     if not arguments.json:
-        lengths = f": {length(totals['moves'], totals['pushes'])}" if totals["right"] else ""
-        print(f"{totals['right']:,} of {totals['levels']:,} right{lengths}")
+        total = f"{verdicts:,} replies" if verdicts > levels else f"{levels:,}"
+        lengths = f": {length(counts['moves'], counts['pushes'])}" if counts["right"] else ""
+        print(f"{counts['right']:,} of {total} right{lengths}")
     return status

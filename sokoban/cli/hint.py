@@ -13,10 +13,8 @@ from sokoban.hints import DEFAULT_TIME_LIMIT, Hint, hint
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_one_level(parser)
-    parser.add_argument(
-        "--after", default="", metavar="MOVES", help="the moves made so far (default: none)"
-    )
-    options.add_notation(parser, "--after and the hint")
+    options.add_moves(parser, "the moves made so far (default: none)")
+    options.add_notation(parser, "--moves and the hint")
     parser.add_argument("--json", action="store_true", help="write one JSON object")
     options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
     options.add_input_options(parser)
@@ -25,10 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     levels = options.open_levels(arguments.file, arguments)
     (entry,) = arguments.level.pick(levels)
-    notation = options.notation_of(arguments, levels)
+    notation = arguments.notation or entry.notation
     found = hint(
         entry.valid_level(),
-        arguments.after,
+        arguments.moves or "",
         notation=notation,
         time_limit=arguments.time_limit,
         memory_limit=arguments.memory_limit,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from zlib import crc32
-
 from sokoban.formats.entry import Entry
 from sokoban.formats.json_lines import encode
 from sokoban.result import Result
@@ -28,12 +26,5 @@ def record(
     if objective:
         fields["objective"] = objective
         fields["best_solution"], fields["lower_bound"] = result.best_solution, result.lower_bound
-    fields["checksum"] = checksum(entry)
+    fields["checksum"] = entry.checksum
     return f"{encode(fields)}\n"
-
-
-def checksum(entry: Entry) -> str:
-    """Tell boards apart. Titles cannot: every Boxoban file numbers its levels from 0."""
-    if level := entry.level:
-        return f"{crc32(level.tiles.encode(), level.width):08x}"
-    return f"{crc32(ascii(entry.rows).encode()):08x}"

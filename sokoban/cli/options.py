@@ -13,7 +13,7 @@ from sokoban.errors import InputError
 from sokoban.formats import legends, reader, writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
-from sokoban.moves import NOTATIONS, Notation
+from sokoban.moves import NOTATIONS
 
 DEFAULT_TIME_LIMIT = 60
 MAX_JOBS = 4096
@@ -227,7 +227,7 @@ def _one_level(text: str) -> Selection:
     return Selection(text)
 
 
-def add_notation(parser: argparse.ArgumentParser, what: str) -> None:
+def add_notation(parser: argparse._ActionsContainer, what: str) -> None:
     parser.add_argument(
         "--notation",
         type=str.lower,
@@ -239,8 +239,3 @@ def add_notation(parser: argparse.ArgumentParser, what: str) -> None:
 def add_moves(parser: argparse._ActionsContainer, help: str) -> None:
     """Add `--moves`, which is None if it is not given."""
     parser.add_argument("--moves", "--after", metavar="MOVES", help=help)
-
-
-def notation_of(arguments: argparse.Namespace, levels: reader.LevelFile) -> Notation:
-    """Return the notation of bare moves for these levels."""
-    return arguments.notation or ("wasd" if levels.format == "judge" else "lurd")

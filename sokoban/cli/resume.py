@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import Any
 
-from sokoban.cli.json_results import checksum
 from sokoban.cli.options import limits_of
 from sokoban.cli.output import RecordFile
 from sokoban.errors import InputError
@@ -124,7 +123,7 @@ def _matching(fields: dict[str, Any], item: tuple[str, Entry] | None) -> tuple[s
     if item is None:
         raise InputError("it has more results than this run has levels")
     file, entry = item
-    if (fields["index"], fields["checksum"]) != (entry.index, checksum(entry)):
+    if (fields["index"], fields["checksum"]) != (entry.index, entry.checksum):
         raise InputError(f"this result is not for level {entry.index} of {file}")
     return item
 

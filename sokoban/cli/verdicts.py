@@ -2,62 +2,91 @@
 
 from __future__ import annotations
 
-from functools import partial
-from operator import attrgetter
-
-from sokoban.answers.answer import Answer, NoAnswerError, UnfinishedError
+from sokoban.answers.answer import Answer, NoAnswerError, WrongAnswerError
 from sokoban.cli import exit_status
 from sokoban.cli.output import without_stray_bytes
 from sokoban.cli.wording import length_of, name_of
 from sokoban.errors import FormatError, InputError
 from sokoban.moves import Measure, NotationError, count_pushes
 
-TOTALS = ("levels", "right", "wrong", "missing", "moves", "pushes")
+COUNTS = ("right", "wrong", "missing", "moves", "pushes")
 
 
 class Verdict:
-    """An answer's `solution`, or else None and its `fault`. `status` is the exit status for it."""
+    """An answer's `solution`, or else None and its `fault`. `status` is the exit status for it.
 
-    def __init__(self, answer: Answer, lenient: bool, objective: Measure = "moves") -> None:
+    `number` tells apart the several games of a level, from 1.
+    """
+
+    def __init__(
+        self, answer: Answer, lenient: bool, objective: Measure = "moves", number: int = 0
+    ) -> None:
         self.entry = answer.entry
         self._answer = answer
         self._lenient = lenient
+        self._number = number
         outcome = answer.outcome(lenient, objective)
         self.solution = outcome if isinstance(outcome, str) else None
         self.fault = None if isinstance(outcome, str) else outcome
         failure = exit_status.BAD_INPUT if isinstance(outcome, InputError) else exit_status.FAILURE
         self.status = failure if self.fault else exit_status.SUCCESS
 
+    def of_each_game(self) -> list[Verdict]:
+        """Return a verdict for each of several games, or none if this one says it all."""
+        return _of_each_game(self._answer, self._lenient)
+
     def diagnosis(self) -> str | None:
-        """Search an unfinished game, and say whether and how it was lost, if that can be proved."""
-        if not isinstance(self.fault, UnfinishedError):
+        """Search a wrong game, and say whether and how it was lost, if that can be proved."""
+        if not isinstance(self.fault, WrongAnswerError) or self.fault.had_won:
             return None
         from sokoban.diagnosis import diagnose  # Other answers never load the core.
 
         found = diagnose(self.entry.valid_level(), self.fault.moves)
-        return {"dead": str(found), "solvable": "the game can still be won"}.get(found.outcome)
+        hope = None if self.fault.is_illegal else "the game can still be won"
+        return {"dead": str(found), "solvable": hope}.get(found.outcome)
 
     def line(self, *, diagnose: bool = False) -> str:
+        kind = "reply" if self._answer.is_reply else "solution"
+        name = name_of(self.entry) + (f", {kind} {self._number}" if self._number else "")
         if self.solution is not None:
-            return f"{name_of(self.entry)}: right, {length_of(self.solution)}"
-        line = f"{name_of(self.entry)}: {self.fault}"
+            return f"{name}: right, {length_of(self.solution)}"
+        line = f"{name}: {self.fault}"
         if isinstance(self.fault, FormatError) and self.entry.level:
             option = "--notation" if isinstance(self.fault, NotationError) else "--answers-format"
             return f"{line} (see {option})"
         return f"{line}: {why}" if diagnose and (why := self.diagnosis()) else line
 
-    def fields(self, *, diagnose: bool) -> dict[str, object]:
+    def in_full(self) -> list[str]:
+        """Return its line, and below that one for each of several saved solutions."""
+        if others := self.of_each_game():
+            return [self.line(), *[f"  {each.line(diagnose=True)}" for each in others]]
+        return [self.line(diagnose=True)]
+
+    def fields(self, file: str, verbose: bool) -> dict[str, object]:
         """Return the members of its JSON object."""
-        moves, title = self.solution, without_stray_bytes(self.entry.title)
-        fields: dict[str, object] = {"index": self.entry.index, "title": title}
-        if moves is not None:
-            fields.update(right=True, moves=len(moves), pushes=count_pushes(moves), error=None)
+        file, title = map(without_stray_bytes, (file, self.entry.title))
+        fields = {
+            "file": file,
+            "index": self.entry.index,
+            "title": title,
+            **self._findings(verbose),
+        }
+        if verbose and not self._answer.is_reply:
+            each = self.of_each_game() or [self] * len(self._answer.games)
+            fields["solutions"] = [verdict._findings(verbose=False) for verdict in each]
+        return fields
+
+    def _findings(self, verbose: bool) -> dict[str, object]:
+        fields: dict[str, object]
+        if (moves := self.solution) is not None:
+            fields = {"right": True, "moves": len(moves), "pushes": count_pushes(moves)}
         else:
-            fields.update(right=False, moves=None, pushes=None, error=str(self.fault))
+            fields = {"right": False, "moves": None, "pushes": None}
+        fields["error"] = self.fault and without_stray_bytes(str(self.fault))
         if self._answer.is_reply:
             del fields["pushes"]  # A score's moves are letters, whose capitals are the pushes.
-            fields.update(self._score())
-        if diagnose:
+            fields.update(self._score(), attempt=self._number or 1)
+        if verbose:
             fields["diagnosis"] = self.diagnosis()
         return fields
 
@@ -65,16 +94,26 @@ class Verdict:
         from sokoban.scoring import Score, score
 
         level, answer = self.entry.level, self._answer
-        score_of = partial(score, notation=answer.notation, lenient=self._lenient)
-        scores = [score_of(level, reply) for reply in answer.games] if level else []
-        return max(scores, key=attrgetter("solved", "reward"), default=Score())._asdict()
+        if level is None or not answer.games:
+            return Score()._asdict()
+        found = score(level, answer.games[0], notation=answer.notation, lenient=self._lenient)
+        return found._asdict()
 
-    def add_to(self, totals: dict[str, int]) -> None:
-        """An invalid level counts only among the levels. Moves and pushes are right answers'."""
-        totals["levels"] += 1
+    def add_to(self, counts: dict[str, int]) -> None:
+        """An invalid level is in no count. Moves and pushes are right answers'."""
         if self.solution is not None:
-            totals["right"] += 1
-            totals["moves"] += len(self.solution)
-            totals["pushes"] += count_pushes(self.solution)
+            counts["right"] += 1
+            counts["moves"] += len(self.solution)
+            counts["pushes"] += count_pushes(self.solution)
         elif self.entry.level:
-            totals["missing" if isinstance(self.fault, NoAnswerError) else "wrong"] += 1
+            counts["missing" if isinstance(self.fault, NoAnswerError) else "wrong"] += 1
+
+
+def verdicts_on(answer: Answer, lenient: bool) -> list[Verdict]:
+    """Each of a model's replies is judged. Of a player's saved solutions, the best stands."""
+    return (_of_each_game(answer, lenient) if answer.is_reply else []) or [Verdict(answer, lenient)]
+
+
+def _of_each_game(answer: Answer, lenient: bool) -> list[Verdict]:
+    games = enumerate(answer.games if answer.entry.level and len(answer.games) > 1 else (), 1)
+    return [Verdict(answer._replace(games=[game]), lenient, number=n) for n, game in games]

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
+from unicodedata import combining, east_asian_width
 
 from sokoban.cli.messages import cause_of, printable
 from sokoban.errors import InputError, counted
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import display_name
 from sokoban.moves import count_pushes, to_wasd
+
+MOST_DIAGNOSED = 10  # Each takes searches, and a file may have a million wrong answers.
 
 OUTCOMES = {
     "unsolvable": "unsolvable",
@@ -20,9 +23,18 @@ OUTCOMES = {
 
 
 def say(line: str) -> None:
-    """Print a line that may hold a title, whatever the terminal can show."""
+    print(shown(line))
+
+
+def shown(line: str) -> str:
+    """Return a line that may hold a title, in characters that the terminal can show."""
     encoding = sys.stdout.encoding
-    print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
+    return printable(line).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def width_of(text: str) -> int:
+    """Return how many of a terminal's columns the text takes, once `say` has made it safe."""
+    return sum(1 + (east_asian_width(c) in "WF") for c in shown(text) if not combining(c))
 
 
 def length(moves: int, pushes: int) -> str:

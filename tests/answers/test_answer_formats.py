@@ -61,8 +61,8 @@ def test_records_of_replies_go_by_index_or_else_by_order(check, words):
     placed = [{"index": 3, **replies[2]}, {"index": 2, "reply": ""}, {"index": 1, **replies[0]}]
     assert check(XSB, jsonl(*placed), *words) == (0, ALL_RIGHT)
     assert check(BOARDS[0], jsonl(replies[0]), *words)[0] == 0
-    status, text = check(XSB, jsonl(replies[0], {"text": "R"}, replies[2]), *words)
-    assert (status, 'line 2: expected a JSON object a line, whose "reply"' in text) == (2, True)
+    status, text = check(XSB, jsonl(replies[0], replies[1], {"error": "DD"}), *words)
+    assert (status, text.startswith("level 3 (T3): no answer")) == (1, True)
 
 
 @pytest.mark.parametrize("heading", ["", "Solution\n"])

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_accepts_right_answers(check, levels, answers, words):
 def test_names_each_level_and_its_first_fault(check):
     assert check(XSB, "Rrr\n-\nd\n") == (
         1,
-        "level 1 (T1): move 2 (right) pushes a box into a wall\n"
+        "level 1 (T1): move 2 (right) pushes a box into a wall, though move 1 had solved it\n"
         "level 2 (T2): no answer\n"
         "level 3 (T3): ends with 1 box off target: the game can still be won\n"
         "0 of 3 right\n",
@@ -48,19 +49,23 @@ def test_names_each_level_and_its_first_fault(check):
 
 
 def test_the_player_cannot_walk_onto_a_blocked_box(check):
-    assert check("#####\n#.@$#\n#####", "R") == (
-        1,
-        "level 1: move 1 (right) pushes a box into a wall\n0 of 1 right\n",
-    )
+    status, text = check("#####\n#.@$#\n#####", "R")
+    assert (status, text[:48]) == (1, "level 1: move 1 (right) pushes a box into a wall")
 
 
 def test_the_final_position_decides(check):
     board = "######\n#@$. #\n######"
     assert [check(board, moves)[0] for moves in ("R", "Rl", "RR")] == [0, 0, 1]
+    assert "1 box off target, though move 1 had solved it\n" in check(board, "RR")[1]
 
 
-LOST = "######\n#@$. #\n######\n\n"
-WHY = "move 2 (right) lost the game; the box at row 2, column 5 can reach no target"
+def test_a_lenient_game_ends_at_its_win(check):
+    right = 0, "1 of 1 right: 1 move and 1 push\n"
+    assert check("######\n#@$. #\n######", "uRRR", "--lenient") == right
+
+
+LOST = "#######\n#.@$  #\n###   #\n#######\n\n"
+WHY = "move 2 (right) lost the game; the box at row 2, column 6 can reach no target"
 
 
 @pytest.mark.parametrize(("answer", "words"), [("RRl", []), ("uRRRl", ["--lenient"])])
@@ -69,8 +74,15 @@ def test_says_which_move_lost_the_game(check, answer, words):
     assert lines[0] == f"level 1: ends with 1 box off target: {WHY}"
 
 
-def test_diagnoses_only_the_first_unfinished_games_unless_verbose(check):
-    levels, answers = LOST * 24, "u\nRR\n" * 12
+def test_an_illegal_move_does_not_hide_an_earlier_loss(check):
+    assert check(LOST, "RRR")[1].startswith(
+        f"level 1: move 3 (right) pushes a box into a wall: {WHY}"
+    )
+    assert check(LOST, "RU")[1].startswith("level 1: move 2 (up) walks into a wall\n")
+
+
+def test_diagnoses_only_the_first_wrong_games_unless_verbose(check):
+    levels, answers = LOST * 12, "RR\n" * 12
     for words, count in [
         ([], 10),
         (["-v"], 12),
@@ -135,10 +147,10 @@ def test_a_saved_solution_fits_the_boards_copy_in_the_judges_format(check):
     [
         ("R\n\nDD\n\nR\n", "line 5: an extra line, 'R': expected a line a level, 3 in all"),
         (record(1, "R") + '{"index": 2, "sol', "line 2: expected one JSON object a line"),
-        ("R\n\nDD\n".encode("utf-16-le").decode(), "for UTF-16 with no mark"),
-        (record(1, 5), "line 1: expected a JSON object"),
+        ("R\n\nDD\n".encode("utf-16-le").decode(), "UTF-16 with no byte order mark"),
+        (record(1, 5), 'line 1: "solution" is neither text nor null'),
         (record(4, "R"), "answers: answers level 4, but the last is 3"),
-        (record(0, "R"), 'line 1: expected a JSON object a line, with an "index" from 1'),
+        (record(0, "R"), 'line 1: expected an "index" in every record'),
         (record(1, "R", "a") + record(1, "R", "b"), "answers 2 files, and does not tell which"),
         ("level 1: solved with 1 move and 1 push, 1 ms\n", "the file that --output named"),
         ("level 1: invalid\nand so on\n", "line 2: expected a line of `sokoban solve`"),
@@ -215,7 +227,6 @@ def test_a_fault_in_the_levels_is_not_blamed_on_the_answers(check):
 
 @pytest.mark.parametrize("answer", [None, "R\n"], ids=["saved", "lines"])
 def test_memory_is_flat(check, monkeypatch, answer):
-    monkeypatch.setattr("sokoban.cli.answer_options._READ_AHEAD", 10)
     monkeypatch.setattr("sokoban.formats.source._BLOCK_LENGTH", 1000)
     check(XSB, "")  # for the imports
     count = 4000
@@ -300,6 +311,7 @@ def test_json_has_a_verdict_for_every_level(check):
     status, text = check(XSB, "r\n-\nddd\n", "--json")
     right, missing, illegal = map(json.loads, text.splitlines())
     assert right == {
+        "file": "answers",
         "index": 1,
         "title": "T1",
         "right": True,
@@ -307,9 +319,85 @@ def test_json_has_a_verdict_for_every_level(check):
         "pushes": 1,
         "error": None,
     }
-    assert [*missing.values()] == [2, "T2", False, None, None, "no answer"]
-    assert (status, illegal["error"]) == (1, "move 3 (down) pushes a box into a wall")
+    assert [*missing.values()] == ["answers", 2, "T2", False, None, None, "no answer"]
+    assert (status, illegal["error"]) == (
+        1,
+        "move 3 (down) pushes a box into a wall, though move 2 had solved it",
+    )
 
 
 def test_a_title_that_is_the_position_is_not_repeated(check):
     assert check(f"; 1\n{BOARDS[0]}", "-", "--level", "1")[1].startswith("level 1: no answer")
+
+
+def test_each_level_of_a_mixed_folder_has_its_own_files_notation(tmp_path):
+    (folder := tmp_path / "set").mkdir()
+    (folder / "a.in").write_text("1\n3 5\n#####\n#ox.#\n#####\n")
+    (folder / "b.xsb").write_text(BOARDS[2])
+    for words in [], ["--answers-format", "replies"]:
+        assert run("check", folder, "-", *words, stdin="D\nDD\n").stdout.startswith("2 of 2 right")
+    assert run("hint", folder, "--level", 2, "--moves", "D").stdout.endswith(": D\n")
+
+
+@pytest.mark.parametrize("words", [[], ["--json"], ["-v"]])
+def test_a_misfit_is_refused_before_any_verdict_however_many_levels(check, monkeypatch, words):
+    monkeypatch.setattr("sokoban.cli.check.MOST_DIAGNOSED", 0)
+    levels = f"{BOARDS[0]}\n\n" * 2100
+    status, text = check(levels, "Enter T:\n" + "R\n" * 2100, *words)
+    assert (status, text.count("\n"), text[:26]) == (2, 1, "sokoban: answers, line 1: ")
+
+
+@pytest.mark.parametrize(
+    ("output", "fault"),
+    [
+        ("D\n\nSS\nTime: 0.3s\n", "line 4: an extra line, 'Time: 0.3s'"),
+        ("D\n\nSS\nSS\n", "line 4: an extra line, 'SS'"),
+        ("D\n\nnone\nDone\n", "line 4: an extra line, 'Done'"),
+        ("D\n\nsearching\nSS\n", "line 3: an extra line, 'searching'"),
+        ("Enter T:\nD\n\nSS\nDone\n", "line 1: a banner or prompt above the answers, 'Enter T:'"),
+        ("\nD\n\nSS\n", "line 1: a banner or prompt above the answers, ''"),
+    ],
+)
+def test_an_extra_line_has_one_judgement(check, output, fault):
+    for words in [], ["--table"], ["--csv"]:
+        status, text = check(JUDGE, output, *words)
+        assert (status, fault in text) == (2, True)
+    row = json.loads(check(JUDGE, output, "--table", "--json")[1])
+    assert (row["right"], row["error"].startswith(fault)) == (0, True)
+    assert check(JUDGE, output, "levels", "report", "--testlib")[0] == 2
+    assert Path("report").read_text().startswith(fault)
+
+
+def test_a_banner_is_found_when_the_last_answer_is_empty(check):
+    assert "line 1: a banner" in check(JUDGE, "Enter T:\nD\n\n", "--levels", "1-2")[1]
+
+
+def test_results_for_other_boards_are_refused(check):
+    results = run("solve", "--json", stdin=ROOM).stdout
+    assert check(run("convert", "--to", "judge", stdin=ROOM).stdout, results)[0] == 0
+    status, text = check(BOARDS[2], results)
+    assert (status, "line 1: this result is for another board than level 1" in text) == (2, True)
+
+
+def test_moves_under_another_key_are_named(check):
+    record = json.dumps({"map": BOARDS[0], "lurd": "R", "elapsed": 2}, indent=1)
+    for status, text in check(record, None), check(BOARDS[0], record):
+        assert (status, 'no "solution" among the fields "lurd", "elapsed"' in text) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "table", ["index,solution\n1,R\n", f'Board;Solution\n"{BOARDS[0]}";R\n'], ids=["index", "board"]
+)
+def test_answers_in_csv(check, table):
+    assert check(BOARDS[0], table) == (0, "1 of 1 right: 1 move and 1 push\n")
+
+
+def test_verbose_lists_every_saved_solution(check):
+    sok = f"{BOARDS[0]}\n\nSolution\nR\n\nSolution\nU\n"
+    assert check(sok, None, "-v")[1].splitlines()[:3] == [
+        "level 1: right, 1 move and 1 push",
+        "  level 1, solution 1: right, 1 move and 1 push",
+        "  level 1, solution 2: move 1 (up) walks into a wall",
+    ]
+    listed = json.loads(check(sok, None, "-v", "--json")[1])["solutions"]
+    assert [each["right"] for each in listed] == [True, False]

@@ -1,5 +1,6 @@
 """`sokoban check LEVELS ANSWERS...`: a class in one table."""
 
+import csv
 import json
 import os
 
@@ -38,7 +39,7 @@ def test_a_row_for_each_file(grade):
     ]
 
 
-def test_a_bad_file_keeps_what_came_before_its_fault_and_stops_no_other(grade, tmp_path):
+def test_a_bad_file_earns_nothing_and_stops_no_other(grade, tmp_path):
     (tmp_path / "folder").mkdir()
     outputs = {
         "absent": None,
@@ -49,10 +50,10 @@ def test_a_bad_file_keeps_what_came_before_its_fault_and_stops_no_other(grade, t
         "junk": b"D\n\xff\nSS\n",
         "right": "D\n\nSS\n",
     }
-    status, text = grade(outputs, "--json")
+    status, text = grade(outputs, "--json", "--table")
     rows = [json.loads(line) for line in text.splitlines()]
     assert (status, [row["file"] for row in rows]) == (2, [*outputs])
-    assert [row["right"] for row in rows] == [0, 0, 0, 3, 2, 2, 3]
+    assert [row["right"] for row in rows] == [0, 0, 0, 0, 0, 2, 3]
     assert [bool(row["error"]) for row in rows] == [True] * 5 + [False] * 2
     assert all(row["right"] + row["wrong"] + row["missing"] == 3 for row in rows)
     assert "line 4: an extra line, 'Time: 3 ms'" in grade(outputs)[1]
@@ -104,3 +105,25 @@ def test_the_levels_may_come_from_a_pipe(tmp_path):
 def test_usage_errors(grade, words, cause):
     status, text = grade({}, *words)
     assert (status, cause in text) == (2, True)
+
+
+def test_json_is_a_record_a_level_however_many_files(grade):
+    outputs = {"ann": "D\n\nW\n", "chatty": "D\n\nSS\nBye\n", "absent": None, "bob": "D\n\nSS\n"}
+    alone = "".join(grade({name: outputs[name]}, "--json")[1] for name in ("ann", "bob"))
+    status, text = grade(outputs, "--json")
+    assert (status, text.startswith(alone)) == (2, True)
+    assert [json.loads(line)["file"] for line in alone.splitlines()] == ["ann"] * 3 + ["bob"] * 3
+    assert [line.split()[1] for line in text.removeprefix(alone).splitlines()] == [
+        "chatty,",
+        "absent:",
+    ]
+
+
+def test_csv_has_the_same_rows_and_keeps_names_as_text(grade):
+    status, text = grade({"=1+A1": "D\n\nSS\n", "bob": "D\n\n\n"}, "--csv")
+    assert status == 1
+    assert [*csv.reader(text.splitlines())] == [
+        ["file", "right", "wrong", "missing", "moves", "pushes", "first fault"],
+        ["'=1+A1", "3", "0", "0", "3", "3", ""],
+        ["bob", "2", "0", "1", "1", "1", "level 3: no answer"],
+    ]

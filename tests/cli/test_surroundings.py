@@ -10,6 +10,7 @@ import pytest
 
 import sokoban
 from sokoban.__main__ import main
+from sokoban.cli import COMMANDS
 from sokoban.formats import judge_file
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR
@@ -101,3 +102,14 @@ def test_a_system_that_runs_out(monkeypatch, capsys, error, message):
     monkeypatch.setattr(threading.Thread, "start", refuse)
     monkeypatch.setattr("sys.argv", ["sokoban", "solve", str(ROOT / LEVELS), "--jobs", "2"])
     assert (main(), message in capsys.readouterr().err) == (3, True)
+
+
+@pytest.mark.parametrize("command", [None, *sorted(COMMANDS.keys() - {"convert"})])
+def test_a_size_too_small_to_be_meant_is_refused_with_its_likely_unit(monkeypatch, capsys, command):
+    for size, meant in ("256", "256M"), ("2", "2G"), ("262144B", "262144K"):
+        monkeypatch.setattr(
+            "sys.argv", ["sokoban", *filter(None, [command]), "--memory-limit", size]
+        )
+        with pytest.raises(SystemExit, match="2"):
+            main()
+        assert f"did you mean {meant}?" in capsys.readouterr().err
