@@ -31,11 +31,12 @@ class Diagnosis(NamedTuple):
             proofs) or "unknown".
         moves: The legal moves, in LURD with capitals for pushes.
         position: The position after them.
-        error: The illegal move that follows them.
+        error: The illegal move that follows them. If they had lost the game, the rest is set too.
         dead_after: The fewest moves after which the game was proved dead. With 0, the level has
             no solution.
         losing_move: The same number, if the game is proved to have been solvable until that move.
         stuck: Boxes of `position` that could not all reach targets even if the others were gone.
+        stuck_at_loss: The same for the position after `dead_after` moves.
     """
 
     outcome: Outcome
@@ -45,19 +46,26 @@ class Diagnosis(NamedTuple):
     dead_after: int | None = None
     losing_move: int | None = None
     stuck: tuple[Cell, ...] = ()
+    stuck_at_loss: tuple[Cell, ...] = ()
 
     def __str__(self) -> str:
         if self.outcome == "solved":
             return "the game ends with every box on a target"
-        if self.outcome == "illegal":
+        if self.dead_after is not None:
+            return f"{self.loss()}; then {self.error}" if self.error else self.loss()
+        if self.error:
             return str(self.error)
-        if self.outcome == "dead":
-            return "; ".join(filter(None, [self._loss(), _stuck_in_words(self.stuck)]))
         left = counted(self.position.tiles.count("$"), "box")
         hope = ", and can still be won" if self.outcome == "solvable" else ""
         return f"the game stops with {left} off target{hope}"
 
-    def _loss(self) -> str:
+    def loss(self) -> str:
+        """Say how a dead game was lost, with the boxes where they stood at that move."""
+        words = "; ".join(filter(None, [self._fatal_move(), _stuck_in_words(self.stuck_at_loss)]))
+        has_moved = self.stuck and not {*self.stuck} <= {*self.stuck_at_loss}
+        return f"{words} (later pushed to {_places(self.stuck, 'to')})" if has_moved else words
+
+    def _fatal_move(self) -> str:
         if not self.dead_after:
             return "the level has no solution"
         move = f"move {self.dead_after} ({DIRECTIONS[self.moves[self.dead_after - 1].lower()]})"
@@ -73,18 +81,17 @@ def diagnose(
     A time limit is for all the searches together, and any other limit is for each.
     """
     deadline = perf_counter() + limits.time_limit
-    moves = parse(moves, notation)
+    moves, error = parse(moves, notation), None
     try:
         position, game = replay(level, moves)
-    except IllegalMoveError as error:
+    except IllegalMoveError as illegal:
+        error = illegal
         position, game = replay(level, moves[: error.number - 1])
-        return Diagnosis("illegal", game, position, error)
-    if position.is_solved():
-        return Diagnosis("solved", game, position)
-    outcome = prospect(position, limits)
+    outcome = "solved" if position.is_solved() else prospect(position, limits)
+    found = Diagnosis(outcome, game, position)
     if outcome == "dead":
-        return explain_loss(level, game, limits.until(deadline))
-    return Diagnosis(outcome, game, position)
+        found = explain_loss(level, game, limits.until(deadline))
+    return found._replace(outcome="illegal", error=error) if error else found
 
 
 def explain_loss(level: Level, game: str, limits: Limits = USUAL_LIMITS) -> Diagnosis:
@@ -92,8 +99,10 @@ def explain_loss(level: Level, game: str, limits: Limits = USUAL_LIMITS) -> Diag
     deadline = perf_counter() + limits.time_limit
     dead_after, losing_move = find_loss(level, game, lambda p: prospect(p, limits.until(deadline)))
     lost, position = level.apply(game[:dead_after]), level.apply(game)
-    stuck = _stuck_boxes(lost, game[dead_after:], position)
-    return Diagnosis("dead", game, position, None, dead_after, losing_move, stuck)
+    tiles = RelaxedGame(lost).stuck_boxes()
+    at_loss = tuple(divmod(tile, lost.width) for tile in sorted(tiles))
+    stuck = _stuck_boxes(set(tiles), lost, game[dead_after:], position)
+    return Diagnosis("dead", game, position, None, dead_after, losing_move, stuck, at_loss)
 
 
 def find_loss(
@@ -112,9 +121,8 @@ def find_loss(
     return lengths[fatal], lengths[fatal] if is_proved else None
 
 
-def _stuck_boxes(lost: Level, since: str, position: Level) -> tuple[Cell, ...]:
+def _stuck_boxes(tiles: set[int], lost: Level, since: str, position: Level) -> tuple[Cell, ...]:
     """Blame the boxes that lost the game, wherever they went `since`, before any later casualty."""
-    tiles = set(RelaxedGame(lost).stuck_boxes())
     step_of = steps(lost.width)
     for number, (tile, _) in numbered_pushes(lost, since):
         if tile in tiles:
@@ -137,9 +145,13 @@ def prospect(position: Level, limits: Limits) -> Outcome:
 
 
 def _stuck_in_words(stuck: tuple[Cell, ...]) -> str:
-    places = [f"row {row + 1}, column {column + 1}" for row, column in stuck[:_MOST_BOXES_NAMED]]
     if len(stuck) < 2:
-        return f"the box at {places[0]} can reach no target" if stuck else ""
-    more = f" and {len(stuck) - len(places):,} more" if len(stuck) > len(places) else ""
+        return f"the box at {_places(stuck, 'at')} can reach no target" if stuck else ""
     every = "both" if len(stuck) == 2 else "all"
-    return f"the boxes at {' and at '.join(places)}{more} cannot {every} reach targets"
+    return f"the boxes at {_places(stuck, 'at')} cannot {every} reach targets"
+
+
+def _places(cells: tuple[Cell, ...], preposition: str) -> str:
+    places = [f"row {row + 1}, column {column + 1}" for row, column in cells[:_MOST_BOXES_NAMED]]
+    more = f" and {len(cells) - len(places):,} more" if len(cells) > len(places) else ""
+    return f" and {preposition} ".join(places) + more

@@ -69,6 +69,15 @@ def test_an_illegal_move_ends_the_game():
     assert str(found) == "move 3 (up) walks into a wall"
 
 
+def test_an_illegal_move_does_not_hide_the_loss_and_a_box_is_named_where_it_was_lost():
+    found = diagnose(Level("#######|#     #|#  $ .#|#  @  #|#######"), "UruLLL")
+    assert (found.outcome, found.stuck_at_loss, found.stuck) == ("illegal", ((1, 3),), ((1, 1),))
+    assert str(found) == (
+        "move 1 (up) lost the game; the box at row 2, column 4 can reach no target "
+        "(later pushed to row 2, column 2); then move 6 (left) pushes a box into a wall"
+    )
+
+
 def test_text_that_is_no_moves_is_refused():
     with pytest.raises(FormatError):
         diagnose(Level("#####|#@$.#|#####"), "rx")
