@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import sokoban
-from sokoban import scoring
+from sokoban.analysis import scoring
 from sokoban.moves import DIRECTIONS
 
 COUNT = 800

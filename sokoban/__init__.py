@@ -6,6 +6,12 @@ TYPE_CHECKING = False  # `typing` takes longer to import than a judge's batch ta
 if TYPE_CHECKING:
     from sokoban import arrays as arrays
     from sokoban import render as render
+    from sokoban.analysis.hints import Hint as Hint
+    from sokoban.analysis.hints import hint as hint
+    from sokoban.analysis.scoring import Score as Score
+    from sokoban.analysis.scoring import score as score
+    from sokoban.analysis.table import Table as Table
+    from sokoban.analysis.table import TableTooLargeError as TableTooLargeError
     from sokoban.batch import solve_many as solve_many
     from sokoban.collection import Collection as Collection
     from sokoban.collection import load as load
@@ -18,16 +24,10 @@ if TYPE_CHECKING:
     from sokoban.generator import GeneratedLevel as GeneratedLevel
     from sokoban.generator import GenerationError as GenerationError
     from sokoban.generator import generate as generate
-    from sokoban.hints import Hint as Hint
-    from sokoban.hints import hint as hint
     from sokoban.improver import improve as improve
     from sokoban.level import Level as Level
     from sokoban.result import Result as Result
-    from sokoban.scoring import Score as Score
-    from sokoban.scoring import score as score
     from sokoban.solver import solve as solve
-    from sokoban.table import Table as Table
-    from sokoban.table import TableTooLargeError as TableTooLargeError
 
 # Each name is imported on first use, so that judge mode pays only for what it runs.
 _NAMES_IN = {
@@ -35,13 +35,13 @@ _NAMES_IN = {
     "collection": "Collection load stream",
     "errors": "FormatError IllegalMoveError InputError InvalidLevelError SokobanError",
     "generator": "GeneratedLevel GenerationError generate",
-    "hints": "Hint hint",
+    "analysis.hints": "Hint hint",
     "improver": "improve",
     "level": "Level",
     "result": "Result",
-    "scoring": "Score score",
+    "analysis.scoring": "Score score",
     "solver": "solve",
-    "table": "Table TableTooLargeError",
+    "analysis.table": "Table TableTooLargeError",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names.split()}
 _SUBMODULES = ("arrays", "render")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 
+from sokoban.analysis.hints import DEFAULT_TIME_LIMIT, Hint, hint
 from sokoban.cli import exit_status, options
 from sokoban.cli.wording import OUTCOMES, spelt
 from sokoban.errors import counted
-from sokoban.hints import DEFAULT_TIME_LIMIT, Hint, hint
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

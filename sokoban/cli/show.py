@@ -8,12 +8,12 @@ import shutil
 import sys
 
 from sokoban._limits import Limits
+from sokoban.analysis.diagnosis import USUAL_LIMITS, Diagnosis, diagnose, explain_loss
 from sokoban.answers.answer import saved_answer
 from sokoban.cli import exit_status, options, output
 from sokoban.cli.messages import complain
 from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt
-from sokoban.diagnosis import USUAL_LIMITS, Diagnosis, diagnose, explain_loss
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN

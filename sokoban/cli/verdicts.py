@@ -39,7 +39,7 @@ class Verdict:
         """Search a wrong game, and say whether and how it was lost, if that can be proved."""
         if not isinstance(self.fault, WrongAnswerError) or self.fault.had_won:
             return None
-        from sokoban.diagnosis import diagnose  # Other answers never load the core.
+        from sokoban.analysis.diagnosis import diagnose  # Other answers never load the core.
 
         found = diagnose(self.entry.valid_level(), self.fault.moves)
         hope = None if self.fault.is_illegal else "the game can still be won"
@@ -91,7 +91,7 @@ class Verdict:
         return fields
 
     def _score(self) -> dict[str, object]:
-        from sokoban.scoring import Score, score
+        from sokoban.analysis.scoring import Score, score
 
         level, answer = self.entry.level, self._answer
         if level is None or not answer.games:

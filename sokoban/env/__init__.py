@@ -5,12 +5,12 @@ docs/reference/environment.md has the options.
 
 import gymnasium
 
+from sokoban.analysis.positions import DEAD
 from sokoban.env.games import Rewards, State
 from sokoban.env.level_set import LevelSet
 from sokoban.env.oracle import UNKNOWN
 from sokoban.env.single import SokobanEnv
 from sokoban.env.vector import MAX_EPISODE_STEPS, SokobanVectorEnv
-from sokoban.positions import DEAD
 
 __all__ = ["DEAD", "UNKNOWN", "LevelSet", "Rewards", "SokobanEnv", "SokobanVectorEnv", "State"]
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from sokoban.analysis.positions import DEAD, best_actions
 from sokoban.arrays import padded_shape
 from sokoban.env.level_set import level_set
 from sokoban.env.oracle import TABLE_LIMIT, TableCache, consult
 from sokoban.env.stepper import PUSHED, RANDOM_LEVEL, STARTED, WALKED, Stepper
 from sokoban.level import Level, check_size, trusted_level
-from sokoban.positions import DEAD, best_actions
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from sokoban._limits import Limits
 from sokoban._search.retrograde.search import RetrogradeTable
+from sokoban.analysis.positions import DEAD
+from sokoban.analysis.table import build_room, solved_tiles
 from sokoban.env.stepper import STARTED
 from sokoban.level import trusted_level
-from sokoban.positions import DEAD
-from sokoban.table import build_room, solved_tiles
 
 if TYPE_CHECKING:
     from sokoban.env.games import Games

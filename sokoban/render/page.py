@@ -14,7 +14,7 @@ from sokoban.render.sprites import UNIT
 from sokoban.render.svg import as_markup, to_svg
 
 if TYPE_CHECKING:
-    from sokoban.diagnosis import Diagnosis
+    from sokoban.analysis.diagnosis import Diagnosis
 
 _FRAME = "M7 2h26q5 0 5 5v26q0 5-5 5H7q-5 0-5-5V7q0-5 5-5z"
 _ARROWS = {
@@ -36,7 +36,7 @@ class _Mark(NamedTuple):
 
 def to_html(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED) -> str:
     """Return a page that replays `moves` and says what became of the game."""
-    from sokoban.diagnosis import diagnose  # The other pictures need no solver.
+    from sokoban.analysis.diagnosis import diagnose  # The other pictures need no solver.
 
     moves = scene.checked_moves(level, moves, speed)
     return replay_page(level, diagnose(level, moves) if moves else None, speed)

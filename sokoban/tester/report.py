@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from sokoban.diagnosis import Diagnosis, diagnose
+from sokoban.analysis.diagnosis import Diagnosis, diagnose
 from sokoban.errors import counted
 from sokoban.level import Level
 from sokoban.moves import DIRECTIONS, parse

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from sokoban import Level
-from sokoban.diagnosis import diagnose
+from sokoban.analysis.diagnosis import diagnose
 from sokoban.render import to_html
 from sokoban.render.page import replay_page
 from tests.render.browser import eventually, launched

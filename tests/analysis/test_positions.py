@@ -6,8 +6,14 @@ import pytest
 
 from sokoban import InvalidLevelError, Level, Table
 from sokoban.arrays import to_array
+from tests.analysis.test_table import (
+    OBJECTIVES,
+    TWO_WAYS,
+    every_position,
+    naive_distances,
+    open_room,
+)
 from tests.random_levels import random_levels
-from tests.test_table import OBJECTIVES, TWO_WAYS, every_position, naive_distances, open_room
 
 np = pytest.importorskip("numpy")
 
@@ -22,8 +28,8 @@ def cells(positions):
 @OBJECTIVES
 @pytest.mark.parametrize("seed", range(3))
 def test_a_large_enough_sample_is_every_position_once(objective, seed, monkeypatch):
-    monkeypatch.setattr("sokoban._sampling._SWEPT_AT_ONCE", 200)
-    monkeypatch.setattr("sokoban._sampling._KEPT", 10**6 if seed else 0)
+    monkeypatch.setattr("sokoban.analysis.sampling._SWEPT_AT_ONCE", 200)
+    monkeypatch.setattr("sokoban.analysis.sampling._KEPT", 10**6 if seed else 0)
     (level,) = random_levels(1, 5 + seed, 7 - seed, 3 if seed else 2, seed=seed, walls=0.1)
     alive = naive_distances(level, objective)
     expected = {position: alive.get(position, -1) for position in every_position(level)}

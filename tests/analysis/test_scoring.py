@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 import sokoban
-from sokoban import Level, Score, score, scoring
+from sokoban import Level, Score, score
+from sokoban.analysis import scoring
 from tests import reference
 from tests.random_levels import random_levels
 

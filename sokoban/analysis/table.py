@@ -31,8 +31,8 @@ from sokoban.moves import MEASURES, Measure, steps
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from sokoban._sampling import Sampler
-    from sokoban.positions import Positions
+    from sokoban.analysis.positions import Positions
+    from sokoban.analysis.sampling import Sampler
 
 _PLAIN_FLOOR = _bits.selector(OFF_TARGET)
 _WITH_BOX, _WITH_PLAYER = (
@@ -138,7 +138,7 @@ class Table:
         They are levels, or else the boxes' cells as (n, boxes, 2) and then the players' as (n, 2).
         """
         require("numpy", library="numpy")
-        from sokoban.positions import cells_of, checked_cells, labelled
+        from sokoban.analysis.positions import cells_of, checked_cells, labelled
 
         if players is None:
             levels = cast("Iterable[Level]", positions)
@@ -161,7 +161,7 @@ class Table:
         as each has positions. Those of one distance are equally likely, and so are the dead.
         """
         boxes, player = self._sampler().sample(count, distances, dead, seed)
-        from sokoban.positions import labelled
+        from sokoban.analysis.positions import labelled
 
         return labelled(self.level, boxes, player, self._room_of)
 
@@ -172,7 +172,7 @@ class Table:
 
     def _sampler(self) -> Sampler:
         require("numpy", library="numpy")
-        from sokoban._sampling import Sampler
+        from sokoban.analysis.sampling import Sampler
 
         return Sampler(self.level, self._rooms[0])
 

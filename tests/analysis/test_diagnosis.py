@@ -3,9 +3,10 @@ from random import Random
 import pytest
 
 import sokoban
-from sokoban import FormatError, Level, Result, _deadlocks, diagnosis
+from sokoban import FormatError, Level, Result
 from sokoban._limits import Limits
-from sokoban.diagnosis import diagnose
+from sokoban.analysis import deadlocks, diagnosis
+from sokoban.analysis.diagnosis import diagnose
 from tests import reference
 from tests.process import ROOT
 from tests.random_levels import random_levels
@@ -113,7 +114,7 @@ def _no_solver(monkeypatch):
 @pytest.mark.usefixtures("_no_solver")
 @pytest.mark.parametrize("work", [0, 300, 3000, 400_000])
 def test_what_is_said_without_the_solver_is_still_proved(monkeypatch, work):
-    monkeypatch.setattr(_deadlocks, "_WORK_IN_ALL", work)
+    monkeypatch.setattr(deadlocks, "_WORK_IN_ALL", work)
     random, outcomes = Random(work), set()
     for level in random_levels(60, 6, 7, 3):
         found = diagnose(level, random_game(random, level))

@@ -11,15 +11,15 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from sokoban._limits import Limits
+from sokoban.analysis.diagnosis import Outcome, find_loss, prospect
+from sokoban.analysis.table import Table, TableTooLargeError
 from sokoban.answers.replies import Place, read_reply
 from sokoban.arrays import moves_to_win
-from sokoban.diagnosis import Outcome, find_loss, prospect
 from sokoban.errors import IllegalMoveError, check_choice
 from sokoban.level import Level, check_level
 from sokoban.moves import NOTATIONS, Notation
 from sokoban.replay import play
 from sokoban.solver import solve_within
-from sokoban.table import Table, TableTooLargeError
 
 DEFAULT_TIME_LIMIT = 0.3
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sokoban.positions import DEAD
+from sokoban.analysis.positions import DEAD
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

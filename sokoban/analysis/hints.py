@@ -17,13 +17,13 @@ from typing import Literal, NamedTuple
 from sokoban._core import shortened
 from sokoban._limits import Limits
 from sokoban._path import full_walk, list_pushes, numbered_pushes
-from sokoban.diagnosis import explain_loss, prospect
+from sokoban.analysis.diagnosis import explain_loss, prospect
+from sokoban.analysis.table import Table, TableTooLargeError
 from sokoban.level import Cell, Level, check_level
 from sokoban.moves import DIRECTIONS, Notation
 from sokoban.replay import replay
 from sokoban.result import Result
 from sokoban.solver import solve_within
-from sokoban.table import Table, TableTooLargeError
 
 DEFAULT_TIME_LIMIT = 10
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Literal, NamedTuple
 
-from sokoban._deadlocks import RelaxedGame
 from sokoban._limits import Limits
 from sokoban._path import numbered_pushes
+from sokoban.analysis.deadlocks import RelaxedGame
 from sokoban.errors import IllegalMoveError, counted
 from sokoban.level import Cell, Level
 from sokoban.moves import DIRECTIONS, Notation, parse, steps

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from sokoban import Hint, IllegalMoveError, Level, Result, hint, hints, solve
+from sokoban import Hint, IllegalMoveError, Level, Result, hint, solve
+from sokoban.analysis import hints
 from sokoban.moves import count_pushes
 from sokoban.replay import replay
 from tests import reference

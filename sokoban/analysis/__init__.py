@@ -1,0 +1,1 @@
+"""What can be proved about positions and games: tables, the oracle, hints, diagnoses and scores."""
