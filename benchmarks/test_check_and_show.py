@@ -4,7 +4,7 @@ import pytest
 
 from sokoban import Level, render
 from sokoban.answers.reader import read_answers
-from sokoban.answers.replies import moves_in
+from sokoban.answers.replies import read_reply
 from sokoban.formats.entry import Entry
 from sokoban.replay import replay
 
@@ -49,7 +49,7 @@ REPLIES = {
 @pytest.mark.benchmark(group="read a reply")
 @pytest.mark.parametrize("reply", REPLIES.values(), ids=REPLIES)
 def test_reply(benchmark, reply):
-    assert len(benchmark(moves_in, reply)) == 35
+    assert len(benchmark(read_reply, reply).moves) == 35
 
 
 @pytest.mark.benchmark(group="canonical form")

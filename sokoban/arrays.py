@@ -21,10 +21,9 @@ from sokoban.level import (
     Level,
     check_level,
     check_size,
-    find_player,
 )
-from sokoban.moves import parse, steps
-from sokoban.replay import play
+from sokoban.moves import parse
+from sokoban.replay import moves_to_win, play
 
 if TYPE_CHECKING:
     import numpy as np
@@ -192,19 +191,6 @@ def plane_table(tool: ArrayTool = "sokoban") -> NDArray[Any]:
     table = np.zeros((128, len(codes)), dtype)
     table[list(TILES.encode())] = np.transpose(codes)
     return table
-
-
-def moves_to_win(level: Level, moves: str) -> int | None:
-    """Return after how many of these legal moves the level is first solved, if it ever is."""
-    tiles, step_of = level.tiles, steps(level.width)
-    player, off_target = find_player(tiles), tiles.count("$")
-    for number, move in enumerate(moves):
-        if not off_target:
-            return number
-        player += step_of[move]
-        if move.isupper():
-            off_target += (tiles[player] in TARGETS) - (tiles[player + step_of[move]] in TARGETS)
-    return None if off_target else len(moves)
 
 
 def _encoding(encodings: Mapping[str, _Encoding], tool: str) -> _Encoding:

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from sokoban.errors import IllegalMoveError
-from sokoban.level import TILES, TO_GROUND, WITH_BOX, WITH_PLAYER, Level, find_player, trusted_level
+from sokoban.level import (
+    TARGETS,
+    TILES,
+    TO_GROUND,
+    WITH_BOX,
+    WITH_PLAYER,
+    Level,
+    find_player,
+    trusted_level,
+)
 from sokoban.moves import DIRECTIONS, Notation, parse, steps
 
 _GROUND_OF = {tile: tile.translate(TO_GROUND) for tile in TILES}
@@ -20,19 +29,13 @@ def replay(
     return play(level, parse(moves, notation).upper(), lenient=lenient)
 
 
-def play(
-    level: Level, moves: str, *, lenient: bool, until_solved: bool = False
-) -> tuple[Level, str]:
-    """Do what `replay` does, with bare LURD letters of which only the capitals may push.
-
-    With `until_solved`, the game ends as soon as every box is on a target.
-    """
-    loose = level.tiles.count("$") if until_solved else 0
+def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
+    """Do what `replay` does, with bare LURD letters of which only the capitals may push."""
     step_of = steps(level.width)
     board, player = list(level.tiles), find_player(level.tiles)
     board[player] = _GROUND_OF[board[player]]
     made: list[str] = []
-    for move in moves if loose or not until_solved else "":
+    for move in moves:
         # A valid level is walled in, so no step leaves the board.
         ahead = player + step_of[move]
         tile = board[ahead]
@@ -43,13 +46,24 @@ def play(
             board[ahead], board[beyond] = _GROUND_OF[tile], WITH_BOX[board[beyond]]
             player = ahead
             made.append(move)
-            if until_solved and not (loose := loose + (board[beyond] == "$") - (tile == "$")):
-                break
         elif not lenient:
             cause = _obstacle(board, ahead, step_of[move])
             raise IllegalMoveError(len(made) + 1, DIRECTIONS[move.lower()], cause)
     board[player] = WITH_PLAYER[board[player]]
     return trusted_level("".join(board), level.width, level.title, level.author), "".join(made)
+
+
+def moves_to_win(level: Level, moves: str) -> int | None:
+    """Return after how many of these legal moves the level is first solved, if it ever is."""
+    tiles, step_of = level.tiles, steps(level.width)
+    player, off_target = find_player(tiles), tiles.count("$")
+    for number, move in enumerate(moves):
+        if not off_target:
+            return number
+        player += step_of[move]
+        if move.isupper():
+            off_target += (tiles[player] in TARGETS) - (tiles[player + step_of[move]] in TARGETS)
+    return None if off_target else len(moves)
 
 
 def _obstacle(board: list[str], ahead: int, step: int) -> str:

@@ -14,11 +14,10 @@ from sokoban._limits import Limits
 from sokoban.analysis.diagnosis import Outcome, find_loss, prospect
 from sokoban.analysis.table import Table, TableTooLargeError
 from sokoban.answers.replies import Place, read_reply
-from sokoban.arrays import moves_to_win
 from sokoban.errors import IllegalMoveError, check_choice
 from sokoban.level import Level, check_level
 from sokoban.moves import NOTATIONS, Notation
-from sokoban.replay import play
+from sokoban.replay import moves_to_win, play
 from sokoban.solver import solve_within
 
 DEFAULT_TIME_LIMIT = 0.3

@@ -9,7 +9,7 @@ from sokoban.errors import FormatError, IllegalMoveError, SokobanError, counted
 from sokoban.formats.entry import Entry, Game
 from sokoban.level import Level
 from sokoban.moves import Measure, Notation, cost, parse
-from sokoban.replay import play
+from sokoban.replay import moves_to_win, play
 
 
 class NoAnswerError(SokobanError):
@@ -17,19 +17,17 @@ class NoAnswerError(SokobanError):
 
 
 class WrongAnswerError(SokobanError):
-    """Moves that do not end in a win.
+    """An answer that does not end in a win.
 
     Attributes:
-        moves: Those that are legal, in LURD.
+        moves: Its legal moves in LURD, or None if a search of them would explain nothing.
         is_illegal: Whether another follows them.
-        had_won: Whether the game was won on the way. Then `moves` end there.
     """
 
-    def __init__(self, cause: object, moves: str, had_won: bool) -> None:
-        super().__init__(f"{cause}, though move {len(moves)} had solved it" if had_won else cause)
+    def __init__(self, cause: object, moves: str | None) -> None:
+        super().__init__(str(cause))
         self.moves = moves
         self.is_illegal = isinstance(cause, IllegalMoveError)
-        self.had_won = had_won
 
 
 class Answer(NamedTuple):
@@ -70,11 +68,11 @@ class Answer(NamedTuple):
 
     def _outcome(self, level: Level, game: str, lenient: bool) -> str | SokobanError:
         if self.is_reply:
-            from sokoban.answers.replies import moves_in  # Its patterns are slow to compile.
+            from sokoban.answers.replies import read_reply  # Its patterns are slow to compile.
 
-            moves = moves_in(game, self.notation)
-            if not moves and not level.is_solved():
-                return NoAnswerError(f"no answer in words, arrows or {self.notation.upper()}")
+            moves, _, unreadable = read_reply(game, self.notation)
+            if unreadable is not None:
+                return WrongAnswerError(f"the answer cannot be read at {unreadable!r}", None)
         else:
             try:
                 moves = parse(game, self.notation)
@@ -85,19 +83,22 @@ class Answer(NamedTuple):
 
 def _played(level: Level, moves: str, lenient: bool) -> str | SokobanError:
     """A lenient game ends at its win. In a strict one, the last position decides."""
-    cause: object
+    cause: object = None
     try:
-        final, made = play(level, moves, lenient=lenient, until_solved=lenient)
+        final, made = play(level, moves, lenient=lenient)
     except IllegalMoveError as error:
-        cause, made = error.with_traceback(None), moves[: error.number - 1]
-    else:
-        if final.is_solved():
-            return made
-        if not moves:
-            return NoAnswerError("no answer")
-        cause = f"ends with {counted(final.tiles.count('$'), 'box')} off target"
-    final, made = play(level, made.upper(), lenient=False, until_solved=not level.is_solved())
-    return WrongAnswerError(cause, made, final.is_solved() and not level.is_solved())
+        cause = error.with_traceback(None)
+        final, made = play(level, moves[: error.number - 1], lenient=False)
+    if final.is_solved() and not (cause or lenient):
+        return made
+    if (win := moves_to_win(level, made)) is not None and lenient:
+        return made[:win]
+    if not moves:
+        return NoAnswerError("no answer")
+    cause = cause or f"ends with {counted(final.tiles.count('$'), 'box')} off target"
+    if win:
+        return WrongAnswerError(f"{cause}, though move {win} had solved it", None)
+    return WrongAnswerError(cause, made)
 
 
 def saved_answer(entry: Entry) -> Answer:

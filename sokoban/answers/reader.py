@@ -109,11 +109,11 @@ def _with_games(boards: Iterable[Entry], head: list[str]) -> Iterator[Entry]:
         has_games |= bool(board.games)
         yield board
     if board and not has_games:
-        from sokoban.answers.replies import moves_in
+        from sokoban.answers.replies import read_reply
 
         if board.fields and "solution" not in board.fields:
             raise FormatError(json_lines.lacking("solution", board.fields))
-        if moves_in("\n".join(head)):
+        if read_reply("\n".join(head)).moves:
             raise FormatError("has moves, but none is saved as a board's solution")
 
 

@@ -74,10 +74,11 @@ def opening(head: list[str], reply_field: str | None) -> tuple[Fields, csv_recor
         with suppress(ValueError, RecursionError):
             return json.JSONDecoder().raw_decode(text)[0], None
         return dict.fromkeys(re.findall(r'[{,]\s*"(\w+)"\s*:', text)), None  # It is long, or torn.
-    wanted = reply_field or "solution"
-    layout = csv_records.layout_of(head, lambda name: name == wanted or is_log([name]))
-    # A sentence, or a heading, may have such a word too.
-    if layout and (reply_field or (layout.names[1:] and " " not in "".join(layout.names))):
+    layout = csv_records.layout_of(head, (reply_field or "solution").__eq__)
+    layout = layout or csv_records.layout_of(head, _LOG_KEY.fullmatch)
+    # A sentence, or a heading, may have such a word too. And in a table of one column, an empty
+    # reply would be an empty row.
+    if layout and layout.names[1:] and (reply_field or " " not in "".join(layout.names)):
         return dict.fromkeys(layout.names), layout
     return {}, None
 
@@ -113,16 +114,18 @@ def read_replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[R
         ((line, document),) = head
         results, path = _results(document, path, is_one_level)
         head = [(line, fields) for fields in results]
+    waiting: list[Record] = []  # until a record shows that the field's name is right
     has_field = False
     for line, fields in chain(head, objects):
         replies = _at(fields, path, line)
-        has_field |= bool(replies)
         games = [reply or "" for reply in replies] or [""]
-        yield _record(line, fields, games, is_numbered="index" in head[0][1])
-    if head and not has_field:
-        raise FormatError(
-            f"{lacking(field, head[0][1])}: --reply-field names the reply's", line=head[0][0]
-        )
+        waiting.append(_record(line, fields, games, is_numbered="index" in head[0][1]))
+        if has_field := has_field or bool(replies):
+            yield from waiting
+            waiting.clear()
+    if waiting:
+        line, fields = head[0]
+        raise FormatError(f"{lacking(field, fields)}: --reply-field names the reply's", line=line)
 
 
 def _results(

@@ -68,10 +68,6 @@ def read_reply(reply: str, notation: Notation = "lurd") -> Reading:
     return block if block.found_in else marked
 
 
-def moves_in(reply: str, notation: Notation = "lurd") -> str:
-    return read_reply(reply, notation).moves
-
-
 def _without_thinking(reply: str) -> str:
     """A chat template may have opened the thinking. If it is never closed, nothing is left."""
     kept: list[str] = []

@@ -37,7 +37,7 @@ class Verdict:
 
     def diagnosis(self) -> str | None:
         """Search a wrong game, and say whether and how it was lost, if that can be proved."""
-        if not isinstance(self.fault, WrongAnswerError) or self.fault.had_won:
+        if not isinstance(self.fault, WrongAnswerError) or self.fault.moves is None:
             return None
         from sokoban.analysis.diagnosis import diagnose  # Other answers never load the core.
 

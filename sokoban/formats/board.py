@@ -47,6 +47,8 @@ def _xsb_rows(text: str, rows: list[str], legend: str) -> list[str]:
 
 def _diagnosis(rows: list[str], cause: str) -> str:
     """Name the deeper cause, if the board is not meant for this legend or this game."""
+    if cause.startswith("unknown tile") and len(rows) == 1 and "#" not in rows[0]:
+        return f"expected a board, found {rows[0][:40]!r}"
     if cause.startswith("unknown tile") and ": " not in cause:
         return f"{cause}: the board is in an unknown legend, whose tiles --legend can name"
     if " but " in cause and ".." in (tiles := "".join(map(str.strip, rows))) and " " not in tiles:

@@ -36,7 +36,7 @@ def layout_of(head: list[str], is_key: Callable[[str], object]) -> Layout | None
         Layout(line, names, delimiter)
         for delimiter in _DELIMITERS
         for line, cells in _first_rows(head, delimiter)
-        if any(map(is_key, names := [*map(_name, cells)]))
+        if any(map(is_key, names := [_name(cell, is_key) for cell in cells]))
     ]
     # A title, such as `Level`, has fewer cells than the header below it.
     return min(found, key=lambda layout: (len(layout.names) == 1, layout.line), default=None)
@@ -73,15 +73,18 @@ def records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, object]
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise FormatError(f"two columns are named {twice[0]!r}", line=layout.line)
     for line, cells in _rows(lines, layout.delimiter, first=layout.line):
+        if cells[0].startswith("```") and not cells[1:]:  # The end of a code fence.
+            continue
         if any(cells[len(names) :]):
             yield line, FormatError(f"{len(cells)} cells, where the header has {len(names)}")
         elif line > layout.line:
             yield line, {n: cell or None for n, cell in zip(names, cells, strict=False) if n}
 
 
-def _name(cell: str) -> str:
-    name = cell.strip()
-    return name.lower() if name.lower() in _OWN_KEYS else name
+def _name(cell: str, is_key: Callable[[str], object]) -> str:
+    """A column that is wanted, or that has a meaning here, may be named in any case."""
+    name, lower = cell.strip(), cell.strip().lower()
+    return lower if lower in _OWN_KEYS or (is_key(lower) and not is_key(name)) else name
 
 
 def _first_rows(head: list[str], delimiter: str) -> list[tuple[int, list[str]]]:

@@ -133,7 +133,7 @@ def _games(fields: dict[str, Any]) -> tuple[Game, ...]:
             games += [Game(moves) for moves in _texts(fields, key) if moves not in known]
     for game in games:
         if game.moves and not MOVES.fullmatch(game.moves):
-            raise FormatError("a solution is not in LURD")
+            raise FormatError(f"a solution is not in LURD: {game.moves[:40]!r}")
     return tuple(games)
 
 

@@ -51,7 +51,7 @@ def test_a_reply_a_line(check):
 def test_a_reply_without_moves_is_wrong_but_not_bad_input(check):
     status, text = check(XSB, "I give up\n\nDD\n", *REPLIES)
     assert status == 1
-    assert text.startswith("level 1 (T1): no answer in words, arrows or LURD\n2 of 3 right")
+    assert text.startswith("level 1 (T1): no answer\n2 of 3 right")
 
 
 @pytest.mark.parametrize("words", [[], REPLIES])
@@ -177,3 +177,64 @@ def test_records_may_be_one_array(check, key, indent):
 )
 def test_records_as_they_are_pasted_and_exported(check, answers):
     assert check(BOARDS[0], answers) == (0, "1 of 1 right: 1 move and 1 push\n")
+
+
+PROMPT = "End with a line like this.\nAnswer: right"
+ANSWERS = ["Answer: right", "", "Answer: down, down"]
+CHATS = [
+    [{"role": "user", "content": PROMPT}, {"role": "assistant", "content": a}] for a in ANSWERS
+]
+LOGS = {
+    "response": jsonl(*[{"prompt": PROMPT, "response": [a], "solution": "U"} for a in ANSWERS]),
+    "messages.content": jsonl(*[{"messages": chat} for chat in CHATS]),
+    "raw": json.dumps({"models": [{}], "results": [{"raw": a} for a in ANSWERS]}, indent=1),
+    "results.raw": json.dumps({"results": [{"raw": a} for a in ANSWERS]}),
+    "output": "Prompt,OUTPUT\n" + "".join(f'"{PROMPT}","{a}"\n' for a in ANSWERS),
+}
+
+
+@pytest.mark.parametrize("field", LOGS)
+def test_a_log_is_read_by_its_named_field_or_refused(check, field):
+    assert check(XSB, LOGS[field], "--reply-field", field) == (0, ALL_RIGHT)
+    for words in [], REPLIES, [*REPLIES, "--levels", "1"], ["--reply-field", "other"]:
+        status, text = check(XSB, LOGS[field], *words)
+        assert (status, "among the fields" in text, "--reply-field" in text) == (2, True, True)
+
+
+def test_no_other_field_is_graded(check):
+    log = jsonl({"index": 1, "response": "I give up", "solution": "R"})
+    assert check(BOARDS[0], log)[0] == check(BOARDS[0], log, *REPLIES)[0] == 2
+    assert check(BOARDS[0], log, "--reply-field", "response")[0] == 1
+
+
+def test_one_levels_reply_may_be_json(check):
+    reply = {"reasoning": "Ideas:\n- right", "solution": []}
+    assert check(BOARDS[0], json.dumps(reply), *REPLIES) == (
+        1,
+        "level 1: no answer\n0 of 1 right\n",
+    )
+    assert check(BOARDS[0], json.dumps({**reply, "solution": ["right"]}), *REPLIES)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        jsonl(*[{"index": 1, "reply": reply} for reply in ("U", "R", "Answer: R, twist")]),
+        jsonl({"reply": ["U", "R", "Answer: R, twist"]}),
+    ],
+    ids=["records", "list"],
+)
+def test_each_of_a_levels_replies_is_scored(check, log):
+    assert check(BOARDS[0], log) == (
+        1,
+        "level 1, reply 1: move 1 (up) walks into a wall\n"
+        "level 1, reply 3: the answer cannot be read at 'twist'\n"
+        "1 of 3 replies right: 1 move and 1 push\n",
+    )
+    records = map(json.loads, check(BOARDS[0], log, "--json")[1].splitlines())
+    assert [(each["attempt"], each["reward"]) for each in records] == [(1, 0), (2, 1), (3, 0)]
+
+
+def test_more_records_than_levels_are_refused(check):
+    status, text = check(BOARDS[0], jsonl({"reply": "U"}, {"reply": "R"}))
+    assert (status, "line 2: more records than levels" in text) == (2, True)
