@@ -5,6 +5,9 @@ Published splits are decided by this form, so its bytes must never change.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from operator import sub
+
 from sokoban import _bits
 from sokoban.level import (
     GROUNDS,
@@ -16,7 +19,9 @@ from sokoban.level import (
     split_rows,
     trusted_level,
 )
+from sokoban.moves import steps
 
+_TURNS = ("lurd", "rdlu", "ldru", "ruld", "uldr", "drul", "dlur", "urdl")
 _FREE = _bits.selector(GROUNDS + PLAYERS)
 
 # A cell's code is its tile's place in `_ORDER`, plus 8 in the room, plus 8 more in the player's
@@ -39,6 +44,43 @@ def canonical(level: Level) -> Level:
     edge = "#" * (width + 3)
     walled = edge + "##".join(split_rows(_with_one_player(min(forms)), width)) + edge
     return trusted_level(walled, width + 2)
+
+
+def translation(source: Level, target: Level) -> tuple[str, dict[int, int]]:
+    """Return what makes a game of `source` one of `target`, which has the same canonical form.
+
+    That is a walk to where the other player starts, and a table that turns the letters.
+    """
+    (tiles, width, player, _), *_ = _views(target)
+    start, found = find_player(target.tiles), []
+    for other_tiles, other_width, other_player, letters in _views(source):
+        if (other_tiles, other_width) == (tiles, width):
+            rows, columns = map(sub, divmod(other_player, width), divmod(player, width))
+            found.append((_walk(target, start, start + rows * target.width + columns), letters))
+    walk, letters = min(found, key=lambda way: len(way[0]))
+    return walk, str.maketrans("lurdLURD", letters + letters.upper())
+
+
+def _views(level: Level) -> Iterator[tuple[str, int, int, str]]:
+    """Yield each orientation's tiles, width and player, and what "lurd" becomes in it."""
+    tiles, player = _normalised(level), find_player(level.tiles)
+    turned, height = _cropped(f"{tiles[:player]}?{tiles[player + 1 :]}", level.width)
+    width = len(turned) // height
+    images = mirror_images(transposed(turned, height), width) + mirror_images(turned, height)
+    for image, row, letters in zip(images, [width] * 4 + [height] * 4, _TURNS, strict=True):
+        yield image.replace("?", tiles[player]), row, image.index("?"), letters
+
+
+def _walk(level: Level, start: int, end: int) -> str:
+    step_of, last_move, cells, walk = steps(level.width), {start: ""}, [start], ""
+    for cell in cells:
+        for move in "lurd":
+            if level.tiles[ahead := cell + step_of[move]] in GROUNDS and ahead not in last_move:
+                last_move[ahead] = move
+                cells.append(ahead)
+    while move := last_move[end]:
+        walk, end = move + walk, end - step_of[move]
+    return walk
 
 
 def _normalised(level: Level) -> str:

@@ -4,14 +4,20 @@ A command's module has `add_arguments(parser)` and `run(arguments)`, which retur
 Judge mode imports this package, so it imports nothing here.
 """
 
-COMMANDS: dict[str, str] = {
-    "solve": "Solve files of levels.",
-    "check": "Replay answers, or check a problem setter's input.",
-    "test": "Test your own solver as a judge would.",
-    "improve": "Shorten solutions.",
-    "hint": "Give the next push from a position, or say that it is dead.",
-    "convert": "Write levels in another format, or merge files.",
-    "generate": "Make solvable levels to order.",
-    "show": "Draw a level and play its solution.",
+COMMANDS: dict[str, tuple[str, str]] = {
+    "solve": ("Solve files of levels.", "levels.xsb --optimal pushes -o solved.sok"),
+    "check": ("Replay answers, or check a problem setter's input.", "tests.in mine.out"),
+    "test": ("Test your own solver as a judge would.", "--time-limit 2 -- ./solver"),
+    "improve": ("Shorten solutions.", "solved.sok --for pushes -o better.sok"),
+    "hint": (
+        "Give the next push, or say why the game is lost.",
+        "levels.xsb --level 3 --moves urR",
+    ),
+    "convert": (
+        "Write levels in another format, or merge files.",
+        "a.sok b.slc --unique -o all.sok",
+    ),
+    "generate": ("Make solvable levels to order.", "--rows 10 --cols 10 --boxes 4 --count 100"),
+    "show": ("Draw a level and play its solution.", "levels.xsb --level 3 -o replay.html"),
 }
-"""Each command's name, which is also its module's, and its summary."""
+"""Each command's name, which is also its module's, with its summary and an example's arguments."""

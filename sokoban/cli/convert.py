@@ -18,6 +18,9 @@ from sokoban.formats.omissions import Omissions
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_files(parser, "files or folders, merged in this order (default: -, standard input)")
     options.add_format(parser)
+    parser.add_argument(
+        "--unique", action="store_true", help="keep one of each puzzle, with all its saved games"
+    )
     options.add_levels(parser)
     options.add_input_options(parser)
     options.add_output_options(parser)

@@ -29,7 +29,7 @@ _FORMATS_WITH_AN_END = ("judge", "slc")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add = parser.add_argument_group("the levels").add_argument
     add("--rows", type=_span, required=True, metavar="N[-M]", help="with the outer wall")
     add("--cols", type=_span, required=True, metavar="N[-M]", help="with the outer wall")
     add("--boxes", type=_span, required=True, metavar="N[-M]", help="and as many targets")
@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--count", type=options.positive, default=1, metavar="N", help="of levels (default: 1)")
     add("--seed", type=int, default=0, metavar="N", help="each gives its own levels (default: 0)")
     add("--style", choices=STYLES, default=DEFAULT_STYLE, help="of room (default: %(default)s)")
+    add = (difficulty := parser.add_argument_group("their difficulty")).add_argument
     for bound in _BOUNDS:
         add(_flag(bound), type=int, metavar="N", help="a bound on the proven optimum")
     add("--spread", action="store_true", help="give every length between the bounds as often")
@@ -47,7 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the fewest pushes exceed the Manhattan matching by at least 2N",
     )
     add("--max-on-target", type=int, metavar="N", help="a bound on the boxes that start on targets")
-    add_optimal(parser)
+    add_optimal(difficulty)
+    add = parser.add_argument_group("data sets and tests").add_argument
     add("--split", choices=SPLITS, help="keep to one of three sets that never share a room")
     add(
         "--exclude",
@@ -70,17 +72,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="plain",
         help="what --hard defeats: plain BFS and greedy search (the default), or this solver",
     )
-    add(
+    (effort := parser.add_argument_group("effort")).add_argument(
         "--max-tries",
         type=options.positive,
         default=DEFAULT_MAX_TRIES,
         metavar="N",
         help="stop after so many in a row give no new level (default: %(default)s)",
     )
-    options.add_limits(parser)
-    options.add_jobs(parser, "tries")
-    options.add_format(parser, "by --output's suffix, or xsb")
-    options.add_output_options(parser)
+    options.add_limits(effort)
+    options.add_jobs(effort, "tries")
+    writing = parser.add_argument_group("writing")
+    options.add_format(writing, "by --output's suffix, or xsb")
+    options.add_output_options(writing)
     options.add_input_options(parser)
 
 

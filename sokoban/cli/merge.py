@@ -8,20 +8,26 @@ from collections.abc import Iterator
 from itertools import chain
 
 from sokoban.cli import options
+from sokoban.cli.unique import without_copies
 from sokoban.formats.entry import Entry, Header
+from sokoban.formats.folder import level_files
 from sokoban.formats.headers import merged_header
 from sokoban.formats.source import STDIN
 
 
 def open_merged(arguments: argparse.Namespace) -> tuple[Header, Iterator[Entry]]:
     """Return one header for all the files, and lazily their selected levels."""
-    if len(arguments.files) == 1:
+    if len(arguments.files) == 1 and not arguments.unique:
         levels = options.open_levels(arguments.files[0], arguments)
         return levels.header, arguments.levels.pick(levels)
     options.check_one_stdin(arguments.files)
-    parts = [_Part(file, arguments) for file in arguments.files]
-    header = merged_header([part.header for part in parts], (sum(1 for _ in p) for p in parts))
-    return header, chain.from_iterable(parts)
+    files = arguments.files
+    if arguments.unique and arguments.levels is options.EVERY_LEVEL:  # The header counts by file.
+        files = [file for path in files for file in level_files(path) or [path]]
+    parts = [_Part(file, arguments) for file in files]
+    kept = without_copies(parts) if arguments.unique else parts
+    header = merged_header([part.header for part in parts], (sum(1 for _ in p) for p in kept))
+    return header, chain.from_iterable(kept)
 
 
 class _Part:

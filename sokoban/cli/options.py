@@ -58,7 +58,7 @@ def _jobs(text: str) -> int:
     return int(text)
 
 
-def add_jobs(parser: argparse.ArgumentParser, what: str = "levels") -> None:
+def add_jobs(parser: argparse._ActionsContainer, what: str = "levels") -> None:
     parser.add_argument(
         "--jobs", type=_jobs, metavar="N", help=f"{what} at a time (default: usable cores)"
     )
@@ -102,17 +102,18 @@ def _legend(text: str) -> str:
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     """Add `--from`, `--legend` and `--encoding`, which `open_levels` obeys."""
-    parser.add_argument(
+    group = parser.add_argument_group("reading levels")
+    group.add_argument(
         "--from",
         dest="format",
         choices=reader.FORMATS,
         metavar="FORMAT",
         help=f"the input's format: {', '.join(reader.FORMATS)} (default: by its content)",
     )
-    add_tile_options(parser)
+    add_tile_options(group)
 
 
-def add_tile_options(parser: argparse.ArgumentParser) -> None:
+def add_tile_options(parser: argparse._ActionsContainer) -> None:
     """Add `--legend` and `--encoding`."""
     parser.add_argument(
         "--legend",
@@ -135,13 +136,13 @@ def open_levels(file: str, arguments: argparse.Namespace) -> reader.LevelFile:
     )
 
 
-def add_output_options(parser: argparse.ArgumentParser, what: str = "the file to write") -> None:
+def add_output_options(parser: argparse._ActionsContainer, what: str = "the file to write") -> None:
     """Add `--output` and `--force`."""
     parser.add_argument("-o", "--output", metavar="FILE", help=f"{what} (default: standard output)")
     parser.add_argument("--force", action="store_true", help="replace an existing --output")
 
 
-def add_format(parser: argparse.ArgumentParser, default: str = "by --output's suffix") -> None:
+def add_format(parser: argparse._ActionsContainer, default: str = "by --output's suffix") -> None:
     """Add `--to`, and `--json` as `solve` has it."""
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--to", choices=writer.FORMATS, help=f"the format (default: {default})")

@@ -6,6 +6,7 @@ import argparse
 import gc
 import os
 import warnings
+from functools import partial
 from importlib import import_module
 
 from sokoban import __version__
@@ -20,7 +21,9 @@ def run(words: list[str]) -> int:
         name, *words = words
         if not words and os.isatty(0):  # Nobody who types only that means to type a level next.
             words = ["--help"]
-        parser = argparse.ArgumentParser(prog=f"sokoban {name}", description=COMMANDS[name])
+        summary, example = COMMANDS[name]
+        epilog = f"example:\n  sokoban {name} {example}"
+        parser = _parser(prog=f"sokoban {name}", description=summary, epilog=epilog)
     else:
         name, parser = "judge", _main_parser()
     command = import_module(f"sokoban.cli.{name}")
@@ -36,14 +39,20 @@ def run(words: list[str]) -> int:
     return status
 
 
+_parser = partial(
+    argparse.ArgumentParser,
+    formatter_class=argparse.RawDescriptionHelpFormatter,
+    allow_abbrev=False,
+)
+
+
 def _main_parser() -> argparse.ArgumentParser:
-    commands = "".join(f"  {name:<10}{summary}\n" for name, summary in COMMANDS.items())
-    parser = argparse.ArgumentParser(
+    commands = "".join(f"  {name:<10}{summary}\n" for name, (summary, _) in COMMANDS.items())
+    parser = _parser(
         prog="sokoban",
         usage="sokoban [options] [FILE]\n       sokoban COMMAND ...",
         description="Solve an online judge's batch, and print one line of WASD a case.",
-        epilog=f"commands (each has its own --help):\n{commands}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog=f"commands (each has its own --help):\n{commands}\nexample:\n  sokoban < tests.in",
     )
     parser.add_argument("--version", action="version", version=f"sokoban {__version__}")
     return parser

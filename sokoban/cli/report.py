@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from time import perf_counter
 
+from sokoban._limits import Limits
 from sokoban.cli import json_results, options, output
 from sokoban.cli.messages import complain, printable
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.suffixes import output_format
-from sokoban.cli.wording import OUTCOMES, length_of, name_of
+from sokoban.cli.wording import MOST_DIAGNOSED, OUTCOMES, length_of, name_of
 from sokoban.errors import counted
 from sokoban.formats import sok
 from sokoban.formats.entry import Entry, Header
@@ -20,9 +21,10 @@ from sokoban.formats.omissions import Omissions
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05
+_QUICKLY = Limits(work_limit=50_000_000)
 
 
-def add_report_options(parser: argparse.ArgumentParser) -> None:
+def add_report_options(parser: argparse._ActionsContainer) -> None:
     """Add `--json`, `--output` and `--force`."""
     parser.add_argument("--json", action="store_true", help="write one JSON object a level")
     options.add_output_options(parser, "the file for the solutions: .sok, or JSON with --json")
@@ -85,12 +87,22 @@ class Report:
             _save(result, entry)
         self.keep(entry)
         if self._tell and self._format != "json":
-            self._lines.append(_line(self._file, entry, result, remark, bool(self._format)))
+            line = _line(self._file, entry, result, remark, bool(self._format))
+            self._lines.append(f"{line}{self._why_unsolvable(entry, result)}\n")
         if result is None:
             self.complain(entry.error)
         else:
             self._old_output = None
         self.tick(0)
+
+    def _why_unsolvable(self, entry: Entry, result: Result | None) -> str:
+        is_unsolvable = result is not None and result.status == "unsolvable"
+        if not is_unsolvable or self.statuses["unsolvable"] > MOST_DIAGNOSED:
+            return ""
+        from sokoban.analysis.diagnosis import explain_loss
+
+        _, _, boxes = str(explain_loss(entry.valid_level(), "", _QUICKLY)).partition("; ")
+        return boxes and f": {boxes}"
 
     def add_header(self, header: Header) -> None:
         """Start the .sok, if that is what is being written. Several files' levels get no header."""
@@ -152,9 +164,9 @@ def _save(result: Result, entry: Entry) -> None:
 def _line(file: str, entry: Entry, result: Result | None, remark: str, is_saved: bool) -> str:
     place = f"{file}, {name_of(entry)}" if file else name_of(entry)
     if result is None:
-        return f"{printable(place)}: invalid\n"
+        return f"{printable(place)}: invalid"
     moves = None if result and is_saved else result.solution or result.best_solution
-    return f"{printable(place)}: {_outcome(result, remark)}{f': {moves}' if moves else ''}\n"
+    return f"{printable(place)}: {_outcome(result, remark)}{f': {moves}' if moves else ''}"
 
 
 def _outcome(result: Result, remark: str) -> str:

@@ -10,7 +10,7 @@ from sokoban.solver import METHODS, OBJECTIVES
 
 
 def add_search_options(
-    parser: argparse.ArgumentParser, *, time_limit: float | None = options.DEFAULT_TIME_LIMIT
+    parser: argparse._ActionsContainer, *, time_limit: float | None = options.DEFAULT_TIME_LIMIT
 ) -> None:
     """Add `--method`, `--optimal`, and the limits. `check_search_options` must follow."""
     parser.add_argument(
@@ -28,7 +28,7 @@ def check_search_options(arguments: argparse.Namespace) -> None:
         raise InputError(f"--optimal cannot be combined with --method {arguments.method}")
 
 
-def add_optimal(parser: argparse.ArgumentParser) -> None:
+def add_optimal(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--optimal",
         choices=OBJECTIVES,

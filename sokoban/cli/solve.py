@@ -31,11 +31,12 @@ _STAND_IN = Level("####|#@*#|####")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_files(parser, "files or folders of levels (default: -, standard input)")
     options.add_levels(parser)
-    add_search_options(parser)
-    options.add_jobs(parser)
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
-    add_report_options(parser)
-    parser.add_argument(
+    searching = parser.add_argument_group("searching")
+    add_search_options(searching)
+    options.add_jobs(searching)
+    searching.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
+    add_report_options(writing := parser.add_argument_group("writing"))
+    writing.add_argument(
         "--resume", action="store_true", help="with --json, go on from what --output holds"
     )
     options.add_input_options(parser)

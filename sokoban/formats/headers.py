@@ -22,7 +22,7 @@ def merged_header(headers: Sequence[Header], counts: Iterable[int]) -> Header:
         start, last = last + 1, last + count
         numbers = f"Levels {start} to {last}" if start < last else f"Level {start}"
         if about := _description(header, agreed):
-            paragraphs.append(f"{numbers}{about}")
+            paragraphs.append(f"{numbers if count else 'Duplicates of earlier levels'}{about}")
         if "fields" not in agreed and header.fields:
             sources.append({"first": start, "last": last, "fields": header.fields})
     merged.notes = "\n\n".join(filter(None, paragraphs))

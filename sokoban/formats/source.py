@@ -83,7 +83,7 @@ def check_text(start: str) -> None:
     # Compressed data has one of them in eleven bytes. Text may have a NUL between its levels.
     if controls * 32 + sample.count(0) * 4 > len(sample):
         if sample[1:8:2] == bytes(4) and all(sample[:8:2]):
-            raise FormatError("UTF-16 with no byte order mark: use --encoding utf-16le")
+            raise FormatError("UTF-16 with no byte order mark: use --encoding utf-16le", line=1)
         raise FormatError("the file is not text")
 
 

@@ -176,3 +176,32 @@ def test_a_merge_holds_no_file_open(levels):
         cwd=ROOT,
     )
     assert written.startswith(b"300\n")
+
+
+def test_unique_joins_the_games_of_every_copy_turned_to_fit(load):
+    rows = ["  #####", "###   #", "#. $  #", "#  $# #", "# .   #", "#######"]
+    copies = []
+    for number, (row, column) in enumerate([(1, 3), (1, 5), (4, 1), (2, 4)] * 2):
+        grid = [[*text] for text in rows]
+        grid[row][column] = "@"
+        for _ in range(number % 4):
+            grid = [*zip(*grid[::-1], strict=True)]
+        level = sokoban.Level("\n".join(map("".join, grid if number < 4 else grid[::-1])))
+        copies.append(
+            f"Copy {number}\n{level}\n\nGame {number}\n{sokoban.solve(level).solution}\n\n"
+        )
+    done = run("convert", "--unique", "--to", "sok", stdin="".join(copies * 2) + CORRIDOR)
+    first, other = load(done.stdout).entries
+    assert (first.title, other.level) == ("Copy 0", sokoban.Level(CORRIDOR))
+    assert [game.title for game in first.games] == [f"Game {number}" for number in range(8)]
+    assert all(first.level.apply(moves).is_solved() for moves in first.solutions)
+    assert "left out 15 duplicates" in done.stderr
+
+
+def test_unique_turns_unfinished_games_and_numbers_the_levels_that_stay(tmp_path, load):
+    (tmp_path / "a").write_text("Collection: A\n\n#######\n#@ $ .#\n#######\n")
+    mirrored = "#######\n#. $@ #\n#######\n\nHalf\nL*\n\nBack\n[ll]R\n"
+    (tmp_path / "b").write_text(f"Collection: B\n\n{mirrored}\nOther\n{CORRIDOR}")
+    levels = load(run("convert", tmp_path, "--unique", "--to", "sok").stdout)
+    assert [game.moves for game in levels.entries[0].games] == ["rR*", "[rrr]L"]
+    assert levels.notes == 'Level 1, from "A"\n\nLevel 2, from "B"'

@@ -274,3 +274,10 @@ def test_a_bare_command_does_not_wait_at_a_terminal(monkeypatch):
 def test_a_run_that_could_read_no_level_has_no_summary(text, words, error):
     done = run("solve", *words, stdin=text)
     assert (done.returncode, done.stdout, done.stderr) == (2, "", f"sokoban: <stdin>: {error}\n")
+
+
+def test_says_why_a_level_is_unsolvable(check):
+    board = "#####\n#.@$#\n#####\n"
+    report = run("solve", stdin=board).stdout
+    assert report.splitlines()[0].endswith("s: the box at row 2, column 4 can reach no target")
+    assert check(board, report) == (1, "level 1: no answer\n0 of 1 right\n")

@@ -113,3 +113,21 @@ def test_a_size_too_small_to_be_meant_is_refused_with_its_likely_unit(monkeypatc
         with pytest.raises(SystemExit, match="2"):
             main()
         assert f"did you mean {meant}?" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_each_help_has_an_example_whose_options_it_lists(command):
+    done = run("help", *command.split())
+    options, example = done.stdout.split("\nexample:\n")
+    assert (done.returncode, example.startswith(f"  sokoban {command}")) == (0, True)
+    assert all(word in options for word in example.splitlines()[0].split() if word[0] == "-")
+
+
+def test_an_option_is_never_guessed_from_a_prefix():
+    assert "unrecognized arguments: --for" in run("solve", LEVELS, "--for", "pushes").stderr
+
+
+@pytest.mark.parametrize("command", [["hint"], ["show", "--still"]], ids=lambda words: words[0])
+def test_the_moves_so_far_have_one_option(command):
+    moves, after = (run(*command, name, "R", stdin=CORRIDOR) for name in ("--moves", "--after"))
+    assert moves.stdout == after.stdout != run(*command, stdin=CORRIDOR).stdout
