@@ -120,12 +120,17 @@ document.onkeydown = (event) => {
   if (id !== "play" || !event.repeat) byId(id).click();
 };
 
-const linkedMove = ({ hash }) => +(/^#move=(\d+)$/.exec(hash)?.[1] ?? 0);
+// The counter shows "1,200", so a person may type that.
+const linkedMove = ({ hash }) => +(/^#move=(\d+)$/.exec(hash.replace(/,|%2C/gi, ""))?.[1] ?? 0);
 window.onhashchange = () => jump(linkedMove(location));
 // The address may be the link's already, and then it does not change.
-byId("fault")?.addEventListener("click", ({ target }) => jump(linkedMove(target)));
+byId("fault")?.addEventListener("click", ({ target }) => {
+  jump(linkedMove(target));
+  board.scrollIntoView({ block: "nearest" });
+});
 
 slider.max = moves.length;
 byId("controls").hidden = false;
+byId("fault")?.removeAttribute("hidden");
 seek(linkedMove(location));
 fit();

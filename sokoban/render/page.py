@@ -7,7 +7,7 @@ from string import Template
 from typing import TYPE_CHECKING, NamedTuple
 
 from sokoban.errors import counted
-from sokoban.level import BOXES, Level, find_player
+from sokoban.level import Level, find_player
 from sokoban.moves import steps
 from sokoban.render import scene
 from sokoban.render.sprites import UNIT
@@ -72,7 +72,7 @@ def _verdict_on(game: Diagnosis) -> str:
     if game.outcome == "solved":
         return _verdict("solved", "solved", str(game))
     if game.outcome == "illegal":
-        return _verdict("wrong", "wrong", str(game), len(game.moves))
+        return _verdict("wrong", "wrong", str(game), game.dead_after or len(game.moves))
     if game.outcome == "dead":
         headline = "wrong" if game.dead_after else "unsolvable"
         return _verdict("wrong", headline, str(game), game.dead_after)
@@ -80,7 +80,7 @@ def _verdict_on(game: Diagnosis) -> str:
 
 
 def _verdict(tone: str, headline: str, reason: str, fault: int | None = None) -> str:
-    link = f'<a id="fault" href="#move={fault}">Show where</a>' if fault else ""
+    link = f'<a id="fault" href="#move={fault}" hidden>Show where</a>' if fault else ""
     finding = f"<strong>{headline.capitalize()}.</strong> <br>{as_markup(reason.capitalize())}."
     return f'<div id="verdict" class="{tone}">{link}<p id="finding">{finding}</p></div>'
 
@@ -106,16 +106,17 @@ def _marks(level: Level, game: Diagnosis) -> Iterator[_Mark]:
         yield _Mark(ahead, end, end, _ARROWS[game.error.direction])
     if game.dead_after is None:
         return
-    stuck = [row * level.width + column for row, column in game.stuck]
-    # The stuck boxes are marked once they all stand where they end.
-    first, ends = game.dead_after, set(stuck)
+    # A frame goes with each box that the words name, or else with the one whose push lost the game.
+    since = {row * level.width + column: game.dead_after for row, column in game.stuck_at_loss}
     for number, change in enumerate(scene.changes(level, game.moves), 1):
-        for box in [cell for cell, tile in change.items() if tile in BOXES]:
-            if number == game.dead_after:
-                yield _Mark(box, number, number)
-            if box in ends:
-                first = max(first, number)
-    yield from (_Mark(cell, first, end) for cell in stuck)
+        if number >= game.dead_after and game.moves[number - 1].isupper():
+            _, source, box = change
+            if number == game.dead_after and not since:
+                since[box] = number
+            elif number > game.dead_after and source in since:
+                yield _Mark(source, since.pop(source), number - 1)
+                since[box] = number
+    yield from (_Mark(cell, first, end) for cell, first in since.items())
 
 
 def _asset(name: str) -> str:

@@ -44,7 +44,7 @@ def visible_tiles(level: Level) -> str:
 
 
 def changes(level: Level, moves: str) -> Iterator[dict[int, str]]:
-    """Yield for each of some checked moves the new tile of each cell that it changes."""
+    """Yield for each of some checked moves the new tile of each cell that it changes, in order."""
     ground = level.tiles.translate(TO_GROUND)
     step_of = steps(level.width)
     player = find_player(level.tiles)

@@ -2,6 +2,7 @@
 
 import re
 import time
+from html import escape
 
 import pytest
 
@@ -13,11 +14,7 @@ from tests.render.browser import eventually, launched
 from tests.render.test_render import LEVEL, MOVES
 
 WIDE = Level.from_rows(["#" * 64, f"#@${' ' * 59}.#", f"#{' ' * 62}#", "#" * 64])
-PAIR = Level(
-    "#########|#. $  ..#|#   $   #|#   @$  #|#       #|#########",
-    title="Long " * 40,
-    author="A " * 90,
-)
+PAIR = Level("#########|#. $  ..#|#   $   #|#   @$  #|#       #|#########", title="Pair")
 PHONES = [(320, 568), (390, 720), (568, 320), (844, 340)]
 
 # Where the browser really draws things.
@@ -203,6 +200,48 @@ def test_shows_the_losing_move_and_the_stuck_boxes(browser):
     assert (made(browser), seen(browser)["marks"]) == (3, {(1, 3), (1, 4)})
     browser.press("Left")
     assert not seen(browser)["marks"]
+
+
+def test_frames_a_lost_box_where_the_words_name_it_even_before_an_illegal_move(browser):
+    browser.open(page_of(Level("#######|#     #|#  $ .#|#  @  #|#######"), "UruLLL"))
+    words = text(browser, "#finding")
+    assert re.fullmatch("Wrong. Move 1 .* row 2, column 4 .* row 2, column 2.* move 6 .*", words)
+    browser.click("#fault")
+    assert (made(browser), seen(browser)["marks"]) == (1, {(1, 3)})
+    browser.press("Shift+Right")
+    assert seen(browser)["marks"] == {(1, 2)}
+    browser.press("End")
+    assert seen(browser)["marks"] == {(1, 1)}
+
+
+def test_a_link_may_have_the_counters_commas(browser):
+    browser.open(page_of(PAIR, "lr" * 601), "#move=1,200")
+    assert made(browser) == 1200
+
+
+def test_without_scripts_it_says_so_and_has_no_dead_link(browser):
+    browser.resize(800, 600)
+    page = escape(page_of(PAIR, "UdR"))
+    browser.open(f'<iframe sandbox="allow-same-origin" height=500 srcdoc="{page}"></iframe>')
+    shown = browser.run("frames[0].document.body.innerText")
+    assert ("needs scripts" in shown, "Show where" in shown) == (True, False)
+    assert browser.run("frames[0].document.querySelector('#picture').offsetHeight") >= 200
+    browser.open(page_of(PAIR, "UdR"))
+    assert "scripts" not in browser.run("document.body.innerText")
+
+
+@pytest.mark.parametrize("window", [(427, 220), (640, 310), (320, 568)], ids=str)
+def test_keeps_its_board_and_a_long_title_in_a_tiny_window(browser, window):
+    """At 300% zoom, a laptop's window is the first of these."""
+    browser.resize(*window)
+    browser.open(page_of(PAIR.replace(title="Long " * 40, author="A" * 200), "UdR"))
+    parts = "$$('h1, header p, #verdict')"
+    assert browser.run(f"{parts}.every((part) => part.scrollHeight <= part.clientHeight + 1)")
+    assert browser.run("document.documentElement.scrollWidth") <= window[0]
+    browser.run("$('#fault').click()")
+    picture = rectangle(browser, "#picture")
+    assert picture["height"] >= 140
+    assert is_inside(picture, {"left": 0, "top": 0, "right": window[0], "bottom": window[1]})
 
 
 def test_a_still_page_has_no_controls(browser):
