@@ -17,6 +17,7 @@ MAX_CELLS = 65_536
 # The tiles of XSB. Each pair is on plain floor, and then on a target.
 GROUNDS, BOXES, PLAYERS = " .", "$*", "@+"
 TILES = f"#{GROUNDS}{BOXES}{PLAYERS}"
+JUDGE_TILES = "# .xXoO"  # The same, as the online judge writes them.
 OFF_TARGET, TARGETS = TILES[1::2], TILES[2::2]
 WITH_BOX = dict(zip(GROUNDS, BOXES, strict=True))
 WITH_PLAYER = dict(zip(GROUNDS, PLAYERS, strict=True))

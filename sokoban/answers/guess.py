@@ -22,7 +22,7 @@ _BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_A
 
 def format_of(head: list[str], keys: Collection[str], legend: str) -> str:
     """Return the format that a file's first lines show. `keys` are its first record's."""
-    lines = [line.strip() for line in head]
+    lines, legend = [line.strip() for line in head], legend_of(head, legend, xsb.read)
     answers = (place for place, line in enumerate(lines) if _BARE_ANSWER.fullmatch(line))
     if (first := next(answers, None)) is not None:
         return "sok" if _opens_sok(head[: next(answers, None)], first, legend) else "lines"

@@ -11,7 +11,7 @@ from sokoban.answers import guess, records
 from sokoban.answers.answer import Answer
 from sokoban.answers.pairing import pair_by_board, pair_by_line, pair_by_record
 from sokoban.errors import FormatError, InputError
-from sokoban.formats import csv_records, json_document, json_lines, source, xsb
+from sokoban.formats import csv_records, json_lines, source, xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.moves import Notation
@@ -49,38 +49,26 @@ def read_answers(
     try:
         with closing(source.blocks_of(file)) as blocks:
             head, text = _peek(source.decoded(blocks, encoding))
-            keys, layout = records.opening(head, reply_field)
+            opening = records.opening(head, reply_field)
             if format is None:
-                format = guess.format_of(head, keys, guess.legend_of(head, legend, xsb.read))
+                format = guess.format_of(head, opening.keys, legend)
                 hint = f" (read as {format}: see --answers-format)"
             entries = iter(entries)
             first = list(islice(entries, 2))
             entries, is_one_level = chain(first, entries), len(first) == 1
-            lines: Iterable[str] = source.lines_of(text)
-            objects = records.objects_in(lines, layout)
-            # One level's reply may itself be JSON.
-            is_log = reply_field or (records.is_log(keys) if is_one_level else keys)
-            found = None
-            if format == "report":
-                found = records.read_report(lines)
-            elif format == "replies" and is_log:
-                found = records.read_replies(objects, reply_field or "reply", is_one_level)
-            elif format == "json" and keys and not _go_by_board(keys):
-                found = records.read_solutions(objects)
-
-            if found:
+            lines = source.lines_of(text)
+            if found := records.records_in(lines, format, opening, reply_field, is_one_level):
                 answers = pair_by_record(entries, found, levels_file, is_selection)
             elif format in ("json", "sok"):
-                read = (
-                    xsb.read if format == "sok" else csv_records.read if layout else json_lines.read
-                )
-                boards = read(text, Header(), guess.legend_of(head, legend, read))
+                module = xsb if format == "sok" else csv_records if opening.layout else json_lines
+                boards = module.read(text, Header(), guess.legend_of(head, legend, module.read))
                 answers = pair_by_board(entries, _with_games(boards, head), is_selection)
             elif format == "replies":
                 answers = pair_by_line(entries, _replies(lines, is_one_level), notation)
             else:
-                lines = _unwrapped(list(lines)) if is_one_level else lines
-                answers = map(_without_dash, pair_by_line(entries, lines, notation))
+                answers = _without_dashes(
+                    pair_by_line(entries, _unwrapped(lines) if is_one_level else lines, notation)
+                )
             for answer in answers:
                 if format == "replies":
                     yield answer._replace(notation=notation or answer.entry.notation, is_reply=True)
@@ -95,11 +83,16 @@ def read_answers(
 def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
     """Return the first lines, and the text still whole."""
     text, copy = tee(text)
-    return list(islice(source.lines_of(copy), _HEAD_LINES)), text
+    return list(islice(source.lines_of(_opening(copy)), _HEAD_LINES)), text
 
 
-def _go_by_board(keys: records.Fields) -> bool:
-    return "index" not in keys and not keys.keys().isdisjoint(json_document.BOARD_KEYS)
+def _opening(text: Iterable[str]) -> Iterator[str]:
+    """Yield no more than a line may have, since a log's lines can all be long."""
+    length = 0
+    for piece in text:
+        if (length := length + len(piece)) > source.MAX_LINE_LENGTH:
+            return
+        yield piece
 
 
 def _with_games(boards: Iterable[Entry], head: list[str]) -> Iterator[Entry]:
@@ -121,12 +114,14 @@ def _replies(lines: Iterable[str], is_one_level: bool) -> Iterable[str]:
     return ["\n".join(lines)] if is_one_level else (line.replace("\\n", "\n") for line in lines)
 
 
-def _without_dash(answer: Answer) -> Answer:
-    is_missing = answer.games and answer.games[0].strip() == NO_ANSWER
-    return answer._replace(games=[]) if is_missing else answer
+def _without_dashes(answers: Iterable[Answer]) -> Iterator[Answer]:
+    for answer in answers:
+        is_missing = answer.games and answer.games[0].strip() == NO_ANSWER
+        yield answer._replace(games=[]) if is_missing else answer
 
 
-def _unwrapped(lines: list[str]) -> list[str]:
+def _unwrapped(lines: Iterable[str]) -> list[str]:
     """Put on one line a solution that was pasted from a .sok."""
+    lines = list(lines)
     wrapped = _WRAPPED.fullmatch("\n".join(filter(None, map(str.strip, lines))))
     return [wrapped["moves"]] if wrapped else lines

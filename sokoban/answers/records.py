@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sokoban.errors import FormatError
 from sokoban.formats import csv_records, json_values
+from sokoban.formats.json_document import BOARD_KEYS
 from sokoban.formats.json_lines import lacking
 
 _REPORT_LINE = re.compile(
@@ -24,6 +25,7 @@ _LOG_KEY = re.compile(
     r"|prompt|question)s?(?:_\w*)?",
     re.IGNORECASE,
 )
+_ONE_MOVE = re.compile("(?i:left|up|right|down|[lurdwas])")
 _MAX_LISTS = 4  # one inside another, in a reply's field
 
 Fields = dict[str, Any]
@@ -40,12 +42,19 @@ class Record(NamedTuple):
     checksum: object = None
 
 
+class Opening(NamedTuple):
+    """The keys of a file's first record, if it has one, and its layout if the file is CSV."""
+
+    keys: Collection[str]
+    layout: csv_records.Layout | None = None
+
+
 def is_report(lines: Iterable[str]) -> bool:
     """Return whether these lines start as `solve`'s for a person do."""
     return bool(_report_line(next(filter(None, _unwrapped(lines)), "")))
 
 
-def read_report(lines: Iterable[str]) -> Iterator[Record]:
+def _report(lines: Iterable[str]) -> Iterator[Record]:
     for line, text in enumerate(_unwrapped(lines), 1):
         if not text:
             continue
@@ -67,23 +76,38 @@ def is_log(keys: Iterable[str]) -> bool:
     return any(map(_LOG_KEY.fullmatch, keys))
 
 
-def opening(head: list[str], reply_field: str | None) -> tuple[Fields, csv_records.Layout | None]:
-    """Return the keys of the record that these lines start with, and its layout if it is CSV."""
+def opening(head: list[str], reply_field: str | None) -> Opening:
+    """Describe the record that these lines start with."""
     text = "".join(_unwrapped(head)).removeprefix("[").lstrip()
     if text.startswith("{"):
         with suppress(ValueError, RecursionError):
-            return json.JSONDecoder().raw_decode(text)[0], None
-        return dict.fromkeys(re.findall(r'[{,]\s*"(\w+)"\s*:', text)), None  # It is long, or torn.
+            return Opening(json.JSONDecoder().raw_decode(text)[0])
+        return Opening(re.findall(r'[{,]\s*"(\w+)"\s*:', text))  # It is long, or torn.
     layout = csv_records.layout_of(head, (reply_field or "solution").__eq__)
     layout = layout or csv_records.layout_of(head, _LOG_KEY.fullmatch)
     # A sentence, or a heading, may have such a word too. And in a table of one column, an empty
     # reply would be an empty row.
     if layout and layout.names[1:] and (reply_field or " " not in "".join(layout.names)):
-        return dict.fromkeys(layout.names), layout
-    return {}, None
+        return Opening(layout.names, layout)
+    return Opening(())
 
 
-def objects_in(lines: Iterable[str], layout: csv_records.Layout | None) -> Objects:
+def records_in(
+    lines: Iterable[str], format: str, opening: Opening, reply_field: str | None, is_one_level: bool
+) -> Iterator[Record] | None:
+    """Return a file's records, or None if its answers are bare or go by their boards."""
+    keys, objects = opening.keys, _objects(lines, opening.layout)
+    if format == "report":
+        return _report(lines)
+    # The reply to one level may itself be JSON.
+    if format == "replies" and (reply_field or (is_log(keys) if is_one_level else keys)):
+        return _replies(objects, reply_field or "reply", is_one_level)
+    if format == "json" and keys and ("index" in keys or {*keys}.isdisjoint(BOARD_KEYS)):
+        return _solutions(objects)
+    return None
+
+
+def _objects(lines: Iterable[str], layout: csv_records.Layout | None) -> Objects:
     """Yield the rows of CSV, or the objects of JSON Lines or of an array, with their lines."""
     values = (
         csv_records.records(lines, layout) if layout else json_values.values_in(_unwrapped(lines))
@@ -97,7 +121,7 @@ def objects_in(lines: Iterable[str], layout: csv_records.Layout | None) -> Objec
             yield line, item
 
 
-def read_solutions(objects: Objects) -> Iterator[Record]:
+def _solutions(objects: Objects) -> Iterator[Record]:
     for line, fields in objects:
         if not isinstance(game := fields.get("solution", False), str | None):
             cause = '"solution" is neither text nor null' if "solution" in fields else ""
@@ -106,7 +130,7 @@ def read_solutions(objects: Objects) -> Iterator[Record]:
         yield record._replace(checksum=fields.get("checksum"))
 
 
-def read_replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[Record]:
+def _replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[Record]:
     """Yield each record's replies, and nothing else of it. A failed request may have left none."""
     head = list(islice(objects, 2))
     path = [field] if head and field in head[0][1] else field.split(".")
@@ -119,6 +143,8 @@ def read_replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[R
     for line, fields in chain(head, objects):
         replies = _at(fields, path, line)
         games = [reply or "" for reply in replies] or [""]
+        if games[1:] and all(map(_ONE_MOVE.fullmatch, games)):
+            raise FormatError(f'"{field}" lists single moves, and not replies', line=line)
         waiting.append(_record(line, fields, games, is_numbered="index" in head[0][1]))
         if has_field := has_field or bool(replies):
             yield from waiting
@@ -152,8 +178,9 @@ def _at(value: object, path: list[str], line: int, depth: int = 0) -> list[str |
     if not path:
         inner = f": it has {', '.join(islice(value, 10))}" if isinstance(value, dict) else ""
         raise FormatError(f"the field of the reply is not text{inner}", line=line)
-    has_key = isinstance(value, dict) and path[0] in value
-    return _at(value[path[0]], path[1:], line) if has_key else []  # type: ignore[index]
+    if isinstance(value, dict) and path[0] in value:
+        return _at(value[path[0]], path[1:], line)
+    return []
 
 
 def _record(line: int, fields: Fields, games: Sequence[str], *, is_numbered: bool) -> Record:

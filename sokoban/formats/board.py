@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban.errors import InputError
-from sokoban.formats import judge, legends, margins, run_length
+from sokoban.formats import legends, margins, run_length
 from sokoban.level import MAX_CELLS, TILES, Level
 
 FLOORS = "-_\N{NO-BREAK SPACE}"
@@ -38,8 +38,8 @@ def _xsb_rows(text: str, rows: list[str], legend: str) -> list[str]:
         return legends.xsb_rows(rows, legend)
     rows = [row.rstrip().removeprefix("|").removesuffix("|") for row in rows]
     text = "\n".join(rows)
-    if "$" not in tiles and judge.has_judge_tiles(set(text)):
-        return judge.xsb_rows(rows)
+    if "$" not in tiles and legends.has_judge_tiles(set(text)):
+        return legends.judge_rows(rows)
     if not tiles.isdisjoint("0123456789()") and not tiles.isdisjoint("#*"):
         text = run_length.expand(text, _MAX_TEXT)
     return text.translate(_SPELLINGS).split("\n")

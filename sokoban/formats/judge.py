@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, islice, repeat
 
 from sokoban.errors import FormatError, InputError, InvalidLevelError, counted
-from sokoban.level import MAX_CELLS, TILES, Level, check_size
+from sokoban.level import JUDGE_TILES, MAX_CELLS, TILES, Level, check_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +14,12 @@ if TYPE_CHECKING:
 Board = tuple[int, int, list[str]]
 Case = tuple[int, Level | InputError]
 
-JUDGE_TILES = "# .xXoO"
 NO_ANSWER = "-"
 
 _COUNT = "the number of cases"
 _MAX_DIGITS = 18
 _MAX_LINES = 2 * MAX_CELLS  # of one case, with the blank ones below it
 _ALLOWED = f"{JUDGE_TILES}\n".encode()
-_EXTRA_TILES = "@!"  # Some courses have floor that no box may enter, and the player on it.
 _NO_PIECES = str.maketrans("", "", "# .@\t>0123456789")
 _TO_XSB = bytes.maketrans(JUDGE_TILES.encode(), TILES.encode())
 
@@ -55,14 +53,6 @@ def is_headerless(lines: list[str]) -> bool:
 
 def _is_count(line: str) -> bool:
     return line.strip().isdecimal()
-
-
-def has_judge_tiles(tiles: set[str]) -> bool:
-    """Return whether a board of these characters is the judge's, or a course's variant of it."""
-    has_player, has_box = not tiles.isdisjoint("oO!"), not tiles.isdisjoint("xX")
-    # `@` is the player in most other legends, so it takes more to show that it is not.
-    is_shown = has_player and has_box if "@" in tiles else has_player or has_box
-    return is_shown and "#" in tiles and tiles <= {*JUDGE_TILES, *_EXTRA_TILES, "\t", "\n"}
 
 
 def read_boards(lines: Iterable[str]) -> Iterator[Board]:
@@ -154,14 +144,7 @@ def xsb_rows(rows: list[str]) -> list[str]:
     """Return a judge's board in XSB. Raises `InvalidLevelError` for any other tile."""
     board = "\n".join(rows).encode(errors="replace")
     if board.translate(None, _ALLOWED):
-        for number, row in enumerate(rows, 1):
-            if unknown := row.strip(" \t").lstrip(JUDGE_TILES):
-                cause = f"unknown tile {unknown[0]!r}: {_advice(unknown[0], rows)}"
-                raise InvalidLevelError(cause, line=number)
+        from sokoban.formats.legends import judge_rows  # It names the tile.
+
+        return judge_rows(rows)
     return board.translate(_TO_XSB).decode().split("\n")
-
-
-def _advice(tile: str, rows: list[str]) -> str:
-    if tile in _EXTRA_TILES and has_judge_tiles({*"".join(rows)}):
-        return "`@` and `!` are a variant's floor that only the player may enter, not Sokoban"
-    return "--legend reads other tiles"

@@ -7,10 +7,10 @@ from itertools import groupby, islice
 
 from sokoban.formats import board
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
-from sokoban.formats.judge import JUDGE_TILES, level_of, read_boards
+from sokoban.formats.judge import level_of, read_boards
 from sokoban.formats.outside import walled_up
 from sokoban.formats.source import lines_of
-from sokoban.level import MAX_CELLS, TILES, Level, split_rows
+from sokoban.level import JUDGE_TILES, MAX_CELLS, TILES, Level, split_rows
 
 _TO_JUDGE = str.maketrans(TILES, JUDGE_TILES)
 _FROM_JUDGE = str.maketrans(JUDGE_TILES, TILES)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban.errors import InvalidLevelError
-from sokoban.level import TILES
+from sokoban.level import JUDGE_TILES, TILES
 
 ORDER = "wall, floor, target, box, box on target, player, player on target"
 TOOLS = {
@@ -12,6 +12,8 @@ TOOLS = {
     "vagen": "#_OX√PS",
     "reasoning-gym": "+-X@$*%",
 }
+
+_EXTRA_TILES = "@!"  # Some courses have floor that no box may enter, and the player on it.
 
 
 def tiles_of(legend: str) -> str:
@@ -34,9 +36,28 @@ def xsb_rows(rows: list[str], legend: str) -> list[str]:
         cells = [row.split() for row in rows]
         if len(set(map(len, cells))) == 1 and all(len(cell) == 1 for row in cells for cell in row):
             rows = ["".join(row) for row in cells]
+    return _translated([*map(str.rstrip, rows)], legend, f"--legend has only {legend!r}")
+
+
+def has_judge_tiles(tiles: set[str]) -> bool:
+    """Return whether a board of these characters is the judge's, or a course's variant of it."""
+    has_player, has_box = not tiles.isdisjoint("oO!"), not tiles.isdisjoint("xX")
+    # `@` is the player in most other legends, so it takes more to show that it is not.
+    is_shown = has_player and has_box if "@" in tiles else has_player or has_box
+    return is_shown and "#" in tiles and tiles <= {*JUDGE_TILES, *_EXTRA_TILES, "\t", "\n"}
+
+
+def judge_rows(rows: list[str]) -> list[str]:
+    """Return a judge's board in XSB."""
+    advice = "--legend reads other tiles"
+    if has_judge_tiles({*"".join(rows)}):
+        advice = "`@` and `!` are a variant's floor that only the player may enter, not Sokoban"
+    return _translated(rows, JUDGE_TILES, advice)
+
+
+def _translated(rows: list[str], legend: str, advice: str) -> list[str]:
     for number, row in enumerate(rows, 1):
-        if unknown := row.strip().lstrip(f"{legend} "):
-            cause = f"unknown tile {unknown[0]!r}: --legend has only {legend!r}"
-            raise InvalidLevelError(cause, line=number)
+        if unknown := row.strip(" \t").lstrip(f"{legend} "):
+            raise InvalidLevelError(f"unknown tile {unknown[0]!r}: {advice}", line=number)
     to_xsb = str.maketrans(legend, TILES)
-    return [row.rstrip().translate(to_xsb) for row in rows]
+    return [row.translate(to_xsb) for row in rows]

@@ -238,3 +238,8 @@ def test_each_of_a_levels_replies_is_scored(check, log):
 def test_more_records_than_levels_are_refused(check):
     status, text = check(BOARDS[0], jsonl({"reply": "U"}, {"reply": "R"}))
     assert (status, "line 2: more records than levels" in text) == (2, True)
+
+
+def test_a_list_of_moves_is_not_taken_for_several_replies(check):
+    status, text = check(BOARDS[0], jsonl({"moves": ["UP", "RIGHT"]}), "--reply-field", "moves")
+    assert (status, '"moves" lists single moves' in text) == (2, True)

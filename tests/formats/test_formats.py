@@ -1,5 +1,6 @@
 """Reading and writing every format."""
 
+import ast
 import bz2
 import gzip
 import itertools
@@ -9,6 +10,8 @@ import pickle
 import random
 import re
 import tracemalloc
+from graphlib import TopologicalSorter
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -478,3 +481,17 @@ def test_a_file_that_is_not_text_gets_one_refusal(tmp_path, check, compress, siz
     assert check(A, None, "data") == refusal
     with pytest.raises(FormatError, match=r"data: the file is not text$"):
         sokoban.load("data")
+
+
+def test_the_formats_import_in_no_circle_even_inside_functions():
+    graph = {}
+    for path in Path(reader.__file__).parent.glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        graph[f"sokoban.formats.{path.stem}"] = {
+            name
+            for node in nodes
+            if isinstance(node, ast.ImportFrom)
+            for name in (node.module, *[f"{node.module}.{alias.name}" for alias in node.names])
+        }
+    assert "sokoban.formats.xsb" in graph["sokoban.formats.judge"]
+    TopologicalSorter(graph).prepare()
