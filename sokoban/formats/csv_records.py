@@ -17,7 +17,6 @@ from sokoban.formats.source import lines_of
 MAX_ROWS_ABOVE = 20
 """How far down the header may be, since a spreadsheet often has a title above it."""
 
-_DELIMITERS = ",;\t"
 _OWN_KEYS = {*json_document.BOARD_KEYS, *json_lines.KEYS, "name", "solution", "index", "reply"}
 _RUN = re.compile(r"([^\s.])(?: ?\1){2}|\d#")  # Every board has a stretch of wall.
 
@@ -34,7 +33,7 @@ def layout_of(head: list[str], is_key: Callable[[str], object]) -> Layout | None
     """Return the first row of these lines that has a wanted name, if one does."""
     found = [
         Layout(line, names, delimiter)
-        for delimiter in _DELIMITERS
+        for delimiter in _delimiters(head)
         for line, cells in _first_rows(head, delimiter)
         if any(map(is_key, names := [_name(cell, is_key) for cell in cells]))
     ]
@@ -45,7 +44,7 @@ def layout_of(head: list[str], is_key: Callable[[str], object]) -> Layout | None
 def holds_levels(head: list[str]) -> bool:
     """Return whether a cell of these lines holds a whole board, so that they are no plain text."""
     layout = layout_of(head, json_document.BOARD_KEYS.__contains__)
-    for delimiter in _DELIMITERS:
+    for delimiter in _delimiters(head):
         is_named = layout is not None and layout.delimiter == delimiter
         for _, cells in _first_rows(head, delimiter):
             for cell in cells:
@@ -81,6 +80,13 @@ def records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, object]
             yield line, {n: cell or None for n, cell in zip(names, cells, strict=False) if n}
 
 
+def _delimiters(head: list[str]) -> list[str]:
+    """A typed table may have a space after each, and then also before its quotes."""
+    text = "\n".join(head[:MAX_ROWS_ABOVE]).lstrip()
+    first = text.partition("\n")[0]
+    return [f"{mark} " if f"{mark} " in first and f'{mark} "' in text else mark for mark in ",;\t"]
+
+
 def _name(cell: str, is_key: Callable[[str], object]) -> str:
     """A column that is wanted, or that has a meaning here, may be named in any case."""
     name, lower = cell.strip(), cell.strip().lower()
@@ -99,7 +105,9 @@ def _rows(
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield the rows that are not empty, from the line `first`, each with its own."""
     texts = (f"{text}\n" for text in islice(lines, first - 1, None))
-    reader = csv.reader(texts, delimiter=delimiter, strict=strict)
+    reader = csv.reader(
+        texts, delimiter=delimiter[0], skipinitialspace=" " in delimiter, strict=strict
+    )
     line = first
     try:
         for cells in reader:

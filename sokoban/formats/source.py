@@ -80,8 +80,10 @@ def check_text(start: str) -> None:
     """Refuse a file that starts with more control characters than any text has."""
     sample = start[:_SAMPLE_LENGTH].encode(errors="replace")
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
-    # Compressed data has one of them in eleven bytes. Text may have a NUL between its levels.
-    if controls * 32 + sample.count(0) * 4 > len(sample):
+    # Compressed data has one of them in eleven bytes. Text may have a NUL between its levels. An
+    # archive may be mostly text, but opens with numbers.
+    has_numbers = 0 in sample[:16] and sample[:16].translate(None, _CONTROLS) != sample[:16]
+    if has_numbers or controls * 32 + sample.count(0) * 4 > len(sample):
         if sample[1:8:2] == bytes(4) and all(sample[:8:2]):
             raise FormatError("UTF-16 with no byte order mark: use --encoding utf-16le", line=1)
         raise FormatError("the file is not text")

@@ -474,9 +474,7 @@ def test_no_line_becomes_a_title_by_the_specification(load):
 @pytest.mark.parametrize("size", [1, 3000])
 def test_a_file_that_is_not_text_gets_one_refusal(tmp_path, check, compress, size):
     text = " ".join(map(str, random.Random(0).sample(range(9999), size)))
-    (tmp_path / "data").write_bytes(
-        compress(text.split() if compress is pickle.dumps else text.encode())
-    )
+    (tmp_path / "data").write_bytes(compress(text.encode()))
     refusal = 2, "sokoban: data: the file is not text\n"
     assert check(A, None, "data") == refusal
     with pytest.raises(FormatError, match=r"data: the file is not text$"):

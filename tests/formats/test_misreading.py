@@ -353,6 +353,7 @@ def test_a_header_of_csv_names_the_fields(load, delimiter, above, row_end):
 
 def test_faults_in_csv_are_named(load):
     assert list(load(as_csv([["board"], [A], [B]]))) == [Level(A), Level(B)]
+    assert list(load(f'id, board\n1, "{B}"\n')) == [Level(B)]
     errors = load(as_csv([["id", "board"], [1, ""], [2, A, "more"], [3, B]])).errors
     assert [(error.line, error.cause[:10]) for error in errors.values()] == [
         (2, 'no "board"'),
