@@ -21,7 +21,7 @@ from sokoban.formats.omissions import Omissions
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05
-_QUICKLY = Limits(work_limit=50_000_000)
+_EXPLAINING_WORK = 50_000_000
 
 
 def add_report_options(parser: argparse._ActionsContainer) -> None:
@@ -67,7 +67,8 @@ class Report:
         if self._format is None or not output.is_stdout(path):
             self._tell = stack.enter_context(output.appender(None, False, inputs))
         self._bar = stack.enter_context(closing(ProgressBar(count)))
-        self._memory_limit = options.limits_of(arguments).memory
+        self._limits = options.limits_of(arguments)
+        self._explained = 0
         self._records: list[str] = []
         self._lines: list[str] = []
         self._omissions = Omissions("results" if self._format == "json" else "sok")
@@ -81,7 +82,7 @@ class Report:
         self._file = file if self.names_files else ""
         self.statuses["invalid" if result is None else result.status] += 1
         if self._format == "json":
-            record = json_results.record(file, entry, result, self.objective, self._memory_limit)
+            record = json_results.record(file, entry, result, self.objective, self._limits.memory)
             self._records.append(record)
         elif self._format == "sok" and result is not None:
             _save(result, entry)
@@ -96,12 +97,15 @@ class Report:
         self.tick(0)
 
     def _why_unsolvable(self, entry: Entry, result: Result | None) -> str:
-        is_unsolvable = result is not None and result.status == "unsolvable"
-        if not is_unsolvable or self.statuses["unsolvable"] > MOST_DIAGNOSED:
+        if result is None or result.status != "unsolvable" or self._explained == MOST_DIAGNOSED:
             return ""
         from sokoban.analysis.diagnosis import explain_loss
 
-        _, _, boxes = str(explain_loss(entry.valid_level(), "", _QUICKLY)).partition("; ")
+        self._explained += 1
+        limits = Limits(
+            max(0, self._limits.time_limit - result.seconds), work_limit=_EXPLAINING_WORK
+        )
+        _, _, boxes = str(explain_loss(entry.valid_level(), "", limits)).partition("; ")
         return boxes and f": {boxes}"
 
     def add_header(self, header: Header) -> None:

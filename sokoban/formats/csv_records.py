@@ -77,7 +77,12 @@ def records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, object]
         if any(cells[len(names) :]):
             yield line, FormatError(f"{len(cells)} cells, where the header has {len(names)}")
         elif line > layout.line:
-            yield line, {n: cell or None for n, cell in zip(names, cells, strict=False) if n}
+            yield line, {n: _value(n, cell) for n, cell in zip(names, cells, strict=False) if n}
+
+
+def _value(name: str, cell: str) -> str | None:
+    """The spaces that start a board are floor."""
+    return (cell if name in json_document.BOARD_KEYS else cell.strip()) or None
 
 
 def _delimiters(head: list[str]) -> list[str]:

@@ -345,7 +345,7 @@ def as_csv(rows, delimiter=","):
 @pytest.mark.parametrize("row_end", "\n|")
 def test_a_header_of_csv_names_the_fields(load, delimiter, above, row_end):
     boards = [board.rstrip().replace("\n", row_end) for board in (A, B)]
-    rows = [["", " Grid", "Name", "solution", "Boxes"], [0, boards[0], "a, b", "R", 1], [""] * 5]
+    rows = [["", " Grid", "Name", "solution", "Boxes"], [0, boards[0], " a, b ", "R", 1], [""] * 5]
     first, second = load(as_csv([*above, *rows, [1, boards[1]]], delimiter)).entries
     assert (first.level, first.title, first.solutions) == (Level(A), "a, b", ("R",))
     assert (first.fields["Boxes"], second.level, second.games) == ("1", Level(B), ())
