@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from sokoban.canonical import translation
 from sokoban.cli import options
-from sokoban.cli.unique import without_copies
-from sokoban.formats.entry import Entry, Header
+from sokoban.cli.messages import complain
+from sokoban.errors import counted
+from sokoban.formats.entry import Entry, Game, Header
 from sokoban.formats.folder import level_files
 from sokoban.formats.headers import merged_header
 from sokoban.formats.source import STDIN
+from sokoban.level import Level
 
 
 def open_merged(arguments: argparse.Namespace) -> tuple[Header, Iterator[Entry]]:
@@ -25,9 +28,39 @@ def open_merged(arguments: argparse.Namespace) -> tuple[Header, Iterator[Entry]]
     if arguments.unique and arguments.levels is options.EVERY_LEVEL:  # The header counts by file.
         files = [file for path in files for file in level_files(path) or [path]]
     parts = [_Part(file, arguments) for file in files]
-    kept = without_copies(parts) if arguments.unique else parts
+    kept = _without_copies(parts) if arguments.unique else parts
     header = merged_header([part.header for part in parts], (sum(1 for _ in p) for p in kept))
     return header, chain.from_iterable(kept)
+
+
+def _without_copies(files: Iterable[Iterable[Entry]]) -> list[list[Entry]]:
+    """Return the entries of each file that no earlier one repeats. Invalid boards all stay."""
+    first_of: dict[Level, Entry] = {}
+    kept: list[list[Entry]] = []
+    copies = 0
+    for entries in files:
+        kept.append([])
+        for entry in entries:
+            first = first_of.setdefault(entry.level.canonical(), entry) if entry.level else entry
+            copies += first is not entry
+            if first is entry:
+                kept[-1].append(entry)
+            elif entry.games:
+                _join(first, entry)
+    if copies:
+        complain(f"left out {counted(copies, 'duplicate')}, but for any saved games")
+    return kept
+
+
+def _join(first: Entry, copy: Entry) -> None:
+    level = first.valid_level()
+    walk, letters = translation(copy.valid_level(), level)
+    first.games = [game.spelt_out(level) for game in first.games]
+    for game in copy.games:
+        moves = game.moves.translate(letters)
+        # A reverse game opens with a jump from the player's cell.
+        moves = f"[{walk}{moves[1:]}" if moves.startswith("[") else walk + moves
+        first.add_games([Game(moves, game.title, game.notes).spelt_out(level)])
 
 
 class _Part:

@@ -9,17 +9,14 @@ from io import StringIO
 
 from sokoban.cli.messages import printable
 
-_NOT_TEXT = re.compile(r"\s*(?:[=+@-]|\W*\d[\deE\W]*\Z)")
+_NOT_TEXT = re.compile(r"\A(?=\s*[=+@-]|\W*\d[\deE\W]*\Z)")
 
 
 def csv_row(cells: Iterable[str | float | None]) -> str:
     """Return one line of CSV, without its end. None is an empty cell."""
     line = StringIO()
-    guarded = [_as_text(cell) if isinstance(cell, str) else cell for cell in cells]
+    guarded = [
+        _NOT_TEXT.sub("'", printable(cell)) if isinstance(cell, str) else cell for cell in cells
+    ]
     csv.writer(line, quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow(guarded)
     return line.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    text = printable(cell)
-    return f"'{text}" if _NOT_TEXT.match(text) else text

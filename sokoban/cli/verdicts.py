@@ -31,10 +31,6 @@ class Verdict:
         failure = exit_status.BAD_INPUT if isinstance(outcome, InputError) else exit_status.FAILURE
         self.status = failure if self.fault else exit_status.SUCCESS
 
-    def of_each_game(self) -> list[Verdict]:
-        """Return a verdict for each of several games, or none if this one says it all."""
-        return _of_each_game(self._answer, self._lenient)
-
     def diagnosis(self) -> str | None:
         """Search a wrong game, and say whether and how it was lost, if that can be proved."""
         if not isinstance(self.fault, WrongAnswerError) or self.fault.moves is None:
@@ -58,36 +54,25 @@ class Verdict:
 
     def in_full(self) -> list[str]:
         """Return its line, and below that one for each of several saved solutions."""
-        if others := self.of_each_game():
-            return [self.line(), *[f"  {each.line(diagnose=True)}" for each in others]]
-        return [self.line(diagnose=True)]
+        each = [f"  {v.line(diagnose=True)}" for v in _of_each_game(self._answer, self._lenient)]
+        return [self.line(diagnose=not each), *each]
 
     def fields(self, file: str, verbose: bool) -> dict[str, object]:
         """Return the members of its JSON object."""
         file, title = map(without_stray_bytes, (file, self.entry.title))
-        fields = {
-            "file": file,
-            "index": self.entry.index,
-            "title": title,
-            **self._findings(verbose),
-        }
-        if verbose and not self._answer.is_reply:
-            each = self.of_each_game() or [self] * len(self._answer.games)
-            fields["solutions"] = [verdict._findings(verbose=False) for verdict in each]
-        return fields
-
-    def _findings(self, verbose: bool) -> dict[str, object]:
-        fields: dict[str, object]
+        fields: dict[str, object] = {"file": file, "index": self.entry.index, "title": title}
         if (moves := self.solution) is not None:
-            fields = {"right": True, "moves": len(moves), "pushes": count_pushes(moves)}
+            fields.update(right=True, moves=len(moves), pushes=count_pushes(moves), error=None)
         else:
-            fields = {"right": False, "moves": None, "pushes": None}
-        fields["error"] = self.fault and without_stray_bytes(str(self.fault))
+            error = without_stray_bytes(str(self.fault))
+            fields.update(right=False, moves=None, pushes=None, error=error)
         if self._answer.is_reply:
             del fields["pushes"]  # A score's moves are letters, whose capitals are the pushes.
             fields.update(self._score(), attempt=self._number or 1)
         if verbose:
+            each = _of_each_game(self._answer, self._lenient) or [self]
             fields["diagnosis"] = self.diagnosis()
+            fields["errors"] = [verdict.fault and str(verdict.fault) for verdict in each]
         return fields
 
     def _score(self) -> dict[str, object]:

@@ -399,5 +399,5 @@ def test_verbose_lists_every_saved_solution(check):
         "  level 1, solution 1: right, 1 move and 1 push",
         "  level 1, solution 2: move 1 (up) walks into a wall",
     ]
-    listed = json.loads(check(sok, None, "-v", "--json")[1])["solutions"]
-    assert [each["right"] for each in listed] == [True, False]
+    listed = json.loads(check(sok, None, "-v", "--json")[1])["errors"]
+    assert listed == [None, "move 1 (up) walks into a wall"]
