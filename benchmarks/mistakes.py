@@ -4,25 +4,26 @@ python -m benchmarks.mistakes [NAME...]
 """
 
 import json
+import os
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import sokoban
-from tests.process import run
+from tests.process import COMMAND, ROOT
 from tests.tester.solvers import MISTAKES
 
 
 def row(name, folder):
     (folder / "solver.py").write_text(MISTAKES[name].source())
     started = perf_counter()
-    result = json.loads(run("test", "--json", "--", sys.executable, folder / "solver.py").stdout)
+    command, environment = [*COMMAND, "test", "--json", "solver.py"], {"PYTHONPATH": str(ROOT)}
+    done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True)
+    result = json.loads(done.stdout)
     seconds = perf_counter() - started
-    levels = []
-    if result["input"]:
-        (folder / "shrunk.in").write_text(result["input"])
-        levels = list(sokoban.load(folder / "shrunk.in"))
+    levels = list(sokoban.load(folder / result["input_file"])) if result["input"] else []
     boxes = max((len(level.boxes) for level in levels), default=0)
     cells = max((len(level.tiles) for level in levels), default=0)
     return f"| {name} | {result['verdict']} | {seconds:.1f} | {len(levels)} | {boxes} | {cells} |"

@@ -1,19 +1,20 @@
-"""`sokoban test`: run someone's own solver as a judge would, and show a small input that fails."""
+"""`sokoban test`: run solvers as a judge would, and show a small input that fails, or a table."""
 
 from __future__ import annotations
 
 import argparse
 import os
-import sys
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import count
+from itertools import count, tee
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from sokoban.cli import exit_status, options, output, signals
+from sokoban.cli import exit_status, mark_sheet, options, output, signals
 from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
-from sokoban.cli.wording import fault_of, say
+from sokoban.cli.wording import fault_of, shown
 from sokoban.errors import InputError
 from sokoban.formats import json_lines
 from sokoban.formats.entry import Entry
@@ -22,75 +23,143 @@ from sokoban.formats.outside import walled_up
 from sokoban.level import Level, trusted_level
 from sokoban.solver import solve
 from sokoban.tester import report
-from sokoban.tester.program import Program, Run
+from sokoban.tester.languages import SUFFIXES, command_for
+from sokoban.tester.program import Program
+from sokoban.tester.report import Marks
 from sokoban.tester.shrinking import shrink
 from sokoban.tester.suite import BATCHES, Batch
-from sokoban.tester.verdicts import Failure, input_of, judge
+from sokoban.tester.verdicts import FORMS, judge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "sokoban test [options] -- PROGRAM [ARG...]"
-    add = parser.add_argument
-    add("command", nargs=argparse.REMAINDER, metavar="PROGRAM", help="a solver, with its arguments")
+    parser.usage = "%(prog)s [options] [PROGRAM ...] [-- COMMAND [ARG ...]]"
+    what = f"an executable, a source ({' '.join(SUFFIXES)}), a folder of them, or a quoted command"
+    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="PROGRAM", help=what)
+    parser.set_defaults(parse=parser.parse_args)
+    add = parser.add_argument_group("the runs").add_argument
     add(
         "--time-limit",
         type=options.seconds,
         default=5,
         metavar="SECONDS",
-        help="of CPU time for each run, on up to 100 cases (default: %(default)s)",
+        help="of CPU time for each run (default: %(default)s)",
     )
     add(
         "--memory-limit",
         type=options.size,
         default="256M",
         metavar="SIZE",
-        help="for all of the program's processes (default: %(default)s)",
+        help="for all of a program's processes (default: %(default)s)",
+    )
+    add(
+        "--input",
+        choices=FORMS,
+        default="batch",
+        help="what a run gets: a batch (default), one case, its rows alone, or their file's name",
     )
     add("--seed", type=int, default=0, metavar="N", help="each gives its own cases (default: 0)")
     add("--tests", nargs="+", action="extend", metavar="FILE", help="use these files' levels")
-    add("--json", action="store_true", help="write the result as one JSON object")
+    result = parser.add_argument_group("the result")
+    result.add_argument("--table", action="store_true", help="run every batch, and shrink nothing")
+    add = result.add_mutually_exclusive_group().add_argument
+    add("--csv", action="store_true", help="write the table with a row for each program")
+    add("--json", action="store_true", help="write one JSON object for each program")
     options.add_input_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    words = arguments.command
-    if not (command := words[1:] if words[:1] == ["--"] else words):
-        raise InputError("no program to test: write sokoban test [options] -- PROGRAM [ARG...]")
+    if not (programs := list(_programs(arguments))):
+        raise InputError("no program to test: write sokoban test [options] -- COMMAND [ARG ...]")
+    if arguments.memory_limit < 1 << 20:
+        raise InputError("no program starts within that --memory-limit: did you mean M for K?")
+    if len(dict(programs)) < len(programs):  # As in two folders.
+        programs = [(str(p) if isinstance(p, Path) else name, p) for name, p in programs]
+    arguments.table |= arguments.csv or len(programs) > 1
     signals.exit_on_terminal_signals()
     batches = [batch for file in arguments.tests or () for batch in _batches_in(file, arguments)]
-    failure, runs, passed = _test(command, batches or BATCHES, arguments)
-    file = _save(input_of(failure.levels)) if failure else None
-    if arguments.json:
-        print(json_lines.encode(report.fields(failure, file, runs, passed)))
-    else:
-        for line in report.lines(failure, file) if failure else [report.summary(runs, passed)]:
-            say(line)
-    return exit_status.FAILURE if failure else exit_status.SUCCESS
+    batches = batches or [*BATCHES]
+    marked, kept = tee(_mark(Marks(name), source, batches, arguments) for name, source in programs)
+    for line in _lines(marked, [batch.name for batch in batches], arguments):
+        print(line if arguments.json else shown(line), flush=True)
+    statuses = {"accepted": exit_status.SUCCESS, "not-run": exit_status.BAD_INPUT}
+    return max(statuses.get(marks.verdict, exit_status.FAILURE) for marks in kept)
+
+
+def _programs(arguments: argparse.Namespace) -> Iterator[tuple[str, Path | list[str]]]:
+    """Yield each program's name and its path or command, and read the options between them."""
+    words = first = arguments.words
+    while words and (word := words[0]) != "--":
+        if os.path.isdir(word):
+            arguments.table = True
+            paths = sorted(Path(word).iterdir())
+            yield from ((p.name, p) for p in paths if not p.name.startswith((".", "__")))
+        elif os.path.exists(word):
+            yield word, Path(word)
+        elif len(word.split()) > 1:
+            try:
+                yield word, shlex.split(word.replace(os.sep, "/"))
+            except ValueError as error:
+                raise InputError(str(error), file=word) from None
+        elif words is first:
+            break  # A word such as `java` can only start a command.
+        else:
+            raise InputError("No such file: a command's words go after --", file=word)
+        words = arguments.parse(words[1:], arguments).words
+    if command := words[1:] if words[:1] == ["--"] else words:
+        yield " ".join(command), command
+
+
+def _mark(
+    marks: Marks, source: Path | list[str], batches: Sequence[Batch], arguments: argparse.Namespace
+) -> Marks:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        try:
+            command = command_for(source, Path(folder)) if isinstance(source, Path) else source
+            _test(command, marks, batches, arguments)
+        except (InputError, OSError) as error:
+            if not arguments.table:
+                raise
+            marks.error = error
+    return marks
 
 
 def _test(
-    command: list[str], batches: Sequence[Batch], arguments: argparse.Namespace
-) -> tuple[Failure | None, list[Run], int]:
-    """Run the batches up to the first that fails. Also return the accepted runs and their cases."""
-    runs: list[Run] = []
-    passed, note = 0, ""
+    command: list[str], marks: Marks, batches: Sequence[Batch], arguments: argparse.Namespace
+) -> None:
+    """Run every batch for a table. Otherwise stop at the first that fails, and shrink it."""
+    done, note = 0, ""
     bar = ProgressBar(lambda: sum(batch.size for batch in batches))
     limits = arguments.time_limit, arguments.memory_limit
-    program = Program(command, *limits, lambda: bar.show(passed, note))
+    program = Program(command, *limits, arguments.input, lambda: bar.show(done, note))
     with closing(bar):
         for batch in batches:
-            note = batch.name
-            outcome = judge(program, batch.levels(arguments.seed))
-            if not arguments.json:
+            note = shown(marks.program if arguments.table else batch.name)
+            ruling = marks.add(batch.name, batch.size, judge(program, batch.levels(arguments.seed)))
+            done += batch.size
+            if not (arguments.table or arguments.json):
                 bar.hide()
-                say(f"{batch.name}: {report.ruling(outcome, batch.size)}")
-                sys.stdout.flush()
-            if isinstance(outcome, Failure):
-                note = "shrinking"
-                return shrink(outcome, program, arguments.seed, runs), runs, passed
-            runs.append(outcome._replace(output=b""))
-            passed += batch.size
-    return None, runs, passed
+                print(shown(ruling), flush=True)
+            if marks.failure and not arguments.table:
+                note, times = "shrinking", [run.seconds for *_, run in marks.batches[:-1]]
+                marks.failure = shrink(marks.failure, program, min(times, default=0))
+                marks.file = _save(marks.failure.run.input)
+                return
+
+
+def _lines(
+    marked: Iterator[Marks], names: list[str], arguments: argparse.Namespace
+) -> Iterable[str]:
+    if arguments.json:
+        return map(json_lines.encode, map(report.fields, marked))
+    if arguments.table:
+        return (mark_sheet.as_csv if arguments.csv else mark_sheet.as_text)(names, marked)
+    (marks,) = marked
+    if marks.failure:
+        rest = ["(--table also runs the later batches)"] * (len(marks.batches) < len(names))
+        return [*rest, *report.lines(marks.failure, marks.file)]
+    tried = "your levels" if arguments.tests else f"the cases of seed {arguments.seed}"
+    more = "leave out --tests" if arguments.tests else "give another --seed, or levels with --tests"
+    return ["", f"Only {tried} were tried. For more, {more}.", report.acceptance(marks)]
 
 
 def _save(text: str) -> str | None:

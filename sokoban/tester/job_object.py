@@ -68,7 +68,7 @@ class JobObject:
         arguments = self._job, _EXTENDED_LIMITS, byref(limits), sizeof(limits)
         _windows.call("SetInformationJobObject", *arguments)
 
-    def adopt(self, pid: int, time_limit: float) -> None:
+    def adopt(self, pid: int, seconds: float) -> None:
         """The program starts only now, so that it has no child outside the job."""
         access = _TERMINATE | _VM_READ | _SET_QUOTA | _QUERY_INFORMATION
         self._leader = _windows.new_handle("OpenProcess", access, False, pid)

@@ -39,13 +39,13 @@ class ProcessTree:
         self._earlier_seconds = _reaped_seconds()
         self.options = {"start_new_session": True, "env": {**environment, _MARK: self._mark}}
 
-    def adopt(self, pid: int, time_limit: float) -> None:
+    def adopt(self, pid: int, seconds: float) -> None:
         """Also cap its CPU time, which ends a busy program even if this process is killed."""
         self._leader = pid
         if sys.platform == "linux":
             with suppress(OSError, OverflowError, psutil.Error):
-                seconds = int(time_limit + _DEATH_SECONDS)
-                psutil.Process(pid).rlimit(psutil.RLIMIT_CPU, (seconds, seconds))
+                cap = int(seconds + _DEATH_SECONDS)  # The kernel counts it only roughly, by ticks.
+                psutil.Process(pid).rlimit(psutil.RLIMIT_CPU, (cap, cap))
 
     def members(self) -> set[psutil.Process]:
         known = {member for member in self._members if member.is_running()}

@@ -8,7 +8,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from time import perf_counter, sleep
 from typing import IO, Any, Literal, NamedTuple
@@ -47,6 +48,7 @@ class Run(NamedTuple):
         memory: The most bytes that it was seen to have resident.
     """
 
+    input: str
     status: int | None
     limit_met: Limit | None
     output: bytes
@@ -57,26 +59,29 @@ class Run(NamedTuple):
 
 
 class Program(NamedTuple):
-    """A command, its limits, and a function to call every so often while it runs."""
+    """A command, its limits, its input's form, and a function to call often while it runs."""
 
     command: Sequence[str]
     time_limit: float
     memory_limit: int
+    form: str = "batch"
     progress: Callable[[], object] = lambda: None
 
     def run(self, text: str) -> Run:
         """Run it on this input. When that returns or raises, none of its processes is left."""
-        for environment in runtimes.environments(self.memory_limit):
-            run = self._run(text, environment)
-            if not runtimes.has_full_heap(run.errors):
-                return run
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            for environment in runtimes.environments(self.memory_limit):
+                run = self._run(text, Path(folder, "input.txt"), environment)
+                if not runtimes.has_full_heap(run.errors):
+                    return run
         return run._replace(limit_met="memory")
 
-    def _run(self, text: str, environment: dict[str, str]) -> Run:
+    def _run(self, text: str, file: Path, environment: dict[str, str]) -> Run:
+        file.write_bytes(text.encode())
         tree, process, usage = ProcessTree(environment), None, _Usage()
         try:
-            process = self._start(text, tree.options)
-            tree.adopt(process.pid, self.time_limit)
+            process = self._start(file, tree.options)
+            tree.adopt(process.pid, WALL_FACTOR * self.time_limit)
             output = _Reader(process.stdout, OUTPUT_LIMIT, keeps_end=False)
             errors = _Reader(process.stderr, _ERRORS_KEPT, keeps_end=True)
             started = due = perf_counter()
@@ -89,15 +94,15 @@ class Program(NamedTuple):
                 if self._limit_met(usage, output) or now - started > WALL_FACTOR * self.time_limit:
                     peak = tree.peak_once_ended(process)  # This process may have been held up.
                     break
-            status, wall_seconds = process.returncode, perf_counter() - started
+            status, wall = process.returncode, perf_counter() - started
         finally:
             usage.seconds = max(usage.seconds, tree.close())
             if process:
                 process.kill()  # Only one that was never adopted is still there.
         usage.memory = max(usage.memory, peak or 0)
-        printed, complaints = output.finish(), runtimes.without_notices(errors.finish())
+        printed, errors_seen = output.finish(), runtimes.without_notices(errors.finish())
         limit = self._limit_met(usage, output) or ("wall" if status is None else None)
-        return Run(status, limit, printed, complaints, usage.seconds, wall_seconds, usage.memory)
+        return Run(text, status, limit, printed, errors_seen, usage.seconds, wall, usage.memory)
 
     def _limit_met(self, usage: _Usage, output: _Reader) -> Limit | None:
         if output.is_full:
@@ -106,17 +111,18 @@ class Program(NamedTuple):
             return "memory"
         return "time" if usage.seconds > self.time_limit else None
 
-    def _start(self, text: str, options: dict[str, Any]) -> subprocess.Popen[bytes]:
+    def _start(self, file: Path, options: dict[str, Any]) -> subprocess.Popen[bytes]:
         name, *words = self.command
+        if self.form == "file":
+            words = [word.replace("{}", str(file)) for word in words]
+            words += [] if "{}" in " ".join(self.command) else [str(file)]
         # Windows would look beside this Python before it looks along PATH, and only for an .exe.
         found = shutil.which(name) if sys.platform == "win32" else None
-        with TemporaryFile() as file:
-            file.write(text.encode())
-            file.seek(0)
+        with file.open("rb") as stdin:
             pipe = subprocess.PIPE
             try:
                 return subprocess.Popen(
-                    [found or name, *words], 0, stdin=file, stdout=pipe, stderr=pipe, **options
+                    [found or name, *words], 0, stdin=stdin, stdout=pipe, stderr=pipe, **options
                 )
             except OSError as error:
                 cause = (error.strerror or "").replace("%1", "it")  # Windows leaves it unfilled.

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from sokoban.analysis.diagnosis import Diagnosis, diagnose
 from sokoban.errors import counted
 from sokoban.level import Level
 from sokoban.moves import DIRECTIONS, parse
 from sokoban.solver import solve
+from sokoban.tester.languages import CompileError
 from sokoban.tester.program import Run
 from sokoban.tester.verdicts import Failure, input_of, megabytes
 
@@ -19,18 +22,54 @@ _BYTES_READ = 1 << 16
 _MEMORY_FAULT = re.compile("SIGSEGV|SIGBUS|SIGABRT|access violation|heap|overrun")
 
 
-def ruling(outcome: Run | Failure, cases: int) -> str:
-    if isinstance(outcome, Failure):
-        return outcome.verdict.replace("-", " ")
-    return f"{cases} right in {outcome.seconds:.2f} s"
+@dataclass
+class Marks:
+    """A program's name, and its run on each batch that it was given.
+
+    Attributes:
+        batches: Each one's name, its verdict and its run.
+        passed: How many cases there were in the accepted batches.
+        failure: The first, and the `file` in which its input is saved.
+        error: Why the program could not be built or started.
+    """
+
+    program: str
+    batches: list[tuple[str, str, Run]] = field(default_factory=list)
+    passed: int = 0
+    failure: Failure | None = None
+    file: str | None = None
+    error: Exception | None = None
+
+    @property
+    def verdict(self) -> str:
+        if self.error:
+            return "compile-error" if isinstance(self.error, CompileError) else "not-run"
+        return self.failure.verdict if self.failure else "accepted"
+
+    def add(self, batch: str, cases: int, outcome: Run | Failure) -> str:
+        """Keep the outcome, and return it in words."""
+        if isinstance(outcome, Failure):
+            self.batches.append((batch, outcome.verdict, outcome.run._replace(output=b"")))
+            self.failure = self.failure or outcome
+            return f"{batch}: {outcome.verdict.replace('-', ' ')}"
+        self.batches.append((batch, "accepted", outcome._replace(output=b"")))
+        self.passed += cases
+        return f"{batch}: {cases} right in {outcome.seconds:.2f} s"
 
 
-def summary(runs: Sequence[Run], passed: int) -> str:
-    seconds, memory = _peaks(runs)
-    cases = counted(passed, "case")
-    return (
-        f"accepted: {cases}, in at most {seconds:.2f} s of CPU time and {megabytes(memory)} a run"
-    )
+def first_fault(marks: Marks) -> str:
+    """Return one line on the first batch that failed, or nothing for an accepted program."""
+    verdict = marks.verdict.replace("-", " ")
+    if marks.error or not marks.failure:
+        return f"{verdict}: {marks.error}" if marks.error else ""
+    batch = next(name for name, word, _ in marks.batches if word != "accepted")
+    return f"{verdict} on {batch}: {_reason(marks.failure, _diagnosis(marks.failure))}"
+
+
+def acceptance(marks: Marks) -> str:
+    seconds, memory = _peaks(marks)
+    most = f"{seconds:.2f} s of CPU time and {megabytes(memory)}"
+    return f"accepted: {counted(marks.passed, 'case')}, in at most {most} a run"
 
 
 def lines(failure: Failure, file: str | None) -> Iterator[str]:
@@ -38,17 +77,17 @@ def lines(failure: Failure, file: str | None) -> Iterator[str]:
     diagnosis, saved = _diagnosis(failure), f", saved in {file}" if file else ""
     shown, output = failure.levels, _text(failure.run.output).splitlines()
     if len(shown) == 1 or sum(level.height for level in shown) <= _ROWS_SHOWN:
-        yield from ["", f"Input{saved}:"]
+        yield from ["", f"Input{saved}:", *failure.run.input.splitlines()]
     else:
         yield from ["", f"Input{saved}: {counted(len(shown), 'case')}"]
         shown = []
         if failure.case is not None:
             shown, output = [failure.levels[failure.case]], [failure.answer]
-            yield from ["", f"Case {failure.case + 1}, which fails only among the others:"]
+            yield from ["", f"Case {failure.case + 1}, which is at fault:"]
         elif failure.slow_case is not None:
             shown, output = [failure.levels[failure.slow_case]], []
             yield from ["", f"Case {failure.slow_case + 1}, which is slow:"]
-    yield from input_of(shown).splitlines() if shown else ()
+        yield from input_of(shown).splitlines() if shown else ()
     if output or not failure.run.output:
         yield from ["", "Its output:" if output else "It printed nothing.", *_excerpt(output)]
     if errors := _text(failure.run.errors).splitlines():
@@ -62,24 +101,28 @@ def lines(failure: Failure, file: str | None) -> Iterator[str]:
     yield from ["", f"{failure.verdict.replace('-', ' ')}: {_reason(failure, diagnosis)}"]
 
 
-def fields(
-    failure: Failure | None, file: str | None, runs: Sequence[Run], passed: int
-) -> dict[str, object]:
-    """Return the members of the JSON object. `runs` were accepted, and had `passed` cases."""
-    seconds, memory = _peaks([failure.run] if failure else runs)
+def fields(marks: Marks) -> dict[str, object]:
+    """Return the members of the JSON object."""
+    failure, (seconds, memory) = marks.failure, _peaks(marks)
+    reason = marks.error or (failure and _reason(failure, _diagnosis(failure)))
     return {
-        "verdict": failure.verdict if failure else "accepted",
-        "reason": failure and _reason(failure, _diagnosis(failure)),
-        "input": failure and input_of(failure.levels),
-        "input_file": file,
+        "program": _text(os.fsencode(marks.program)),
+        "verdict": marks.verdict,
+        "reason": reason and str(reason),
+        "input": failure and failure.run.input,
+        "input_file": marks.file,
         "case": failure and _number(failure.case),
         "slow_case": failure and _number(failure.slow_case),
         "output": failure and _text(failure.run.output),
         "stderr": failure and _text(failure.run.errors),
         "right_output": failure and "".join(f"{line}\n" for line in _right(failure.levels)),
-        "passed": passed,
+        "passed": marks.passed,
         "seconds": round(seconds, 3),
         "memory": memory,
+        "batches": [
+            {"name": name, "verdict": word, "seconds": round(run.seconds, 3), "memory": run.memory}
+            for name, word, run in marks.batches
+        ],
     }
 
 
@@ -87,8 +130,9 @@ def _number(index: int | None) -> int | None:
     return None if index is None else index + 1
 
 
-def _peaks(runs: Sequence[Run]) -> tuple[float, int]:
-    return max(run.seconds for run in runs), max(run.memory for run in runs)
+def _peaks(marks: Marks) -> tuple[float, int]:
+    runs = [marks.failure.run] if marks.failure else [run for *_, run in marks.batches]
+    return max([0, *(run.seconds for run in runs)]), max([0, *(run.memory for run in runs)])
 
 
 def _diagnosis(failure: Failure) -> Diagnosis | None:
@@ -121,7 +165,7 @@ def _wrong_move(level: Level, diagnosis: Diagnosis, answer: str) -> Iterator[str
 def _drawn(position: Level, note: str = "") -> Iterator[str]:
     """Number the rows and columns as a diagnosis does, and put the note beside the player."""
     yield "   " + "".join(str(column % 10) for column in range(1, position.width + 1))
-    for row, tiles in enumerate(input_of([position]).splitlines()[2:]):
+    for row, tiles in enumerate(input_of([position], "board").splitlines()):
         yield f"{row + 1:2} {tiles}{note if row == position.player[0] else ''}"
 
 

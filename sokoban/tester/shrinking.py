@@ -10,9 +10,8 @@ from time import perf_counter
 
 from sokoban.formats.judge_rules import MAX_CASES
 from sokoban.level import Level
-from sokoban.tester import suite
 from sokoban.tester.known_levels import SIMPLEST
-from sokoban.tester.program import Program, Run
+from sokoban.tester.program import Program
 from sokoban.tester.reductions import chunks, complexity, reductions
 from sokoban.tester.verdicts import Failure, first_fault, judge
 
@@ -21,18 +20,17 @@ _SHORT_TRIAL = 1 / 20  # Of the time limit, unless the program needs more.
 _SLOWDOWN = 3  # How many times slower than before a program may be in a trial.
 
 
-def shrink(failure: Failure, program: Program, seed: int, accepted: Sequence[Run]) -> Failure:
-    """Return the simplest failure found. It is a real run, under the program's own limits."""
+def shrink(failure: Failure, program: Program, start_up: float) -> Failure:
+    """Return the simplest failure found, which is a real run. `start_up` is the least time seen."""
     failure = _earlier_fault(failure, program) or failure
     is_slow = failure.verdict == "time-limit"
-    start_up = min((run.seconds for run in accepted), default=0)
     needed = _SLOWDOWN * (start_up if is_slow else failure.run.seconds)
     limit = min(program.time_limit, max(needed, program.time_limit * _SHORT_TRIAL))
     seconds = max(_LEAST_SECONDS, program.time_limit)
     hurried = program._replace(time_limit=limit)
     if not is_slow:
-        return _Shrinker(failure, hurried, 2 * seconds).run(seed)[-1]
-    history = _Shrinker(failure, hurried, seconds).run(seed)
+        return _Shrinker(failure, hurried, 2 * seconds).run()[-1]
+    history = _Shrinker(failure, hurried, seconds).run()
     return _confirmed(history, program) or _slowest_case(failure, program, limit, 2 * seconds)
 
 
@@ -96,13 +94,10 @@ class _Shrinker:
         self._deadline = perf_counter() + seconds
         self._passed: set[tuple[Level, ...]] = set()
 
-    def run(self, seed: int) -> list[Failure]:
+    def run(self) -> list[Failure]:
         """Return each failure that was kept, the simplest last."""
         with suppress(_OutOfTimeError):
             self._drop_cases()
-            is_limit = self._history[0].verdict in ("time-limit", "memory-limit")
-            if not is_limit and not all(map(suite.is_small, self._levels)):
-                self._start_from_small_levels(seed)
             while self._simplify_boards():
                 self._drop_cases()
         return self._history
@@ -142,23 +137,6 @@ class _Shrinker:
         for cut in islice(chunks(range(len(levels))), 1, None):
             yield [*levels[: cut[0]], *levels[cut[-1] + 1 :]]
 
-    def _start_from_small_levels(self, seed: int) -> None:
-        """Cutting may end in a local minimum, which a failure on a fresh, small level skips."""
-        if len(self._levels) > 2 and self._keep_first([[SIMPLEST] * len(self._levels)]):
-            return
-        batches = ([*filter(self._is_no_larger, batch)] for batch in suite.small_batches(seed))
-        if self._keep_first(filter(None, batches)):
-            self._drop_cases()
-
-    def _is_no_larger(self, small: Level) -> bool:
-        """A program for a subtask need not solve what exceeds the levels that it was given."""
-        return any(
-            small.height <= level.height
-            and small.width <= level.width
-            and len(small.boxes) <= len(level.boxes)
-            for level in self._levels
-        )
-
     def _simplify_boards(self) -> bool:
         """Cut each board for as long as the failure stays. Return whether any was cut."""
         before = len(self._history)
@@ -182,7 +160,7 @@ class _Shrinker:
 
     def _fails_among_others(self) -> bool:
         """Return whether many boards can be tried in one run, which spares the start-ups."""
-        if self._history[0].run.limit_met:
+        if self._history[0].run.limit_met or self._program.form != "batch":
             return False
         return self._trial([SIMPLEST, *self._levels, SIMPLEST]) is not None
 

@@ -6,7 +6,7 @@ between them they have every kind of level. So a slow program's wrong answers ar
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sokoban.formats.judge_rules import MAX_BOXES, MAX_CELLS
@@ -14,9 +14,6 @@ from sokoban.generator import STYLES, generate
 from sokoban.generator.rng import RandomGenerator
 from sokoban.level import Level
 from sokoban.tester import known_levels as known
-
-_SMALL_CELLS, _SMALL_BOXES = 40, 2
-_SMALL_SEEDS = 4
 
 Request = dict[str, Any]
 """Arguments for `generate`."""
@@ -63,21 +60,16 @@ def _full_size(count: int, styles: Sequence[str], **request: object) -> list[Req
     ]
 
 
-_SMALL, _ANY = _within(_SMALL_CELLS), _within(MAX_CELLS)
+_ANY = _within(MAX_CELLS)
 _TIGHT = "narrow", "rubble"
-
-_TWO_BOX_TRAPS = Batch("near deadlocks, 2 boxes", known.TWO_BOX_TRAPS)
-_SMALL_BATCHES = (
-    Batch("small edge cases", known.NO_PUSH, _each(24, **_SMALL, boxes=(1, 2), edge=True)),
-    Batch("small levels", (), _each(25, **_within(_SMALL_CELLS, 4), boxes=2)),
-    Batch("small puzzles", (), _each(25, **_within(_SMALL_CELLS, 5), boxes=(1, 2), min_pushes=6)),
-)
 
 BATCHES = (
     Batch("the sample", [known.SAMPLE]),
     Batch("one box", known.ONE_PUSH * 2, _each(10, **_within(36), boxes=1)),
-    *_SMALL_BATCHES,
-    _TWO_BOX_TRAPS,
+    Batch("small edge cases", known.NO_PUSH, _each(24, **_within(40), boxes=(1, 2), edge=True)),
+    Batch("small levels", (), _each(25, **_within(40, 4), boxes=2)),
+    Batch("small puzzles", (), _each(25, **_within(40, 5), boxes=(1, 2), min_pushes=6)),
+    Batch("near deadlocks, 2 boxes", known.TWO_BOX_TRAPS),
     Batch("near deadlocks, 3 boxes", known.THREE_BOX_TRAPS),
     Batch("near deadlocks, 4 and 5 boxes", known.CROWDED_TRAPS),
     Batch("crowded edge cases", (), _each(24, _TIGHT, **_within(36, 4), boxes=(3, 5), edge=True)),
@@ -86,6 +78,8 @@ BATCHES = (
     Batch("short answers at full size", (), _full_size(5, STYLES, boxes=(2, 5), max_moves=12)),
     Batch("puzzles", (), _each(25, _TIGHT, **_within(64, 6), boxes=2, min_pushes=8)),
     Batch("long answers", known.LONG_ANSWERS, _full_size(1, ["narrow"], boxes=2, max_pushes=16)),
+    Batch("long searches", known.BOTTLENECKS[::2]),
+    Batch("more long searches", known.BOTTLENECKS[1::2]),
     # A search that is too slow meets the limit on any one of these, which is then all its input.
     Batch("open rooms", (), _each(3, ["open"], rows=16, cols=16, boxes=MAX_BOXES)),
     Batch("medium levels", (), _each(25, **_within(100, 6), boxes=(3, 5))),
@@ -99,16 +93,5 @@ BATCHES = (
             *_full_size(1, ["narrow"], boxes=MAX_BOXES, hard=20),
         ],
     ),
+    Batch("100 open rooms", (), _each(100, ["open"], rows=16, cols=16, boxes=MAX_BOXES)),
 )
-
-
-def is_small(level: Level) -> bool:
-    return len(level.tiles) <= _SMALL_CELLS and len(level.boxes) <= _SMALL_BOXES
-
-
-def small_batches(seed: int) -> Iterator[list[Level]]:
-    """Yield batches of small levels, from this seed and the next few."""
-    yield _TWO_BOX_TRAPS.levels(seed)
-    for other in range(seed, seed + _SMALL_SEEDS):
-        for batch in _SMALL_BATCHES:
-            yield batch.levels(other)

@@ -16,6 +16,9 @@ from sokoban.tester.program import OUTPUT_LIMIT, Program, Run
 
 Verdict = Literal["wrong-answer", "presentation", "time-limit", "memory-limit", "crash"]
 
+FORMS = {"batch": 0, "case": 1, "board": 2, "file": 2}
+"""The forms of a program's input, and how many of the first lines of a batch each leaves out."""
+
 # The exit statuses with which Windows ends a program.
 _EXCEPTIONS = {
     0xC0000005: "an access violation",
@@ -49,13 +52,22 @@ class Failure(NamedTuple):
         return self.verdict == other.verdict and not is_other_crash
 
 
-def input_of(levels: Sequence[Level]) -> str:
-    return "".join(judge_file.write(map(Entry, levels), Header()))
+def input_of(levels: Sequence[Level], form: str = "batch") -> str:
+    return "".join(judge_file.write(map(Entry, levels), Header())).split("\n", FORMS[form])[-1]
 
 
 def judge(program: Program, levels: Sequence[Level]) -> Run | Failure:
-    """Run the program on the levels, and return the run if it is accepted."""
-    run = program.run(input_of(levels))
+    """Run the program on the levels. If it is accepted, return its slowest run."""
+    runs = []
+    for part in [levels] if program.form == "batch" else ([level] for level in levels):
+        if isinstance(outcome := _judge_run(program, part), Failure):
+            return outcome
+        runs.append(outcome)
+    return max(runs, key=lambda run: run.seconds)._replace(memory=max(run.memory for run in runs))
+
+
+def _judge_run(program: Program, levels: Sequence[Level]) -> Run | Failure:
+    run = program.run(input_of(levels, program.form))
     if run.limit_met == "time":
         return Failure("time-limit", f"took over {program.time_limit:g} s of CPU time", levels, run)
     if run.limit_met == "wall":
@@ -76,7 +88,7 @@ def first_fault(levels: Sequence[Level], run: Run) -> Failure | None:
         lines = source.lines_of(source.decoded(iter([run.output]), source.DEFAULT_ENCODING))
         answers = list(pair_by_line(map(Entry, levels), lines, "wasd"))
     except FormatError as error:
-        return Failure("presentation", error.cause, levels, run)
+        return Failure("presentation", str(error), levels, run)
     if (printed := sum(bool(answer.games) for answer in answers)) < len(levels):
         reason = f"printed {counted(printed, 'line')} for {counted(len(levels), 'case')}"
         return Failure("presentation", reason, levels, run)

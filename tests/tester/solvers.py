@@ -147,6 +147,13 @@ MISTAKES = {
         "if ahead[0] * m + ahead[1] > 127 or ahead in walls",
         (1, 1, 256),
     ),
+    "visited set trusts a 20-bit hash": Mistake(
+        WRONG,
+        "if (key := (ahead, after)) not in seen:",
+        "if (code := hash(key := (ahead, after)) % 1000003) not in seen and key != start:"
+        f"{NEW_LINE}seen[code] = None",
+        (1, 5, 256),
+    ),
     # Writing
     "up and down swapped": Mistake(WRONG, PRINT, "print(answer.translate({87: 83, 83: 87}))"),
     "path backwards": Mistake(WRONG, "letter + moves", "moves + letter"),
@@ -157,7 +164,7 @@ MISTAKES = {
     "case numbers": Mistake(FORM, PRINT, "print(f'Case {case + 1}: {answer}')"),
     "blank line between cases": Mistake(FORM, PRINT, "print(answer + '\\n')", PAIR),
     # Limits
-    "BFS over moves": Mistake(MEMORY, PRINT, "print(answer, flush=True)", (1, 5, 256)),
+    "BFS over moves": Mistake(TIME, PRINT, "print(answer, flush=True)", (100, 5, 256)),
     "visited set as a list": Mistake(TIME, "not in seen:", "not in list(seen):", (100, 5, 256)),
     "hangs on a solved start": Mistake(TIME, PRINT, "while not answer: pass\n    print(answer)"),
     "memory hog": Mistake(MEMORY, SOLVE, f"table = b'1' * (400 << 20)\n    {SOLVE}"),

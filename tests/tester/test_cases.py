@@ -1,6 +1,7 @@
 """Every case that a program is given keeps the statement's guarantees, shrunk ones too."""
 
-from itertools import islice
+from itertools import islice, product
+from zlib import crc32
 
 import pytest
 
@@ -48,3 +49,34 @@ def test_chunks_halve_down_to_single_items():
 def test_the_long_answers_are_as_long_as_they_claim():
     levels = *known_levels.LONG_ANSWERS, known_levels.LONGEST_ANSWER
     assert [sokoban.solve(level, optimal="moves").moves for level in levels] == [383, 489, 580]
+
+
+def finds_a_solution(level, key_of):
+    """Search breadth first over pushes, none of them into a corner."""
+    floor, targets, boxes, (player,) = (
+        frozenset(cell for cell, tile in enumerate(level.tiles) if tile in kinds)
+        for kinds in (" .$*@+", ".*+", "$*", "@+")
+    )
+    steps, seen, queue = (-1, 1, -level.width, level.width), set(), [(player, boxes)]
+    live = targets | {at for at in floor for step in steps if {at - step, at + step} <= floor}
+    for player, boxes in queue:
+        free, region = {*floor} - boxes - {player}, [player]
+        for cell in region:
+            for step in steps:
+                if cell + step in free:
+                    free.remove(cell + step)
+                    region.append(cell + step)
+        if (key := key_of(bytes([min(region), *sorted(boxes)]))) not in seen:
+            seen.add(key)
+            for box, step in product(boxes, steps):
+                if box - step in region and box + step in live and box + step not in boxes:
+                    queue.append((box, boxes - {box} | {box + step}))
+        if boxes == targets:
+            return True
+    return False
+
+
+def test_a_bottleneck_defeats_a_visited_set_that_trusts_a_20_bit_hash():
+    levels = known_levels.BOTTLENECKS
+    lost = next(each for each in levels if not finds_a_solution(each, lambda k: crc32(k) >> 12))
+    assert finds_a_solution(lost, bytes)

@@ -148,7 +148,8 @@ def test_a_file_is_fed_in_the_judges_form_100_levels_a_run():
     ragged = " #####\n##@$.#\n######\n\n"
     done = run("test", "--tests", "-", *python(source), stdin=ragged * 101)
     names = [line.partition(": ")[0] for line in done.stdout.splitlines()]
-    assert names == ["<stdin>, levels 1-100", "<stdin>, levels 101-101", "accepted"]
+    assert names[:2] == ["<stdin>, levels 1-100", "<stdin>, levels 101-101"]
+    assert names[-2:] == ["Only your levels were tried. For more, leave out --tests.", "accepted"]
 
 
 LOST_GAME = """\

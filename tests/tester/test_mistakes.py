@@ -54,7 +54,7 @@ def test_a_mistake_is_caught_and_shrunk(name, verdict_on, load):
 def test_a_right_solver_is_accepted():
     done = run("test", *PATIENT, "--", *COMMAND)
     assert done.returncode == 0
-    assert done.stdout.splitlines()[-1].startswith("accepted: 1,171 cases")
+    assert done.stdout.splitlines()[-1].startswith("accepted: 1,295 cases")
 
 
 def test_a_seed_repeats_the_failure(verdict_on):

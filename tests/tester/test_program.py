@@ -125,7 +125,7 @@ def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
     with subprocess.Popen(SLEEPER, start_new_session=True) as bystander:
         source = f"import subprocess, time; print({start}.pid, flush=True); {ending}"
         # Wine may report this process's memory for a child that is still starting.
-        done = run(source, time_limit=0.5, memory_limit=sys.maxsize)
+        done = run(source, time_limit=0.3, memory_limit=sys.maxsize)
         is_spared = bystander.poll() is None
         bystander.kill()
     assert is_spared
@@ -174,7 +174,7 @@ print(subprocess.Popen({SLEEPER}, start_new_session=True, stdout=subprocess.DEVN
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", job_source], **pipes) as job:
-        tree = ProcessTree(dict(os.environ))
+        tree = ProcessTree({**os.environ})
         orphan = psutil.Process(int(job.communicate(b"\n")[0]))
     tree.close()
     assert orphan.is_running()
@@ -190,4 +190,4 @@ while (cap := resource.getrlimit(resource.RLIMIT_CPU)[1]) == resource.RLIM_INFIN
     time.sleep(0.01)
 print(cap)
 """
-    assert int(run(source, time_limit=10).output) > 10
+    assert int(run(source, time_limit=10).output) > 20
