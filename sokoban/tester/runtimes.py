@@ -8,15 +8,17 @@ from __future__ import annotations
 import os
 import re
 
-from sokoban._system import memory_allowance
-
 _MB = 1 << 20
 # What a runtime takes beside its heap: at most, as for `java Main.java`, and at least.
 _OVERHEADS = 72 * _MB, 40 * _MB
 
 # Seeing one processor, the JVM picks its leanest collector unless the command names another.
-# A small young generation leaves most of the heap to a large array.
-_JVM = "-Xmx{}m -XX:+IgnoreUnrecognizedVMOptions -XX:ActiveProcessorCount=1 -XX:NewRatio=10"
+# A small young generation leaves most of the heap to a large array. Unlike -Xmx, this limit
+# cannot conflict with the command's -Xms.
+_JVM = (
+    "-XX:+IgnoreUnrecognizedVMOptions -XX:ActiveProcessorCount=1 -XX:NewRatio=10 "
+    "-XX:MaxRAMPercentage=100 -XX:ErgoHeapSizeLimit={}m"
+)
 _JVM_NOTICE = re.compile(rb"^Picked up JAVA_TOOL_OPTIONS: .*\n", re.MULTILINE)
 _FULL_HEAP = re.compile(
     rb"Exception in thread .*OutOfMemoryError: Java heap|JavaScript heap out of memory"
@@ -25,9 +27,8 @@ _FULL_HEAP = re.compile(
 
 def environments(memory_limit: int) -> list[dict[str, str]]:
     """Return one with a heap that surely fits the limit, and one with the largest that may."""
-    heaps = (max(memory_limit - overhead, memory_limit // 2, 8 * _MB) for overhead in _OVERHEADS)
-    # A JVM does not start if it cannot reserve its heap.
-    return [_environment(min(heap, memory_allowance()) // _MB) for heap in heaps]
+    heaps = (max(memory_limit - overhead, memory_limit // 4, 8 * _MB) for overhead in _OVERHEADS)
+    return [_environment(heap // _MB) for heap in heaps]
 
 
 def _environment(megabytes: int) -> dict[str, str]:

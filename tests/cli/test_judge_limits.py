@@ -98,6 +98,7 @@ def test_a_file_that_passes_is_exactly_what_we_would_write(tmp_path):
             place = chance.randrange(len(data) + 1)
             piece = chance.choice([*" \t\n\r\f\v\0#.xXoO03+-\x85\xa0\u2028\ufeff", ""])
             data[place : place + chance.randint(0, 1)] = piece.encode()
+        path.unlink(missing_ok=True)  # Overwriting waits for the disk.
         path.write_bytes(data)
         try:
             breaches, cases = judge_rules.validate(str(path))

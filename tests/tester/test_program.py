@@ -88,7 +88,7 @@ def test_java_is_told_the_limit(tmp_path):
     def java(*words):
         return Program(["java", "-cp", str(tmp_path), *words], 30, 256 << 20).run("")
 
-    for *options, megabytes in ["1"], ["180"], ["-Xmx96m", "-XX:+UseG1GC", "10"]:
+    for *options, megabytes in ["180"], ["-Xmx96m", "-XX:+UseG1GC", "10"], ["-Xms256m", "1"]:
         done = java(*options, "Main", megabytes)
         assert (done.status, done.limit_met, done.errors) == (0, None, megabytes.encode())
     assert java("Main", "300").limit_met == "memory"
