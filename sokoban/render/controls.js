@@ -123,9 +123,9 @@ document.onkeydown = (event) => {
 // The counter shows "1,200", so a person may type that.
 const linkedMove = ({ hash }) => +(/^#move=(\d+)$/.exec(hash.replace(/,|%2C/gi, ""))?.[1] ?? 0);
 window.onhashchange = () => jump(linkedMove(location));
-// The address may be the link's already, and then it does not change.
-byId("fault")?.addEventListener("click", ({ target }) => {
-  jump(linkedMove(target));
+byId("fault")?.addEventListener("click", (event) => {
+  event.preventDefault(); // Its late `hashchange` would undo a step taken meanwhile.
+  jump(linkedMove(event.target));
   board.scrollIntoView({ block: "nearest" });
 });
 
