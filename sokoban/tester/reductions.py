@@ -29,7 +29,7 @@ def complexity(level: Level) -> tuple[int, int, int, int]:
 def reductions(level: Level) -> Iterator[Level]:
     """Yield levels of less `complexity` that keep the judge's guarantees, deepest cuts first."""
     seen, bound = {level}, complexity(level)
-    cuts = _fewer_boxes, _fewer_lines, _less_floor, _shorter_game, _moved_pieces
+    cuts = _fewer_boxes, _fewer_lines, _less_floor, _shorter_game
     for draft in chain.from_iterable(cut(level) for cut in cuts):
         simpler = without_pockets(draft)
         if simpler and simpler not in seen:
@@ -114,10 +114,3 @@ def _shorter_game(level: Level) -> Iterator[Level]:
         for cell in _cells(level.apply(solution[:stop]).tiles, BOXES):
             tiles = swapped(tiles, cell, OFF_TARGET, TARGETS)
         yield trusted_level(tiles, level.width)
-
-
-def _moved_pieces(level: Level) -> Iterator[Level]:
-    tiles, width = level.tiles, level.width
-    for holding, bare in PIECES:
-        for cell, step in product(_cells(tiles, holding), (-width, -1, 1, width)):
-            yield trusted_level(moved(tiles, cell, cell + step, holding, bare), width)
