@@ -73,9 +73,7 @@ def _java_command(sources: list[Path], scratch: Path) -> list[str]:
 
 def _build(command: Sequence[str | Path]) -> None:
     run = Program([*map(str, command)], _BUILD_SECONDS, _BUILD_MEMORY).run("")
-    if run.limit_met:
-        raise CompileError(f"{command[0]} met its {run.limit_met} limit")
-    if run.status:
+    if run.status or run.limit_met:
         lines = run.errors.decode(errors="replace").splitlines()
-        first = next((line for line in lines if "error" in line), f"{command[0]} failed")
+        first = next((line for line in lines if "error" in line), "it failed or met a limit")
         raise CompileError(_FOLDERS.sub("", first))
