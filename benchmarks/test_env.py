@@ -43,7 +43,7 @@ def test_steps(benchmark, name):
 
 def test_the_oracle_on_new_levels(benchmark):
     def start():
-        envs = env.SokobanVectorEnv(len(levels()), levels(), oracle=True)
+        envs = env.SokobanVectorEnv(len(levels()), levels(), oracle=True, cache_limit=1 << 27)
         return envs.reset(options={"level": range(len(levels()))})[1]
 
     assert benchmark(start)["distance"].min() > 0

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import sokoban
-from sokoban.analysis import scoring
+from sokoban.analysis import oracle
 from sokoban.moves import DIRECTIONS
 
 COUNT = 800
@@ -41,7 +41,7 @@ def replies(levels, each, spell):
 
 
 def rewards(pairs):
-    scoring._oracle.cache_clear()
+    oracle.CACHE = oracle.Cache(oracle.CACHE.limit)
     return [sokoban.score(level, reply).reward for level, reply in pairs]
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sokoban.analysis.scoring import score as score
     from sokoban.analysis.table import Table as Table
     from sokoban.analysis.table import TableTooLargeError as TableTooLargeError
+    from sokoban.answers.prompts import prompt as prompt
     from sokoban.batch import solve_many as solve_many
     from sokoban.collection import Collection as Collection
     from sokoban.collection import load as load
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that judge mode pays only for what it runs.
 _NAMES_IN = {
+    "answers.prompts": "prompt",
     "batch": "solve_many",
     "collection": "Collection load stream",
     "errors": "FormatError IllegalMoveError InputError InvalidLevelError SokobanError",

@@ -178,7 +178,7 @@ def board_of(level: Level, shape: tuple[int, int] | None = None) -> NDArray[np.u
 def padded_shape(least: tuple[int, int], shape: tuple[int, int] | None) -> tuple[int, int]:
     height, width = shape or least
     if height < least[0] or width < least[1]:
-        raise ValueError(f"a board of {least[0]} by {least[1]} does not fit {shape}")
+        raise ValueError(f"a board of {least[0]} by {least[1]} does not fit shape={shape}")
     return height, width
 
 

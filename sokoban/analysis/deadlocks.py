@@ -10,38 +10,40 @@ Sets of cells are integers, as in `_bits`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 from heapq import heappop, heappush
-from itertools import accumulate, islice
+from itertools import accumulate
 from math import dist
+from time import perf_counter
 
 from sokoban import _bits
+from sokoban._limits import Limits
 from sokoban.level import BOXES, TARGETS, Level, find_player, find_room
 
-# Work is counted in operations on sets, never in seconds, so every machine blames the same boxes.
-_WORK_A_GROUP = 60_000
-_WORK_IN_ALL = 400_000
-_CELLS_A_UNIT = 1000  # An operation on a larger board counts as several.
-_FARTHEST = 100  # Pushes. The heuristic tells no greater distances apart.
+_WORK_A_GROUP = 20_000_000
+_MOST_WORK = 120_000_000
+_LEAST_WORK = 1_000_000  # Enough to name a box in a corner, whatever the limits.
+_OPERATION = 300  # The work of one on sets, for each thousand cells of the board.
+
+
+class _OutOfWorkError(Exception):
+    pass
 
 
 class RelaxedGame:
     """A position, to be played with only some of its boxes."""
 
-    def __init__(self, position: Level) -> None:
+    def __init__(self, position: Level, limits: Limits) -> None:
         self._width = position.width
         self._steps = -position.width, -1, position.width, 1
         self._floor = find_room(position)
         self._player = 1 << find_player(position.tiles)
         self._boxes = _bits.cells(position.tiles, _bits.selector(BOXES))
         self._targets = _bits.cells(position.tiles, _bits.selector(TARGETS))
-        self._work = 0
-        self._unit = 1 + len(position.tiles) // _CELLS_A_UNIT
-        self._live = self._closure(self._targets, self._floor, pulls=True)
-        self._rings: dict[int, list[int]] = {}
-
-    def is_plainly_dead(self) -> bool:
-        """Return whether the position is dead for a reason that takes no search to see."""
-        return bool(self._static_deadlock(self._boxes))
+        self._work, self._work_limit = 0, min(limits.work_limit, _MOST_WORK)
+        self._deadline = perf_counter() + limits.time_limit
+        self._unit = _OPERATION * (1 + len(position.tiles) // 1000)
 
     def stuck_boxes(self, among: Iterable[int] = ()) -> list[int]:
         """Return the tiles of a group to blame for a position that is proved dead, if any is found.
@@ -54,13 +56,24 @@ class RelaxedGame:
         return _members(group) if found or is_minimal or group != self._boxes else []
 
     def dead_group(self) -> int:
-        """Return some boxes that a short search proves dead, or 0."""
-        for group in self._candidates():
-            if self._is_dead(group):
-                return group
-            if self._work > _WORK_IN_ALL // 2:
-                break
+        """Return some boxes that a short search proves dead, or 0. It leaves half of the work."""
+        with suppress(_OutOfWorkError):
+            for group in self._candidates():
+                if self._is_dead(group):
+                    return group
+                if self._work > self._work_limit / 2:
+                    break
         return 0
+
+    def _spend(self, operations: int) -> None:
+        self._work += operations * self._unit
+        is_over = self._work > self._work_limit or perf_counter() > self._deadline
+        if is_over and self._work > _LEAST_WORK:
+            raise _OutOfWorkError
+
+    @cached_property
+    def _live(self) -> int:
+        return self._closure(self._targets, self._floor, pulls=True)
 
     def _candidates(self) -> Iterator[int]:
         """Yield likely groups. A losing push leaves the player beside one of the stuck boxes."""
@@ -76,7 +89,7 @@ class RelaxedGame:
         """Yield the boxes around each area that the player cannot reach."""
         free = self._floor & ~self._boxes
         closed = free & ~self._region(self._player, self._boxes)
-        while closed and self._work < _WORK_IN_ALL // 4:
+        while closed and self._work < self._work_limit / 4:
             corral = self._region(closed & -closed, self._boxes)
             closed &= ~corral
             fence = _bits.beside(corral, self._width) & self._boxes
@@ -88,29 +101,28 @@ class RelaxedGame:
 
         Runs of boxes go first, and then shorter runs, so a large group shrinks in few steps.
         """
-        # A large group that is dead on sight mostly has a small part that is so too.
-        nearest = self._nearest_first(group)
-        parts = (_set_of(nearest[: 1 << power]) for power in range(len(nearest).bit_length()))
-        group = next(filter(None, map(self._static_deadlock, parts)), group)
-        length = group.bit_count()
-        while True:
-            length, is_minimal = (length + 1) // 2, True
-            farthest = self._nearest_first(group)[::-1]
-            for start in range(0, len(farthest), length):
-                if self._work > _WORK_IN_ALL:
-                    return group, False
-                rest = group & ~_set_of(farthest[start : start + length])
-                verdict = self._is_dead(rest)
-                group = rest if verdict else group
-                is_minimal &= verdict is not None
-            if length == 1:
-                return group, is_minimal
+        with suppress(_OutOfWorkError):
+            # A large group that is dead on sight mostly has a small part that is so too.
+            nearest = self._nearest_first(group)
+            parts = (_set_of(nearest[: 1 << power]) for power in range(len(nearest).bit_length()))
+            group = next(filter(None, map(self._static_deadlock, parts)), group)
+            length, is_minimal = group.bit_count(), True
+            while length > 1:
+                length, is_minimal = (length + 1) // 2, True
+                farthest = self._nearest_first(group)[::-1]
+                for start in range(0, len(farthest), length):
+                    rest = group & ~_set_of(farthest[start : start + length])
+                    verdict = self._is_dead(rest)
+                    group = rest if verdict else group
+                    is_minimal &= verdict is not None
+            return group, is_minimal
+        return group, False
 
     def _is_dead(self, group: int) -> bool | None:
         """Search the relaxed game, greedily. Return None if the work runs out."""
         if self._static_deadlock(group):
             return True
-        end = min(self._work + _WORK_A_GROUP, _WORK_IN_ALL)
+        end = self._work + _WORK_A_GROUP
         queue, seen = [(0, 0, group, self._player)], set()
         while queue:
             _, _, boxes, player = heappop(queue)
@@ -127,9 +139,8 @@ class RelaxedGame:
                         return None
                     after = boxes ^ 1 << cell ^ 1 << cell - step
                     if not self._frozen(after) & ~self._targets:
-                        heappush(
-                            queue, (self._heuristic(after), -self._work, after, 1 << cell - step)
-                        )
+                        astray = (after & ~self._targets).bit_count()
+                        heappush(queue, (astray, -self._work, after, 1 << cell - step))
         return True
 
     def _static_deadlock(self, group: int) -> int:
@@ -143,8 +154,6 @@ class RelaxedGame:
         floor = self._region(self._player, frozen)
         boxes, targets = group & ~frozen, self._targets & ~frozen
         for cell in _members(boxes ^ targets):
-            if self._work > _WORK_IN_ALL:
-                break
             is_target = bool(targets >> cell & 1)
             area = self._closure(1 << cell, floor, pulls=is_target)
             area = ~area if is_target else area
@@ -155,7 +164,7 @@ class RelaxedGame:
     def _frozen(self, boxes: int) -> int:
         """Return the boxes that walls, dead cells and each other hold in place for good."""
         while True:
-            self._work += 2 * self._unit
+            self._spend(2)
             free, movable = self._floor & ~boxes, 0
             for step in 1, self._width:
                 movable |= free << step & free >> step & (self._live << step | self._live >> step)
@@ -163,31 +172,19 @@ class RelaxedGame:
                 return boxes
             boxes &= ~movable
 
-    def _heuristic(self, boxes: int) -> int:
-        """Sum the pushes from each box that is off target to the nearest free target."""
-        free = self._targets & ~boxes
-        if free not in self._rings:
-            self._rings[free] = list(islice(self._spread(free, self._floor, pulls=True), _FARTHEST))
-        rings, astray = self._rings[free], boxes & ~self._targets
-        self._work += len(rings) * self._unit // 4
-        return sum([(astray & ~ring).bit_count() for ring in rings])
-
-    def _spread(self, cells: int, floor: int, *, pulls: bool) -> Iterator[int]:
-        """Yield where a lone box can be after at most 0, 1, 2, ... pushes, or pulls."""
+    def _closure(self, cells: int, floor: int, *, pulls: bool) -> int:
+        """Return where a lone box can be pushed, or pulled, from these cells."""
         known = 0
         while cells != known:
-            yield cells
             known = cells
-            self._work += 4 * self._unit
+            self._spend(4)
             for step in self._steps:
                 room_to_stand = _shifted(floor, -step if pulls else 2 * step)
                 cells |= _shifted(known, step) & floor & room_to_stand
-
-    def _closure(self, cells: int, floor: int, *, pulls: bool) -> int:
-        return max(self._spread(cells, floor, pulls=pulls), default=0)
+        return cells
 
     def _region(self, start: int, boxes: int) -> int:
-        self._work += 10 * self._unit
+        self._spend(10)
         return _bits.flood(start, self._floor & ~boxes, self._width)
 
     def _nearest_first(self, boxes: int) -> list[int]:

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Callable
-from time import perf_counter
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sokoban._limits import Limits
 from sokoban._path import numbered_pushes
 from sokoban.analysis.deadlocks import RelaxedGame
+from sokoban.analysis.oracle import USUAL_LIMITS, Oracle
 from sokoban.errors import IllegalMoveError, counted
 from sokoban.level import Cell, Level
 from sokoban.moves import DIRECTIONS, Notation, parse, steps
 from sokoban.replay import play, replay
-from sokoban.solver import solve_within
 
 Outcome = Literal["solved", "illegal", "solvable", "dead", "unknown"]
 
-# For each search: about 0.3 s, but counted in work, so every machine gives the same diagnosis.
-USUAL_LIMITS = Limits(work_limit=300_000_000)
 _MOST_BOXES_NAMED = 6
 
 
@@ -74,74 +70,62 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(
-    level: Level, moves: str, *, notation: Notation = "lurd", limits: Limits = USUAL_LIMITS
+    level: Level,
+    moves: str,
+    *,
+    notation: Notation = "lurd",
+    limits: Limits = USUAL_LIMITS,
+    solutions: Iterable[str] = (),
 ) -> Diagnosis:
     """Play the moves, and say what became of the game. Text that is no moves is a `FormatError`.
 
-    A time limit is for all the searches together, and any other limit is for each.
+    The limits are as an `Oracle` takes them, and the `solutions` spare it searches.
     """
-    deadline = perf_counter() + limits.time_limit
+    oracle = Oracle(level, limits, table_limit=0)  # For a yes or a no, a search is the quicker.
+    oracle.learn(solutions)
     moves, error = parse(moves, notation), None
     try:
         position, game = replay(level, moves)
     except IllegalMoveError as illegal:
         error = illegal
         position, game = replay(level, moves[: error.number - 1])
-    outcome = "solved" if position.is_solved() else prospect(position, limits)
+    after_last_push = level.apply(game.rstrip("lurd"))  # A walk can be taken back.
+    outcome = "solved" if position.is_solved() else oracle.prospect(after_last_push)
     found = Diagnosis(outcome, game, position)
     if outcome == "dead":
-        found = explain_loss(level, game, limits.until(deadline))
+        found = explain_loss(level, game, oracle.limits)
     return found._replace(outcome="illegal", error=error) if error else found
 
 
 def explain_loss(level: Level, game: str, limits: Limits = USUAL_LIMITS) -> Diagnosis:
     """Diagnose a game, in legal LURD with capitals for pushes, that is proved to be dead."""
-    deadline = perf_counter() + limits.time_limit
-    dead_after, losing_move = find_loss(level, game, lambda p: prospect(p, limits.until(deadline)))
-    lost, position = level.apply(game[:dead_after]), level.apply(game)
-    tiles = RelaxedGame(lost).stuck_boxes()
-    at_loss = tuple(divmod(tile, lost.width) for tile in sorted(tiles))
-    stuck = _stuck_boxes(set(tiles), lost, game[dead_after:], position)
-    return Diagnosis("dead", game, position, None, dead_after, losing_move, stuck, at_loss)
-
-
-def find_loss(
-    level: Level, game: str, prospect_of: Callable[[Level], Outcome]
-) -> tuple[int, int | None]:
-    """Return a dead game's `dead_after` and `losing_move`. It stays dead, so bisect its pushes."""
-    prospects: dict[int, Outcome] = {}
-
-    def is_dead_after(length: int) -> bool:
-        prospects[length] = prospect_of(play(level, game[:length], lenient=False)[0])
-        return prospects[length] == "dead"
-
-    lengths = [0, *(number for number, _ in numbered_pushes(level, game))]
-    fatal = bisect_left(lengths, True, hi=len(lengths) - 1, key=is_dead_after)
-    is_proved = fatal > 0 and prospects[lengths[fatal - 1]] == "solvable"
-    return lengths[fatal], lengths[fatal] if is_proved else None
-
-
-def _stuck_boxes(tiles: set[int], lost: Level, since: str, position: Level) -> tuple[Cell, ...]:
-    """Blame the boxes that lost the game, wherever they went `since`, before any later casualty."""
-    step_of = steps(lost.width)
+    oracle = Oracle(level, limits, table_limit=0)
+    dead_after, losing_move = find_loss(level, game, oracle)
+    lost, position, since = level.apply(game[:dead_after]), level.apply(game), game[dead_after:]
+    at_loss = RelaxedGame(lost, oracle.limits).stuck_boxes()
+    # Blame the boxes that lost the game, wherever they went since, before any later casualty.
+    tiles, step_of = set(at_loss), steps(level.width)
     for number, (tile, _) in numbered_pushes(lost, since):
         if tile in tiles:
             tiles ^= {tile, tile + step_of[since[number - 1]]}
     if position != lost:
-        tiles = set(RelaxedGame(position).stuck_boxes(among=tiles))
-    return tuple(divmod(tile, lost.width) for tile in sorted(tiles))
+        tiles = set(RelaxedGame(position, oracle.limits).stuck_boxes(among=tiles))
+    stuck = (tuple(divmod(tile, level.width) for tile in sorted(each)) for each in (tiles, at_loss))
+    return Diagnosis("dead", game, position, None, dead_after, losing_move, *stuck)
 
 
-def prospect(position: Level, limits: Limits) -> Outcome:
-    """Return "solvable", "dead" or, if neither can be proved within the limits, "unknown"."""
-    relaxed = RelaxedGame(position)
-    if relaxed.is_plainly_dead():
-        return "dead"
-    status = solve_within(position, limits).status
-    if status == "solved":
-        return "solvable"
-    is_dead = status == "unsolvable" or relaxed.dead_group()
-    return "dead" if is_dead else "unknown"
+def find_loss(level: Level, game: str, oracle: Oracle) -> tuple[int, int | None]:
+    """Return a dead game's `dead_after` and `losing_move`. It stays dead, so bisect its pushes."""
+    lengths = [0, *(number for number, _ in numbered_pushes(level, game))]
+    low, high, position, is_proved = -1, len(lengths) - 1, level, False  # `position` is at `low`.
+    while high - low > 1:
+        middle = (low + high) // 2
+        later = play(position, game[lengths[max(low, 0)] : lengths[middle]], lenient=False)[0]
+        if (prospect := oracle.prospect(later)) == "dead":
+            high = middle
+        else:
+            low, position, is_proved = middle, later, prospect == "solvable"
+    return lengths[high], lengths[high] if is_proved else None
 
 
 def _stuck_in_words(stuck: tuple[Cell, ...]) -> str:

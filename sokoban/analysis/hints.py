@@ -11,26 +11,22 @@ Sooner or later, then, a checkpoint outlasts its plan, and the level is solved.
 
 from __future__ import annotations
 
-from time import perf_counter
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sokoban._core import shortened
 from sokoban._limits import Limits
 from sokoban._path import full_walk, list_pushes, numbered_pushes
-from sokoban.analysis.diagnosis import explain_loss, prospect
-from sokoban.analysis.table import Table, TableTooLargeError
+from sokoban.analysis.diagnosis import explain_loss
+from sokoban.analysis.oracle import TABLE_LIMIT, USUAL_LIMITS, Oracle
 from sokoban.level import Cell, Level, check_level
 from sokoban.moves import DIRECTIONS, Notation
 from sokoban.replay import replay
 from sokoban.result import Result
-from sokoban.solver import solve_within
 
 DEFAULT_TIME_LIMIT = 10
 
-_TABLE_BYTES = 4 << 20  # A larger table is slow to build for one question.
-_PROOF_NODES = 50_000  # Not seconds: a checkpoint must get the same plan every time.
-_DEAD_CHECK_WORK = 20_000_000
-_EXPLAINING_WORK = 1_000_000_000  # For each search for the losing move.
+_GLANCE = 20_000_000  # The work that shows most dead positions to be so.
 
 
 class Hint(NamedTuple):
@@ -68,23 +64,24 @@ def hint(
     notation: Notation = "lurd",
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory_limit: int | None = None,
+    solutions: Iterable[str] = (),
 ) -> Hint:
     """Return the next push after `moves` or, if the game is dead, what lost it.
 
     Give the level's start and the whole game: then following the hints always reaches the end.
     A blocked move raises `IllegalMoveError`. The limits are in seconds and in bytes.
+    `solutions` are known ones in LURD, to follow where a search finds nothing better.
     """
     check_level(level)
     limits = Limits(time_limit, memory_limit)
-    deadline = perf_counter() + limits.time_limit
     position, game = replay(level, moves, notation=notation)
     if position.is_solved():
         return Hint("solved", pushes_left=0, is_fewest=True)
-    result = _continuation(level, game, position, limits)
+    oracle = Oracle(level, limits, min(limits.memory, TABLE_LIMIT), measure="pushes")
+    oracle.learn([solutions] if isinstance(solutions, str) else solutions)
+    result = _continuation(oracle, level, game, position)
     if result.status == "unsolvable":
-        loss = explain_loss(
-            level, game, limits.until(deadline).replace(work_limit=_EXPLAINING_WORK)
-        )
+        loss = explain_loss(level, game, oracle.limits.replace(work_limit=USUAL_LIMITS.work_limit))
         return Hint(
             "dead",
             reason=str(loss),
@@ -105,52 +102,37 @@ def hint(
     )
 
 
-def _continuation(level: Level, game: str, position: Level, limits: Limits) -> Result:
+def _continuation(oracle: Oracle, level: Level, game: str, position: Level) -> Result:
     """Solve the `position` after a `game`, which is legal LURD with capitals for its pushes."""
-    try:
-        table = Table(level, "pushes", memory_limit=min(limits.memory, _TABLE_BYTES))
-    except TableTooLargeError:
-        return _search(level, game, position, limits)
-    solution = table.solution(position)
-    if solution is None:
+    # A position that is plainly dead need not wait for the checkpoints. This oracle is in moves, so
+    # what it learns changes no plan.
+    glance = Oracle(level, oracle.limits.replace(work_limit=_GLANCE), table_limit=0)
+    if (oracle if oracle.table else glance).prospect(position) == "dead":
         return Result("unsolvable", None, 0, 0)
-    pushes = shortened(position.tiles.encode(), position.width, list_pushes(position, solution), 0)
-    return Result("solved", full_walk(position, pushes), 0, 0, "pushes")
-
-
-def _search(level: Level, game: str, position: Level, limits: Limits) -> Result:
-    deadline = perf_counter() + limits.time_limit
-    # A position that is plainly dead need not wait for the checkpoints.
-    if prospect(position, limits.replace(work_limit=_DEAD_CHECK_WORK)) == "dead":
-        return Result("unsolvable", None, 0, 0)
+    if oracle.table:
+        pushes = list_pushes(position, oracle.table.solution(position) or "")
+        pushes = shortened(position.tiles.encode(), position.width, pushes, 0)
+        return Result("solved", full_walk(position, pushes), 0, 0, "pushes")
     played = list_pushes(level, game)
     moves_by = [0, *(number for number, _ in numbered_pushes(level, game))]
-    checkpoints = _checkpoints(len(played))
+    shifts = range(len(played).bit_length() + 1)
+    checkpoints = sorted({len(played) >> bits << bits for bits in shifts})
     for count in checkpoints:
-        if count < len(played):  # The earlier checkpoints share half of the time.
-            end = perf_counter() + limits.time_limit / 2 / (len(checkpoints) - 1)
-        else:
-            end = deadline
+        limits = oracle.limits
+        if count < len(played):  # An earlier checkpoint leaves most of the time to the last.
+            limits = limits.replace(time_limit=limits.time_limit / len(checkpoints))
         start = level.apply(game[: moves_by[count]])
-        result = _plan(start, limits, end)
-        if result.status == "unsolvable":
-            break
+        result = _plan(oracle, start, limits)
         plan, since = list_pushes(start, result.solution or ""), played[count:]
         if result and plan[: len(since)] == since:
-            result.solution = full_walk(position, plan[len(since) :])
+            return Result("solved", full_walk(position, plan[len(since) :]), 0, 0, result.optimal)
+        if result.status == "unsolvable":
             break
     return result
 
 
-def _checkpoints(pushes: int) -> list[int]:
-    return sorted({pushes >> bits << bits for bits in range(pushes.bit_length() + 1)})
-
-
-def _plan(position: Level, limits: Limits, deadline: float) -> Result:
-    """Return a solution with the fewest pushes if that is easy, or else any."""
-    easy = limits.until(deadline).replace(node_limit=_PROOF_NODES)
-    result = solve_within(position, easy, optimal="pushes")
-    is_hard = result.status == "time-limit" and result.nodes > _PROOF_NODES
-    if is_hard or result.status == "memory-limit":
-        return solve_within(position, limits.until(deadline))
-    return result
+def _plan(oracle: Oracle, position: Level, limits: Limits) -> Result:
+    """Return a solution with the fewest pushes if that is easy, or else the best that is known."""
+    # Counted work, since a checkpoint must get the same plan every time.
+    result = oracle.search(position, True, limits.replace(work_limit=USUAL_LIMITS.work_limit))
+    return result if result.status == "unsolvable" else oracle.search(position, False, limits)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sokoban.analysis.table import DEAD, MOVE_BITS
 from sokoban.arrays import ACTIONS, board_of, plane_table
 from sokoban.errors import InvalidLevelError, counted
 from sokoban.level import (
@@ -26,13 +27,11 @@ if TYPE_CHECKING:
 
     from sokoban._search.retrograde.search import RetrogradeTable
 
-DEAD = -1
-
 _TILES_AT_ONCE = 1 << 20
 
-# By a table's set of moves, whose bits stand for "uldrULDR".
+# By a table's set of moves.
 _BEST_ACTIONS = np.array(
-    [[(bits | bits >> 4) >> "uldr".index(move) & 1 for move in ACTIONS] for bits in range(256)],
+    [[(bits | bits >> 4) >> MOVE_BITS.index(move) & 1 for move in ACTIONS] for bits in range(256)],
     bool,
 )
 

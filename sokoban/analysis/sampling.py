@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sokoban.analysis.positions import DEAD
+from sokoban._limits import Limits
+from sokoban.analysis.table import DEAD, TableTooLargeError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -29,16 +30,19 @@ if TYPE_CHECKING:
 _SWEPT_AT_ONCE = 1 << 18  # Positions.
 _KEPT = 1 << 22  # The most positions that are swept only once.
 _MOST_NUMBERS = 1 << 62
+_BYTES_A_POSITION = 16  # To find the reachable ones, at worst.
 
 
 class Sampler:
     """A position's number is its placement's, times the free cells, plus the player's place.
 
+    If only the `reachable` positions count, a sweep numbers those afresh, in the same order.
+
     Attributes:
         counts: How many positions there are at each distance. The last entry counts the dead.
     """
 
-    def __init__(self, level: Level, room: RetrogradeTable) -> None:
+    def __init__(self, level: Level, room: RetrogradeTable, reachable: bool) -> None:
         self._room, self._width = room, level.width
         live, dead = room.floor()
         targets = {row * level.width + column for row, column in level.targets}
@@ -54,13 +58,15 @@ class Sampler:
             )
             for box in range(boxes)
         ]
+        total = min(comb(len(self._tiles), boxes) * self._free, _MOST_NUMBERS)
+        self._reached = self._reach(level, total) if reachable else None
         is_small = self._live_placements * self._free <= _KEPT
         self._kept = list(self._sweep()) if is_small else []
         alive = np.zeros(0, np.int64)
         for _, distances in self._kept or self._sweep():
             found = np.bincount(distances - DEAD, minlength=len(alive) + 1)[1:]
             alive = found + np.pad(alive, (0, len(found) - len(alive)))
-        total = min(comb(len(self._tiles), boxes) * self._free, _MOST_NUMBERS)
+        total = total if self._reached is None else len(self._reached)
         self.counts = np.append(alive, total - alive.sum())
 
     def sample(
@@ -76,7 +82,8 @@ class Sampler:
             for available, quota in zip(self.counts.tolist(), quotas.tolist(), strict=True)
         ]
         places = np.sort(np.concatenate(draws) + firsts.repeat(quotas.tolist()))
-        boxes, player = self._position(self._numbers(places, firsts))  # Quicker while in order.
+        numbers = self._numbers(places, firsts)  # Quicker while in order.
+        boxes, player = self._position(numbers if self._reached is None else self._reached[numbers])
         order = random.permutation(len(player))
         return boxes.take(order, axis=0), player.take(order, axis=0)
 
@@ -123,7 +130,44 @@ class Sampler:
             boxes = self._tiles[self._placement(np.arange(first, min(first + step, placements)))]
             distances = np.empty((len(boxes), self._free), np.int64)
             self._room.measure(boxes, self._tiles, distances)
-            yield first * self._free, distances.ravel().astype(np.intp, copy=False)
+            number, found = first * self._free, distances.ravel().astype(np.intp, copy=False)
+            if self._reached is not None:
+                low, high = np.searchsorted(self._reached, [number, number + len(found)])
+                number, found = low, found[self._reached[low:high] - number]
+            yield number, found
+
+    def _reach(self, level: Level, total: int) -> Integers:
+        """Return the numbers of the positions that a game meets until it is won, by one BFS."""
+        if total * _BYTES_A_POSITION > Limits().memory:
+            raise TableTooLargeError("the level has too many positions to find the reachable ones")
+        cell_of = np.full(len(level.tiles), -1)  # A wall, or walled off.
+        cell_of[self._tiles] = range(len(self._tiles))
+        targets, start, player = (
+            np.sort([row * self._width + column for row, column in cells]).astype(np.int64)
+            for cells in (level.targets, level.boxes, [level.player])
+        )
+        if cell_of[player] < 0 or [*start[cell_of[start] < 0]] != [*self._walled_off]:
+            return np.zeros(0, np.int64)  # A box or a target is walled off by itself.
+        won, start = (np.sort(cell_of[each])[len(self._walled_off) :] for each in (targets, start))
+        layer, seen = self._number(start[None], cell_of[player]), np.zeros(total, bool)
+        while len(layer):
+            seen[layer] = True
+            boxes, player = self._pieces(layer)
+            goes_on, found = (boxes != won).any(axis=1), []
+            for step in -1, 1, -self._width, self._width:
+                next_cell = cell_of[self._tiles + step]
+                ahead = next_cell[player]
+                after = np.sort(np.where(boxes == ahead[:, None], next_cell[ahead, None], boxes))
+                is_legal = goes_on & (ahead >= 0) & (np.diff(after, prepend=-1) > 0).all(axis=1)
+                found.append(self._number(after[is_legal], ahead[is_legal]))
+            layer = np.concatenate(found)
+            layer = np.unique(layer[~seen[layer]])
+        return seen.nonzero()[0]
+
+    def _number(self, boxes: Integers, player: Integers) -> Integers:
+        placements = sum(row[boxes[:, box] - box] for box, row in enumerate(self._binomials))
+        numbers: Integers = placements * self._free + player - (boxes < player[:, None]).sum(axis=1)
+        return numbers
 
     def _placement(self, numbers: Integers) -> Integers:
         """Return each placement's cells, in ascending order."""
@@ -134,11 +178,15 @@ class Sampler:
             numbers = numbers - self._binomials[box][gaps]
         return cells
 
-    def _position(self, numbers: Integers) -> tuple[Cells, Cells]:
+    def _pieces(self, numbers: Integers) -> tuple[Integers, Integers]:
         placements, player = np.divmod(numbers, self._free)
         boxes = self._placement(placements)
         for cells in boxes.T:
             player += cells <= player
+        return boxes, player
+
+    def _position(self, numbers: Integers) -> tuple[Cells, Cells]:
+        boxes, player = self._pieces(numbers)
         tiles = np.hstack([self._tiles[boxes], np.tile(self._walled_off, (len(numbers), 1))])
         return self._cells(np.sort(tiles)), self._cells(self._tiles[player])
 

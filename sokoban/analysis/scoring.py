@@ -7,24 +7,16 @@ and every move that is not needed to get there costs. What is not proved earns n
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sokoban._limits import Limits
-from sokoban.analysis.diagnosis import Outcome, find_loss, prospect
-from sokoban.analysis.table import Table, TableTooLargeError
-from sokoban.answers.replies import Place, read_reply
-from sokoban.errors import IllegalMoveError, check_choice
+from sokoban.analysis.diagnosis import Outcome, find_loss
+from sokoban.analysis.oracle import TIME_LIMIT, UNKNOWN, Oracle, counted_limits
+from sokoban.analysis.table import DEAD
+from sokoban.answers.replies import Place, Reading, read_reply
+from sokoban.errors import IllegalMoveError
 from sokoban.level import Level, check_level
-from sokoban.moves import NOTATIONS, Notation
+from sokoban.moves import Notation
 from sokoban.replay import moves_to_win, play
-from sokoban.solver import solve_within
-
-DEFAULT_TIME_LIMIT = 0.3
-
-_WORK_A_SECOND = 1_000_000_000
-_TABLE_BYTES = 2 << 20  # Up to here, a table costs about as much as the searches for a few replies.
-_LEVELS_KEPT = 128
 
 
 class Score(NamedTuple):
@@ -37,7 +29,7 @@ class Score(NamedTuple):
             "solvable", "dead" or "unknown".
         first_illegal: The number of the first blocked move, from 1.
         first_fatal: The number of the push after which the level could no longer be solved.
-        progress: The share of the level's fewest moves that the last position no longer needs.
+        progress: The share of the level's fewest moves that the last position provably saves.
         gap: How many moves over the fewest the game takes, if it is finished in the best way.
         fewest_moves: The level's optimum.
         reward: From 0 to 1, which takes a solution with the fewest moves. Only wins are over 0.5.
@@ -64,7 +56,7 @@ def score(
     *,
     notation: Notation = "lurd",
     lenient: bool = False,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    time_limit: float | None = TIME_LIMIT,
 ) -> Score:
     """Find the answer in a model's free text, play it and score it. No text raises an error.
 
@@ -75,46 +67,42 @@ def score(
         time_limit: Seconds for each search. They are counted as work, so that scores repeat.
     """
     check_level(level)
-    check_choice("notation", notation, NOTATIONS)
-    if not isinstance(reply, str | None):
-        raise TypeError(f"expected a reply as a string, not {type(reply).__name__}")
-    oracle = _oracle(level, time_limit)
-    answer, found_in, unreadable = read_reply(reply or "", notation)
+    return score_reading(level, read_reply(reply, notation), lenient, time_limit)
+
+
+def score_reading(level: Level, reading: Reading, lenient: bool, time_limit: float | None) -> Score:
+    oracle = Oracle(level, counted_limits(time_limit))
+    start = oracle.label(level.tiles.encode())[0]
+    fewest = start if start >= 0 else None
+    answer, found_in, unreadable = reading
     if unreadable or not (answer or level.is_solved()):
-        lack: Literal["no-answer", "unreadable"] = "unreadable" if unreadable else "no-answer"
-        return Score(
-            outcome=lack, fewest_moves=oracle.fewest, found_in=found_in, unreadable=unreadable
-        )
+        lack = Score(outcome="unreadable", unreadable=unreadable) if unreadable else Score()
+        return lack._replace(fewest_moves=fewest, found_in=found_in)
+
     position, game, first_illegal = _played(level, answer, lenient)
     moves, numbers = _aligned(answer, game)
     if lenient and (win := moves_to_win(level, game)) is not None:
-        answer = answer[: numbers[win - 1]] if win else ""
-        position, game, first_illegal = _played(level, answer, lenient)
-        moves = moves[: len(answer)]
-    outcome, distance = oracle.judge(position)
-    losing_move = find_loss(level, game, oracle.prospect)[1] if outcome == "dead" else None
-
-    progress, gap = {"solved": 1.0, "dead": 0.0}.get(outcome), None
-    if oracle.fewest is not None and distance is not None:
-        progress = max(0.0, 1 - distance / oracle.bound)
-        gap = len(game) + distance - oracle.fewest
-
+        moves = moves[: numbers[win - 1] if win else 0]
+        position, game, first_illegal = _played(level, moves, lenient)
+    distance = oracle.label(position.tiles.encode())[0]
+    outcome: Outcome = "dead" if distance == DEAD else "solvable" if distance else "solved"
+    outcome = oracle.prospect(position) if distance == UNKNOWN else outcome
     outcome = "illegal" if first_illegal and not lenient else outcome
-    solved = outcome == "solved"
-    efficiency = oracle.bound / max(oracle.bound, len(game) + (distance or 0))
-    legality = oracle.bound / (oracle.bound + len(answer) - len(game))
-    return Score(
-        moves=moves,
-        solved=solved,
-        outcome=outcome,
-        first_illegal=first_illegal,
-        first_fatal=losing_move and numbers[losing_move - 1],
-        progress=progress,
-        gap=gap,
-        fewest_moves=oracle.fewest,
-        reward=(solved + (progress or 0) * efficiency * legality) / 2,
-        found_in=found_in,
-    )
+
+    first_fatal, progress, gap, reward = None, None, None, 0.0
+    if distance == DEAD:
+        losing_move = find_loss(level, game, oracle)[1]
+        first_fatal, progress = losing_move and numbers[losing_move - 1], 0.0
+    elif distance != UNKNOWN:
+        # Where the fewest moves are not proved, a lower bound makes each measure err low.
+        bound = (oracle.best(level).lower_bound if fewest is None else fewest) or 1
+        progress = max(0.0, 1 - distance / bound)
+        gap = None if fewest is None else len(game) + distance - fewest
+        efficiency = bound / max(bound, len(game) + distance)
+        legality = bound / (bound + len(moves) - len(game))
+        reward = ((outcome == "solved") + progress * efficiency * legality) / 2
+    measures = first_illegal, first_fatal, progress, gap, fewest, reward
+    return Score(moves, outcome == "solved", outcome, *measures, found_in)
 
 
 def _played(level: Level, answer: str, lenient: bool) -> tuple[Level, str, int | None]:
@@ -139,42 +127,3 @@ def _aligned(answer: str, game: str) -> tuple[str, Sequence[int]]:
         numbers.append(number := answer.index(move.lower(), number) + 1)
         letters[number - 1] = move
     return "".join(letters), numbers
-
-
-class _Oracle:
-    """What can be proved about a level's positions, from a table or else by searching.
-
-    Attributes:
-        fewest: The moves that the start needs, if that is proved.
-        bound: At least 1, and otherwise as many moves as it is proved to need.
-    """
-
-    def __init__(self, level: Level, time_limit: float | None) -> None:
-        self._limits = Limits(work_limit=Limits(time_limit).time_limit * _WORK_A_SECOND)
-        try:
-            self._table: Table | None = Table(level, memory_limit=_TABLE_BYTES)
-            self.fewest = bound = self._table.distance(level)
-        except TableTooLargeError:
-            result = solve_within(level, self._limits, optimal="moves")
-            self._table, self.fewest, bound = None, result.moves, result.lower_bound
-        self.bound = bound or 1
-
-    def judge(self, position: Level) -> tuple[Outcome, int | None]:
-        """Return the position's prospect, and its distance where that is of use and is proved."""
-        if position.is_solved():
-            return "solved", 0
-        if self._table:
-            distance = self._table.distance(position)
-            return "dead" if distance is None else "solvable", distance
-        outcome = self.prospect(position)
-        if outcome == "solvable" and self.fewest is not None:
-            return outcome, solve_within(position, self._limits, optimal="moves").moves
-        return outcome, None
-
-    def prospect(self, position: Level) -> Outcome:
-        if self._table:
-            return "dead" if self._table.is_dead(position) else "solvable"
-        return prospect(position, self._limits)
-
-
-_oracle = lru_cache(_LEVELS_KEPT)(_Oracle)  # Training scores many replies to each level.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from operator import index
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -34,13 +34,15 @@ if TYPE_CHECKING:
     from sokoban.analysis.positions import Positions
     from sokoban.analysis.sampling import Sampler
 
+DEAD = -1
+MOVE_BITS = "uldrULDR"  # A set of moves has a bit for each.
+
 _PLAIN_FLOOR = _bits.selector(OFF_TARGET)
 _WITH_BOX, _WITH_PLAYER = (
     {ord(ground): ord(tile) for ground, tile in table.items()} for table in (WITH_BOX, WITH_PLAYER)
 )
 _MOVES = [
-    "".join(move for move in "lLuUrRdD" if bits >> "uldrULDR".index(move) & 1)
-    for bits in range(256)
+    "".join(move for move in "lLuUrRdD" if bits >> MOVE_BITS.index(move) & 1) for bits in range(256)
 ]
 
 
@@ -61,6 +63,9 @@ class Table:
     A position is a `Level` with the same walls and targets, or the boxes' cells and then the
     player's. It need not be one that the level's start leads to.
 
+    Attributes:
+        room: The compiled table of the start's room.
+
     Raises:
         TableTooLargeError: If building the table takes more than `memory_limit` bytes.
     """
@@ -80,7 +85,7 @@ class Table:
         self._empty = level.tiles.encode().translate(TO_GROUND)
         self._box_count = self._empty.count(b".")
         self._rooms: list[RetrogradeTable] = []
-        self._add_room(level)
+        self.room = self._add_room(level)
 
     @property
     def nbytes(self) -> int:
@@ -153,28 +158,30 @@ class Table:
         distances: int | Iterable[int] | None = None,
         *,
         dead: float = 0,
+        reachable: bool = False,
         seed: int | None = 0,
     ) -> Positions:
         """Return up to `count` distinct positions of the start's room, labelled and shuffled.
 
         A share of them is `dead`. The rest are spread over the `distances`, or over all, as evenly
         as each has positions. Those of one distance are equally likely, and so are the dead.
+        If `reachable`, they are only those that a game from the start can pass through.
         """
-        boxes, player = self._sampler().sample(count, distances, dead, seed)
+        boxes, player = self._sampler(reachable).sample(count, distances, dead, seed)
         from sokoban.analysis.positions import labelled
 
         return labelled(self.level, boxes, player, self._room_of)
 
-    def counts(self) -> dict[int, int]:
+    def counts(self, *, reachable: bool = False) -> dict[int, int]:
         """Return how many positions `sample` has at each distance, and under -1 the dead ones."""
-        *alive, dead = self._sampler().counts.tolist()
+        *alive, dead = self._sampler(reachable).counts.tolist()
         return {-1: dead, **dict(enumerate(alive))}
 
-    def _sampler(self) -> Sampler:
+    def _sampler(self, reachable: bool) -> Sampler:
         require("numpy", library="numpy")
         from sokoban.analysis.sampling import Sampler
 
-        return Sampler(self.level, self._rooms[0])
+        return Sampler(self.level, self.room, reachable)
 
     def _locate(
         self, position: Level | Iterable[Cell], player: Cell | None
@@ -216,9 +223,18 @@ class Table:
 
     def _add_room(self, position: Level) -> RetrogradeTable:
         """Build the table of the player's room. Walled-off rooms wait until they are asked for."""
-        room = build_room(
-            solved_tiles(position), position.width, self.objective, self._memory_limit, self.nbytes
-        )
+        limit, least = max(self._memory_limit - self.nbytes, 0), 0
+        counts_walks = self.objective == "moves"
+        try:
+            room = RetrogradeTable(solved_tiles(position), position.width, counts_walks, limit)
+            least = room.least_memory
+            while not room.build(SLICE):
+                pass
+        except MemoryError:
+            need = f"at least {_size(least)}, which is " if least > limit else ""
+            raise TableTooLargeError(
+                f"the table needs {need}more than the memory limit of {_size(self._memory_limit)}"
+            ) from None
         self._rooms.append(room)
         return room
 
@@ -230,25 +246,7 @@ class Table:
         return f"<Table of {self.objective}: {_size(self.nbytes)}>"
 
 
-def build_room(
-    tiles: bytes, width: int, objective: Measure, memory_limit: int, used: int = 0
-) -> RetrogradeTable:
-    """Return the table for some `solved_tiles`, within what is not `used` of the limit."""
-    limit = max(memory_limit - used, 0)
-    least = 0
-    try:
-        room = RetrogradeTable(tiles, width, objective == "moves", limit)
-        least = room.least_memory
-        while not room.build(SLICE):
-            pass
-    except MemoryError:
-        need = f"at least {_size(least)}, which is " if least > limit else ""
-        raise TableTooLargeError(
-            f"the table needs {need}more than the memory limit of {_size(memory_limit)}"
-        ) from None
-    return room
-
-
+@lru_cache(16)  # Many questions in a row are about one level.
 def solved_tiles(position: Level) -> bytes:
     """Return the tiles with a box on every target, and the player in the same room."""
     board = bytearray(position.tiles.encode().translate(TO_GROUND).replace(b".", b"*"))

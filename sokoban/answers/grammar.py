@@ -16,6 +16,7 @@ from sokoban.formats.run_length import MAX_LENGTH, expand
 from sokoban.moves import Notation
 
 _KEYS = {"lurd": "lurd", "wasd": "awds"}
+_TO_LURD = str.maketrans("awds", "lurd")
 _WORDS = ("left", "up", "right", "down", "west", "north", "east", "south")
 _ARROWS = (*"←↑→↓⇐⇑⇒⇓⬅⬆➡⬇<^>v", *(rf"\{word}arrow" for word in _WORDS[:4]))
 _MOVE_OF = {name: "lurd"[i % 4] for names in (_WORDS, _ARROWS) for i, name in enumerate(names)}
@@ -76,8 +77,22 @@ def read_moves(text: str, notation: Notation) -> str:
     return "".join([moves * count for moves, count in runs])
 
 
+def plain_moves(text: str, notation: Notation) -> str:
+    """Return the moves of the commonest answers, which are quick to read, or else ""."""
+    words = text.replace("||", " ").replace(", ", " ").split()
+    if len(text) > MAX_LENGTH or text.rstrip().endswith(","):
+        return ""
+    if len(words) == 1 and not words[0].strip(_KEYS[notation]):
+        return _letters(words[0], notation)
+    if words[:1] == ["1."] and words[::2] == [f"{n + 1}." for n in range(len(words) // 2)]:
+        del words[::2]
+    return "".join([word[0] for word in words]) if {*words} <= {*_WORDS[:4]} else ""
+
+
 def kinds_of(text: str, notation: Notation) -> list[str]:
     """Return what each word of the text is: a "move", a "step" number, a "filler" or "other"."""
+    if not text.strip():
+        return []
     kinds = ("move" if token["move"] else token.lastgroup for token in _tokens(text, notation))
     return [kind for kind in kinds if kind]
 
@@ -102,7 +117,7 @@ def _run(token: re.Match[str], notation: Notation, length: int) -> tuple[str, in
 
 
 def _letters(word: str, notation: Notation) -> str:
-    moves = word.translate(str.maketrans(_KEYS[notation], "lurd"))
+    moves = word.translate(_TO_LURD) if notation == "wasd" else word
     if moves.isalpha():
         return moves
     if moves[0].isalpha():  # `r3u2` is `3r2u`.

@@ -8,8 +8,9 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple, cast
 
-from sokoban.answers.grammar import UnreadableError, kinds_of, read_moves
-from sokoban.moves import Notation
+from sokoban.answers.grammar import UnreadableError, kinds_of, plain_moves, read_moves
+from sokoban.errors import check_choice
+from sokoban.moves import NOTATIONS, Notation
 
 Place = Literal["tags", "boxed", "json", "label", "block"]
 
@@ -23,11 +24,13 @@ _MARK = re.compile(
     | \\boxed\s?(?P<boxed>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}?)
     | "(?:answer|final_answer|solution|moves|actions|(?P<step>action|move))"\s*:\s*
         (?P<json>\[[^\]]*\]?|"[^"]*"?)
-    | (?:\n[*#\ ]{0,9}(?:final\ )?(?:(?P<heading>answer)|solution|lurd)|answer(?:\ is)?(?=[*\ ]*:))
+    | \n[*#\ ]{0,9}(?:final\ )?(?:(?P<heading>answer)|solution|lurd)
         (?:\ \([^()\n]*\))?[*#\ ]*(?::|(?=\n))
+    | answer(?:\ is)?[*\ ]*:
     """,
     re.VERBOSE,
 )
+_OPENINGS = {"tags": "<answer>", "label": "answer:"}
 _INNER_MARK = re.compile(r'^(\W*)(?:answer|solution|moves|actions?)"?:')
 # These announce a block, but are too common in reasoning to mark an answer with prose after it.
 _WEAK_LABEL = re.compile(
@@ -56,10 +59,19 @@ class Reading(NamedTuple):
     unreadable: str | None = None
 
 
-def read_reply(reply: str, notation: Notation = "lurd") -> Reading:
+def read_reply(reply: str | None, notation: Notation = "lurd") -> Reading:
     """Find the answer and read it. No text raises an error, and the time is linear."""
-    text = _BOARD.sub("\n", "\n" + _UNSEEN.sub("", _without_thinking(reply.lower())))
-    marked, lines = _last_marked(text, notation)
+    check_choice("notation", notation, NOTATIONS)
+    if not isinstance(reply, str | None):
+        raise TypeError(f"expected a reply as a string, not {type(reply).__name__}")
+    text = "\n" + _without_thinking((reply or "").lower()).rstrip()
+    # A shortcut for the commonest replies: a plain list that is tagged, labelled or numbered.
+    place: Place = "tags" if text.endswith("</answer>") else "label"
+    _, mark, last = text.removesuffix("</answer>").rpartition(_OPENINGS[place])
+    is_plain = "\n" not in last if mark else text.startswith("\n1. ") and place != "tags"
+    if is_plain and (moves := plain_moves(last, notation)):
+        return Reading(moves, place if mark else "block")
+    marked, lines = _last_marked(_BOARD.sub("\n", _UNSEEN.sub("", text)), notation)
     later = block = _pop_block(lines, notation)
     while marked.found_in and lines and not later.moves:
         later = _pop_block(lines, notation)

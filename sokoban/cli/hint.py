@@ -30,6 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         notation=notation,
         time_limit=arguments.time_limit,
         memory_limit=arguments.memory_limit,
+        solutions=entry.solutions,
     )
     found = found._replace(moves=spelt(found.moves, notation))
     print(json.dumps(found._asdict()) if arguments.json else _in_words(found))

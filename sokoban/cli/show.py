@@ -8,7 +8,8 @@ import shutil
 import sys
 
 from sokoban._limits import Limits
-from sokoban.analysis.diagnosis import USUAL_LIMITS, Diagnosis, diagnose, explain_loss
+from sokoban.analysis.diagnosis import Diagnosis, diagnose, explain_loss
+from sokoban.analysis.oracle import USUAL_LIMITS
 from sokoban.answers.answer import saved_answer
 from sokoban.cli import exit_status, options, output
 from sokoban.cli.messages import complain

@@ -37,7 +37,7 @@ class Verdict:
             return None
         from sokoban.analysis.diagnosis import diagnose  # Other answers never load the core.
 
-        found = diagnose(self.entry.valid_level(), self.fault.moves)
+        found = diagnose(self.entry.valid_level(), self.fault.moves, solutions=self.entry.solutions)
         hope = None if self.fault.is_illegal else "the game can still be won"
         return {"dead": str(found), "solvable": hope}.get(found.outcome)
 

@@ -1,22 +1,24 @@
-"""Sokoban for Gymnasium. Importing this module registers `sokoban/Sokoban-v0`.
-
-docs/reference/environment.md has the options.
-"""
+"""Sokoban for Gymnasium. Importing this registers the environments of environment.md."""
 
 import gymnasium
 
-from sokoban.analysis.positions import DEAD
-from sokoban.env.games import Rewards, State
-from sokoban.env.level_set import LevelSet
-from sokoban.env.oracle import UNKNOWN
-from sokoban.env.single import SokobanEnv
-from sokoban.env.vector import MAX_EPISODE_STEPS, SokobanVectorEnv
-
-__all__ = ["DEAD", "UNKNOWN", "LevelSet", "Rewards", "SokobanEnv", "SokobanVectorEnv", "State"]
+from sokoban.analysis.oracle import UNKNOWN as UNKNOWN
+from sokoban.analysis.table import DEAD as DEAD
+from sokoban.env.evaluation import evaluate as evaluate
+from sokoban.env.games import MAX_EPISODE_STEPS
+from sokoban.env.games import Rewards as Rewards
+from sokoban.env.games import State as State
+from sokoban.env.level_set import LevelSet as LevelSet
+from sokoban.env.single import SokobanEnv as SokobanEnv
+from sokoban.env.text import SokobanTextEnv as SokobanTextEnv
+from sokoban.env.vector import SokobanVectorEnv as SokobanVectorEnv
 
 gymnasium.register(
     "sokoban/Sokoban-v0",
     entry_point="sokoban.env:SokobanEnv",
     vector_entry_point="sokoban.env:SokobanVectorEnv",
     max_episode_steps=MAX_EPISODE_STEPS,
+)
+gymnasium.register(
+    "sokoban/SokobanText-v0", "sokoban.env:SokobanTextEnv", max_episode_steps=MAX_EPISODE_STEPS
 )

@@ -16,15 +16,27 @@ from sokoban.errors import check_choice
 if TYPE_CHECKING:
     from gymnasium.envs.registration import EnvSpec
 
-    from sokoban.env.level_set import Levels
+    from sokoban.env.level_set import Levels, LevelSet
 
 
-class BaseEnv:
-    """`rules` are the keyword arguments of `Games`.
+class HasLevels:
+    levels: LevelSet
+    _spec: EnvSpec | None = None
 
-    Attributes:
-        levels: The `LevelSet` that `info["level"]` indexes.
-    """
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        # Gymnasium copies and reuses the arguments, which a spent iterator would not survive.
+        if spec and not isinstance(spec.kwargs.get("levels"), str | os.PathLike | None):
+            spec = replace(spec, kwargs={**spec.kwargs, "levels": self.levels})
+        self._spec = spec
+
+
+class BaseEnv(HasLevels):
+    """`rules` are the keyword arguments of `Games`."""
 
     def __init__(
         self,
@@ -40,20 +52,16 @@ class BaseEnv:
         self._games = Games(count, max_steps, levels, **rules)
         self._view = View(self._games, observation, tile_size)
         self._render_view = render_view(self._games, render_mode, tile_size)
-        self._spec: EnvSpec | None = None
-        self.levels = self._games.levels
         self.render_mode = render_mode
 
     @property
-    def spec(self) -> EnvSpec | None:
-        return self._spec
+    def levels(self) -> LevelSet:
+        """The set that `info["level"]` indexes. A new one holds from each game's next reset."""
+        return self._games.levels
 
-    @spec.setter
-    def spec(self, spec: EnvSpec | None) -> None:
-        # Gymnasium copies and reuses the arguments, which a spent iterator would not survive.
-        if spec and not isinstance(spec.kwargs.get("levels"), str | os.PathLike | None):
-            spec = replace(spec, kwargs={**spec.kwargs, "levels": self.levels})
-        self._spec = spec
+    @levels.setter
+    def levels(self, levels: Levels) -> None:
+        self._games.draw_from(levels)
 
     def clone_state(self) -> State:
         """Return the positions and the random generators, for `restore_state`."""

@@ -17,6 +17,7 @@ from sokoban.level import Level, check_level, trusted_level
 
 if TYPE_CHECKING:
     from _typeshed import StrPath
+    from numpy.typing import ArrayLike, NDArray
 
     Levels: TypeAlias = "Level | StrPath | Iterable[Level | StrPath] | LevelSet | None"
 
@@ -24,15 +25,29 @@ if TYPE_CHECKING:
 class LevelSet:
     """Immutable boards, at a byte a cell and without titles. Environments may share one.
 
-    `levels` is a level, a file or a folder, or any number of those.
+    `levels` is a level, a file or a folder, any number of those, or another set, whose boards are
+    then shared. Each level is drawn in proportion to its entry in `weights`.
 
     Attributes:
         shape: The most rows, and the most columns, of any board.
         tiles: The XSB tiles of every board, end to end.
         starts: Where in `tiles` each board starts, and where the last one ends.
+        ends: Where from 0 to 1 each level's share of the draws ends, or None if they are equal.
     """
 
-    def __init__(self, levels: Level | StrPath | Iterable[Level | StrPath]) -> None:
+    def __init__(self, levels: Levels, weights: ArrayLike | None = None) -> None:
+        if levels is None or isinstance(levels, LevelSet):
+            vars(self).update(vars(level_set(levels)))
+        else:
+            self._pack(levels)
+        self.ends: NDArray[np.float64] | None = None
+        if weights is not None:
+            shares = np.asarray(weights, np.float64)
+            if shares.shape != (len(self),) or shares.min() < 0 or not 0 < shares.sum() < np.inf:
+                raise ValueError(f"expected {len(self):,} weights of 0 or more, not all of them 0")
+            self.ends = (sums := shares.cumsum()) / sums[-1]
+
+    def _pack(self, levels: Level | StrPath | Iterable[Level | StrPath]) -> None:
         tiles, starts, widths = bytearray(), array("q", [0]), array("i")
         for source in [levels] if isinstance(levels, Level | str | os.PathLike) else levels:
             for level in stream(source) if isinstance(source, str | os.PathLike) else [source]:
@@ -47,11 +62,17 @@ class LevelSet:
         self.tiles = np.frombuffer(tiles, np.uint8)
         self.starts = np.frombuffer(starts, np.int64)
         self.widths = np.frombuffer(widths, np.int32)
-        self.heights = (np.diff(self.starts) // self.widths).astype(np.int32)
-        for packed in self.tiles, self.starts, self.widths, self.heights:
+        for packed in self.tiles, self.starts, self.widths:
             packed.flags.writeable = False
         self.checksum = zlib.crc32(tiles, zlib.crc32(widths))
-        self.shape = int(self.heights.max()), int(self.widths.max())
+        self.shape = int((np.diff(self.starts) // self.widths).max()), int(self.widths.max())
+
+    def draw(self, generator: np.random.Generator) -> int:
+        """Return a random index, as the compiled stepper does."""
+        point = generator.random()
+        return int(
+            point * len(self) if self.ends is None else self.ends.searchsorted(point, "right")
+        )
 
     def __len__(self) -> int:
         return len(self.widths)

@@ -64,12 +64,14 @@ cdef struct Batch:
     const uint8_t* level_tiles
     const int64_t* level_starts
     const int32_t* level_widths
+    const double* level_ends  # Of each one's share of the draws, or NULL if they are equal.
 
     # By game, and the first two by cell.
     uint8_t* boards
     uint32_t* planes
     Game* games
     int64_t* level
+    int32_t* shapes  # Rows and columns, without the padding.
     int64_t* steps
     double* reward
     uint8_t* event
@@ -149,7 +151,7 @@ cdef inline void put(const Batch* batch, Py_ssize_t i, int cell, uint8_t tile) n
 cdef inline void start_game(const Batch* batch, Py_ssize_t i, int64_t level) noexcept nogil:
     cdef BitGenerator* generator = batch.games[i].generator
     if level == RANDOM_LEVEL:
-        level = <int64_t>(generator.next_double(generator.state) * batch.level_count)
+        level = draw_level(batch, generator.next_double(generator.state))
     invariant(0 <= level < batch.level_count)
     cdef const uint8_t* tiles = batch.level_tiles + batch.level_starts[level]
     cdef uint8_t* board = batch.boards + i * batch.cells
@@ -162,9 +164,20 @@ cdef inline void start_game(const Batch* batch, Py_ssize_t i, int64_t level) noe
         for row in range(size // width):
             memcpy(board + row * batch.width, tiles + row * width, width)
     read_board(batch, i)
+    batch.shapes[2 * i], batch.shapes[2 * i + 1] = size // width, width
     batch.level[i], batch.steps[i], batch.reward[i], batch.event[i] = level, 0, 0, STARTED
     batch.solved[i] = not batch.games[i].boxes_off_target
     batch.terminated[i] = batch.truncated[i] = False
+
+
+cdef inline int64_t draw_level(const Batch* batch, double fraction) noexcept nogil:
+    cdef int64_t low = 0, high = batch.level_count - 1, middle
+    if not batch.level_ends:
+        return <int64_t>(fraction * batch.level_count)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if fraction < batch.level_ends[middle] else (middle + 1, high)
+    return low
 
 
 cdef inline void read_board(const Batch* batch, Py_ssize_t i) noexcept nogil:

@@ -34,7 +34,7 @@ class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Start a random level, or the one whose index is `options["level"]`."""
+        """Start a random level, or `options["level"]`, which is an index or a `Level`."""
         level = checked_options(options, "level").get("level")
         super().reset(seed=seed)
         self._games.draw_with([self.np_random])

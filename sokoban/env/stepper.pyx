@@ -19,7 +19,7 @@ globals().update(WALKED=WALKED, PUSHED=PUSHED, STARTED=STARTED, RANDOM_LEVEL=RAN
 cdef class Stepper:
     cdef Batch batch
     cdef Tile[128] tiles
-    cdef list held, bit_generators  # They keep alive what the batch points to.
+    cdef dict held  # It keeps alive what the batch points to.
 
     def __cinit__(self, games):
         cdef Batch* batch = &self.batch
@@ -28,27 +28,34 @@ cdef class Stepper:
         batch.offsets = [moves.steps(batch.width)[move] for move in arrays.ACTIONS]
         batch.rewards = games.rewards._asdict()
         batch.tiles = self.read_tiles()
-        self.held, self.bit_generators = [], [None] * batch.count
-        batch.games = <Game*>self.hold(np.zeros((batch.count, sizeof(Game)), np.uint8))
-        batch.rare = <Py_ssize_t*>self.hold(np.zeros(batch.count, np.intp))
-        batch.level_count = len(games.levels)
-        batch.level_tiles = <uint8_t*>self.hold(games.levels.tiles)
-        batch.level_starts = <int64_t*>self.hold(games.levels.starts)
-        batch.level_widths = <int32_t*>self.hold(games.levels.widths)
-        batch.boards = <uint8_t*>self.hold(games.boards)
-        batch.planes = <uint32_t*>self.hold(games.planes)
-        batch.level = <int64_t*>self.hold(games.level)
-        batch.steps = <int64_t*>self.hold(games.steps)
-        batch.reward = <double*>self.hold(games.reward)
-        batch.event = <uint8_t*>self.hold(games.event)
-        batch.solved = <uint8_t*>self.hold(games.solved)
-        batch.terminated = <uint8_t*>self.hold(games.terminated)
-        batch.truncated = <uint8_t*>self.hold(games.truncated)
+        self.held = {}
+        batch.games = <Game*>self.hold("games", np.zeros((batch.count, sizeof(Game)), np.uint8))
+        batch.rare = <Py_ssize_t*>self.hold("rare", np.zeros(batch.count, np.intp))
+        batch.boards = <uint8_t*>self.hold("boards", games.boards)
+        batch.planes = <uint32_t*>self.hold("planes", games.planes)
+        batch.level = <int64_t*>self.hold("level", games.level)
+        batch.shapes = <int32_t*>self.hold("shapes", games.shapes)
+        batch.steps = <int64_t*>self.hold("steps", games.steps)
+        batch.reward = <double*>self.hold("reward", games.reward)
+        batch.event = <uint8_t*>self.hold("event", games.event)
+        batch.solved = <uint8_t*>self.hold("solved", games.solved)
+        batch.terminated = <uint8_t*>self.hold("terminated", games.terminated)
+        batch.truncated = <uint8_t*>self.hold("truncated", games.truncated)
+        self.draw_from(games.levels)
 
-    cdef void* hold(self, array) except NULL:
-        """Return the address of a contiguous array."""
-        self.held.append(array)
-        return <void*><uintptr_t>array.ctypes.data
+    def draw_from(self, levels):
+        """Start games from this `LevelSet`, whose boards must fit."""
+        cdef Batch* batch = &self.batch
+        batch.level_count = len(levels)
+        batch.level_tiles = <uint8_t*>self.hold("tiles", levels.tiles)
+        batch.level_starts = <int64_t*>self.hold("starts", levels.starts)
+        batch.level_widths = <int32_t*>self.hold("widths", levels.widths)
+        batch.level_ends = <double*>self.hold("ends", levels.ends)
+
+    cdef void* hold(self, name, array) except? NULL:
+        """Return the address of a contiguous array, or NULL for None."""
+        self.held[name] = array
+        return NULL if array is None else <void*><uintptr_t>array.ctypes.data
 
     cdef const Tile* read_tiles(self) except NULL:
         cdef const uint32_t[::1] planes = arrays.plane_table().view("uint32").ravel()
@@ -63,7 +70,7 @@ cdef class Stepper:
 
     def draw_with(self, Py_ssize_t game, generator):
         """Choose this game's levels with a NumPy `Generator`."""
-        bit_generator = self.bit_generators[game] = generator.bit_generator
+        bit_generator = self.held[game] = generator.bit_generator
         self.batch.games[game].generator = <BitGenerator*>PyCapsule_GetPointer(
             bit_generator.capsule, "BitGenerator"
         )

@@ -18,6 +18,7 @@ from gymnasium.vector.utils import batch_space
 
 from sokoban.arrays import ACTIONS
 from sokoban.env.base import BaseEnv, checked_options
+from sokoban.env.games import MAX_EPISODE_STEPS
 from sokoban.env.views import METADATA
 
 if TYPE_CHECKING:
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
     from sokoban.env.games import State
     from sokoban.env.level_set import Levels
     from sokoban.level import Level
-
-MAX_EPISODE_STEPS = 120
 
 _NO_LIMIT = -1  # As `gymnasium.make` spells it.
 
@@ -75,7 +74,7 @@ class SokobanVectorEnv(BaseEnv, VectorEnv[Any, Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         """Start every game, or those in `options["reset_mask"]`.
 
-        `options["level"]` is the index of a level for them all, or of one for each game.
+        `options["level"]` is an index or a `Level` for them all, or one for each game.
         """
         chosen = checked_options(options, "level", "reset_mask")
         mask = np.asarray(chosen.get("reset_mask", self._everyone))

@@ -35,6 +35,15 @@ def _refuse_to_share(*_: object, **__: object) -> NoReturn:
     raise CustomSpaceError("text observations need shared_memory=False")
 
 
+class _SharedPlanes(np.ndarray[Any, Any]):
+    """Read-only planes. A wrapper that gives them to NumPy as `out` gets a new array instead."""
+
+    def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        if isinstance(out := kwargs.get("out"), _SharedPlanes) and not out.flags.writeable:
+            return func(*args, **kwargs | {"out": None})
+        return super().__array_function__(func, types, args, kwargs)
+
+
 class View:
     """One of `OBSERVATIONS` of each game.
 
@@ -54,6 +63,7 @@ class View:
             planes = self._games.planes[rows]
             if copy:  # glibc's `memcpy` is ten times slower at some alignments on AMD processors.
                 return np.positive(planes)
+            planes = planes.view(_SharedPlanes)
             planes.flags.writeable = False
             return planes
         if self._kind == "rgb":

@@ -5,7 +5,7 @@ import pytest
 import sokoban
 from sokoban import FormatError, Level, Result
 from sokoban._limits import Limits
-from sokoban.analysis import deadlocks, diagnosis
+from sokoban.analysis import deadlocks, oracle
 from sokoban.analysis.diagnosis import diagnose
 from tests import reference
 from tests.process import ROOT
@@ -108,19 +108,20 @@ def test_words(board, moves, words):
 
 @pytest.fixture
 def _no_solver(monkeypatch):
-    monkeypatch.setattr(diagnosis, "solve_within", lambda *_: Result("time-limit", None, 0, 0))
+    monkeypatch.setattr(oracle, "solve_within", lambda *_, **__: Result("time-limit", None, 0, 0))
 
 
 @pytest.mark.usefixtures("_no_solver")
-@pytest.mark.parametrize("work", [0, 300, 3000, 400_000])
+@pytest.mark.parametrize("work", [30_000, 1_000_000, 120_000_000])
 def test_what_is_said_without_the_solver_is_still_proved(monkeypatch, work):
-    monkeypatch.setattr(deadlocks, "_WORK_IN_ALL", work)
+    monkeypatch.setattr(deadlocks, "_LEAST_WORK", 0)
     random, outcomes = Random(work), set()
     for level in random_levels(60, 6, 7, 3):
-        found = diagnose(level, random_game(random, level))
+        found = diagnose(level, random_game(random, level), limits=Limits(work_limit=work))
         outcomes.add(found.outcome)
-        assert found.losing_move is None
-        if found.outcome == "dead":
+        if found.losing_move:
+            assert level.apply(found.moves[: found.losing_move - 1]).is_solved()
+        elif found.outcome == "dead":
             assert not reference.is_solvable(level.apply(found.moves[: found.dead_after]))
             assert not found.stuck or not can_place(found.position, found.stuck)
             assert "lost the game" not in str(found)

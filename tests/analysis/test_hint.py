@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from sokoban import Hint, IllegalMoveError, Level, Result, hint, solve
-from sokoban.analysis import hints
+from sokoban.analysis import hints, oracle
 from sokoban.moves import count_pushes
 from sokoban.replay import replay
 from tests import reference
@@ -31,9 +31,8 @@ def follow(level, game=""):
     pytest.fail(f"the hints go round in circles in\n{level}")
 
 
-@pytest.mark.parametrize("table_bytes", [0, 1 << 20])
-def test_hints_finish_with_the_fewest_pushes_or_say_dead(monkeypatch, table_bytes):
-    monkeypatch.setattr(hints, "_TABLE_BYTES", table_bytes)
+@pytest.mark.usefixtures("_either_oracle")
+def test_hints_finish_with_the_fewest_pushes_or_say_dead():
     random = Random(0)
     for level in random_levels(40, 7, 7, 2):
         position, begun = replay(level, "".join(random.choices("lurd", k=6)), lenient=True)
@@ -44,11 +43,12 @@ def test_hints_finish_with_the_fewest_pushes_or_say_dead(monkeypatch, table_byte
             assert reference.replay(level, game).pushes == count_pushes(begun) + best[0]
 
 
+@pytest.mark.usefixtures("_no_tables")
 def test_hints_end_although_every_fresh_plan_leads_away(monkeypatch):
     """Between two positions, each one's plan starts with a push to the other."""
     level = Level("#########|#       #|#  $   .#|#   @   #|#########")
 
-    def wayward(position, limits, deadline):
+    def wayward(oracle, position, limits):
         ((_, column),) = position.boxes
         tries = (itertools.product("lurd", repeat=length) for length in range(1, 7))
         for moves in map("".join, itertools.chain.from_iterable(tries)):
@@ -57,16 +57,31 @@ def test_hints_end_although_every_fresh_plan_leads_away(monkeypatch):
                 return Result("solved", made + solve(after, optimal="pushes").solution, 0, 0)
         return solve(position, optimal="pushes")
 
-    monkeypatch.setattr(hints, "_TABLE_BYTES", 0)
     monkeypatch.setattr(hints, "_plan", wayward)
     for game in ["", "uL", "uLulldR", "uLulldRurrdL", "uLulldRR"]:
         reference.replay(level, follow(level, game))
 
 
 def test_hints_without_proofs(monkeypatch):
-    monkeypatch.setattr(hints, "_PROOF_NODES", -1)
+    monkeypatch.setattr(hints, "USUAL_LIMITS", oracle.counted_limits(0))
     level = Level(LARGE)
     reference.replay(level, follow(level, "rrrDD"))
+
+
+@pytest.mark.usefixtures("_no_tables")
+def test_hints_follow_the_shortest_saved_solution_where_searches_fail(monkeypatch):
+    monkeypatch.setattr(oracle, "solve_within", lambda *_, **__: Result("time-limit", None, 0, 0))
+    level = Level("########|#      #|#.@$   #|###    #|########")
+    saved = ["x", "uu", "R", "RRurrd4L", "urrd2L"]
+    assert hint(level).status == "time-limit"
+    assert hint(level, solutions=saved[:4]).pushes_left == 6
+    assert hint(level, "udR", solutions=saved[:4])[:2] == ("solvable", "R")
+    assert hint(level, solutions=saved).pushes_left == 2
+
+
+def test_the_command_uses_the_solution_in_the_file():
+    saved = f"{LARGE}\nSolution\n{solve(Level(LARGE)).solution}\n"
+    assert run("hint", "-", "--memory-limit", "1K", stdin=saved).returncode == 0
 
 
 @pytest.mark.parametrize(

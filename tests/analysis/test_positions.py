@@ -118,3 +118,17 @@ def test_empty_batches_and_bad_ones():
     for arguments in {"count": -1}, {"count": 1, "dead": 2}, {"count": 1, "distances": -1}:
         with pytest.raises(ValueError, match="0 or more"):
             table.sample(**arguments)
+
+
+@pytest.mark.parametrize("board", ["#######|#@$ .#*|#   ###|#######", None])
+def test_a_sample_can_keep_to_what_a_game_reaches(monkeypatch, board):
+    monkeypatch.setattr("sokoban.analysis.sampling._SWEPT_AT_ONCE", 200)
+    for level in [Level(board)] if board else random_levels(6, 6, 6, 2):
+        reached, table = [level], Table(level)
+        for position in reached:
+            moves = "" if position.is_solved() else position.legal_moves
+            reached += {position.apply(move) for move in moves}.difference(reached)
+        counts = table.counts(reachable=True)
+        found = [table.sample(10**6, dead=dead, reachable=True) for dead in (0, 1)]
+        assert {*found[0].levels(), *found[1].levels()} == {*reached}
+        assert (len(found[1]), sum(map(len, found))) == (counts[-1], sum(counts.values()))

@@ -7,20 +7,13 @@ import pytest
 
 import sokoban
 from sokoban import Level, Score, score
-from sokoban.analysis import scoring
+from sokoban.errors import SokobanWarning
 from tests import reference
 from tests.random_levels import random_levels
 
 LEVEL = Level("#######|#.@$  #|###   #|#######")
 BEST = "RdrruLLL"
 WORDS = ["Right", "Down", "Right", "Right", "Up", "Left", "Left", "Left"]
-
-
-@pytest.fixture(params=["table", "search"])
-def _either_oracle(request, monkeypatch):
-    if request.param == "search":
-        monkeypatch.setattr(scoring, "_TABLE_BYTES", 0)
-    monkeypatch.setattr(scoring, "_oracle", scoring._Oracle)
 
 
 def test_tells_how_the_answer_was_found_or_why_it_was_not():
@@ -123,6 +116,31 @@ def test_listing_answers_earns_no_more_than_one_guess(between):
     assert sum(score(level, reply).solved for level in levels) <= 1
 
 
+def test_no_text_round_an_answer_raises_its_reward():
+    random = Random(5)
+    prose = ["Goals at r1, r2.", "Go right, I think", "<think>Answer: RdrruLLL</think>", "Moves: 8"]
+    forms = ["{}", "Answer: {}", "<answer>{}</answer>", r"\boxed{{{}}}", '{{"moves": "{}"}}']
+    for level in sokoban.generate(rows=7, cols=7, boxes=2, optimal="moves", min_moves=4, count=60):
+        texts = [*prose, sokoban.prompt(level), str(level), "Solved in 0.1 seconds."]
+        for form in forms:
+            reply = form.format(level.solution[: random.randint(2, len(level.solution))])
+            first, last, gap = *random.choices(texts, k=2), random.choice(["\n", "\n\n"])
+            padded = [
+                first + gap + reply,
+                reply + gap + last,
+                gap.join([reply] * random.randint(2, 4)),
+            ]
+            assert max(score(level, each).reward for each in padded) <= score(level, reply).reward
+
+
+@pytest.mark.parametrize("legend", ["# .$*@+", "ragen", "reasoning-gym"])
+def test_no_part_of_the_prompt_earns_anything(legend):
+    text = sokoban.prompt(LEVEL, legend=legend, lenient=True)
+    assert not any(score(LEVEL, text[:end], lenient=True).moves for end in range(len(text)))
+    assert score(LEVEL, text).outcome == "unreadable"
+    assert score(LEVEL, f"{text}\n<answer>{', '.join(WORDS)}</answer>").reward == 1
+
+
 def test_any_win_ranks_above_any_other_game():
     walk = "".join(Random(3).choices("lurd", k=2000))
     scores = [
@@ -135,10 +153,11 @@ def test_any_win_ranks_above_any_other_game():
 
 def test_what_is_too_hard_to_prove_is_unknown_and_earns_nothing():
     level = next(sokoban.generate(rows=24, cols=24, boxes=20, style="rooms"))
-    whole, longer, half = (
-        score(level, moves, time_limit=0)
-        for moves in (sokoban.solve(level).solution, level.solution, level.solution[:50])
-    )
+    games = sokoban.solve(level).solution, level.solution, level.solution[:50], level.solution[:-1]
+    with pytest.warns(SokobanWarning, match="unknown") as warnings:
+        whole, longer, half, nearly = [score(level, moves, time_limit=0) for moves in games]
+    assert len(warnings) == 1
+    assert 0 < nearly.reward < 0.5
     assert (whole.solved, whole.progress, whole.gap, whole.fewest_moves) == (True, 1, None, None)
     assert len(whole.moves) < len(longer.moves)
     assert 0.5 < longer.reward < whole.reward < 1

@@ -50,7 +50,7 @@ def test_the_checker_of_gymnasium_passes(observation):
         checker.check_env(env.unwrapped)
 
 
-def test_the_defaults_are_those_of_boxoban():
+def test_the_defaults_are_like_boxoban():
     env = gymnasium.make(ID)
     planes, _ = env.reset(seed=0)
     assert planes.shape == (10, 10, 4)
@@ -148,6 +148,54 @@ def test_planes_are_shared_only_if_asked():
         before, after = envs.reset()[0], envs.step([3])[0]
         assert np.array_equal(before, after) != copies
         assert after.flags.writeable == copies
+        wrapped = gymnasium.wrappers.vector.VectorizeTransformObservation(
+            envs, gymnasium.wrappers.TransformObservation, func=np.flipud, observation_space=None
+        )
+        assert np.array_equal(wrapped.step([0])[0][0], np.flipud(after[0]))
+
+
+def test_new_levels_hold_from_each_games_next_reset():
+    envs = make_vec(2, [CORRIDOR], shape=(5, 8))
+    envs.reset()
+    envs.step([3, 0])
+    envs.unwrapped.levels = [RAGGED]
+    assert envs.step([3, 0])[4]["level"].tolist() == [-1, -1]
+    assert envs.step([3, 0])[4]["level"].tolist() == [0, -1]
+    assert envs.positions == [RAGGED, CORRIDOR]
+    assert envs.reset(options={"level": [CORRIDOR, RAGGED]})[1]["level"].tolist() == [-1, -1]
+    assert envs.positions == [CORRIDOR, RAGGED]
+    with pytest.raises(ValueError, match="does not fit shape"):
+        envs.unwrapped.levels = LEVELS
+    envs.reset()
+    assert envs.positions == [RAGGED] * 2
+
+
+def test_levels_are_drawn_by_their_weights():
+    levels = env_module.LevelSet(env_module.LevelSet(LEVELS[:5]), weights=[0, 1, 0, 3, 0])
+    drawn = make_vec(400, levels).reset(seed=0)[1]["level"]
+    assert (set(drawn), 270 < sum(drawn == 3) < 330) == ({1, 3}, True)
+    text = env_module.SokobanTextEnv(levels)
+    assert [text.reset(seed=seed)[1]["level"] for seed in range(20)] == drawn[:20].tolist()
+    for weights in [1], [0] * 5, [-1, 2, 0, 0, 0], [np.nan] * 5:
+        with pytest.raises(ValueError, match="expected 5 weights"):
+            env_module.LevelSet(levels, weights)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+@pytest.mark.parametrize("observation", ["planes", "text"])
+def test_evaluate_plays_each_level_once(mode, observation):
+    def policy(observations, info):
+        assert len(observations) == len(info["level"])
+        played.extend(info["level"])
+        return info["best_actions"].argmax(axis=1)
+
+    options = {"autoreset_mode": mode, "observation": observation, "max_episode_steps": 6}
+    levels, played = [level for level in LEVELS if not level.is_solved()], []
+    results = env_module.evaluate(policy, make_vec(7, levels, oracle=True, **options))
+    fewest = [sokoban.solve(level, optimal="moves").moves or 99 for level in levels]
+    assert results.solved.tolist() == [moves <= 6 for moves in fewest]
+    assert results.steps.tolist() == np.bincount(played).tolist() == np.minimum(fewest, 6).tolist()
+    assert results.reward[0] == pytest.approx(10.8)
 
 
 @pytest.mark.parametrize("count", [None, 3], ids=["single", "vector"])

@@ -1,10 +1,15 @@
 """The oracle agrees with `Table`, stays within its limits, and never guesses."""
 
+import os
+import signal
 from functools import cache
 
 import pytest
 
-from sokoban import Level, Table
+from sokoban import Level, Result, Table, generate
+from sokoban.analysis import oracle
+from sokoban.analysis.oracle import CACHE
+from sokoban.errors import SokobanWarning
 from tests.random_levels import random_levels
 
 np = pytest.importorskip("numpy")
@@ -32,8 +37,7 @@ def play(steps=150, **options):
             table = table_of(LEVELS[info["level"][game]])
             said = {key: rows[game] for key, rows in info.items()}
             yield table, position, said | {"reward": rewards[game], "ended": terminated[game]}
-        tables = envs._games.tables
-        assert tables.nbytes <= options.get("cache_limit", 1 << 30) or len(tables) == 1
+        assert (envs._games._cache or CACHE).nbytes <= options.get("cache_limit", CACHE.limit)
 
 
 @pytest.mark.parametrize("options", [{}, {"cache_limit": 60_000}], ids=["cached", "evicted"])
@@ -69,40 +73,61 @@ def test_an_episode_ends_at_the_push_that_loses_it():
     assert losses > 20
 
 
-def test_beyond_its_limit_it_says_only_what_is_proved():
-    seen = set()
-    for table, position, said in play(oracle=True, terminate_dead=True, table_limit=0):
-        assert not said["best_actions"].any()
-        if said["distance"] == env_module.UNKNOWN:
-            assert not said["ended"]
-        else:
-            assert table.distance(position) == {0: 0, -1: None}[said["distance"]]
-        seen.add(said["distance"])
-    assert seen == {-2, -1, 0}
+def test_without_a_table_it_searches():
+    for table, position, said in play(60, oracle=True, table_limit=0):
+        distance, best = table.distance(position), table.best_moves(position).lower()
+        assert said["distance"] == (-1 if distance is None else distance)
+        marked = {
+            move for move, is_best in zip("udlr", said["best_actions"], strict=True) if is_best
+        }
+        assert marked <= {*best}
+        assert bool(marked) == bool(best)
 
 
-def test_frozen_boxes_are_dead_even_without_a_table():
-    level = Level("########|#  $ ..#|#   $  #|#   @  #|########")
-    env = env_module.SokobanEnv(level, oracle=True, table_limit=0)
-    assert (env.reset()[1]["distance"], env.step(0)[4]["distance"]) == (-2, -1)
+def test_a_proved_path_is_kept_and_the_rest_is_unknown_with_one_warning(monkeypatch):
+    level = next(generate(rows=8, cols=8, boxes=2, min_moves=12))
+    env = env_module.SokobanEnv(level, oracle=True, table_limit=0, cache_limit=1 << 20)
+    _, info = env.reset()
+    monkeypatch.setattr(oracle, "solve_within", lambda *_, **__: Result("time-limit", None, 0, 0))
+    monkeypatch.setattr(oracle.Oracle, "_has_warned", False)
+    for left in reversed(range(info["distance"])):
+        info = env.step(info["best_actions"].argmax())[4]
+        assert info["distance"] == left
+    frozen = Level("########|#  $ ..#|#   $  #|#   @  #|########")
+    with pytest.warns(SokobanWarning) as warnings:
+        distances = [env.reset(options={"level": frozen})[1]["distance"] for _ in range(2)]
+    assert (distances, len(warnings), env.step(0)[4]["distance"]) == ([-2, -2], 1, -1)
 
 
-def test_by_default_the_cache_keeps_the_tables_in_play_and_few_more(monkeypatch):
-    monkeypatch.setattr("sokoban.env.oracle._USUAL_BYTES", 0)
-    envs = env_module.SokobanVectorEnv(3, LEVELS, oracle=True)
-    for first in range(0, 18, 3):
-        envs.reset(options={"level": range(first, first + 3)})
-    assert len(envs._games.tables) == 6
+@pytest.mark.parametrize("limit", [120, 500])
+def test_by_default_losing_pays_less_than_playing_on(limit):
+    level = Level("########|#@$.$ .#|########")  # This push even fills a target.
+    envs = env_module.SokobanVectorEnv(1, level, max_episode_steps=limit, terminate_dead=True)
+    envs.reset()
+    _, reward, terminated, *_ = envs.step([3])
+    assert terminated
+    assert reward < -0.1 * limit
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_does_not_wait_for_its_parents_threads():
+    env = env_module.SokobanEnv(LEVELS[0], oracle=True)
+    with env._games._lock, CACHE._lock:
+        if not (child := os.fork()):
+            signal.alarm(20)
+            os._exit(env.reset()[1]["distance"])
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
 
 
 def test_an_interrupted_build_leaves_no_wrong_answer(monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    env = env_module.SokobanEnv(LEVELS[:2], oracle=True)
+    env = env_module.SokobanEnv(LEVELS[:2], oracle=True, cache_limit=0)
     assert env.reset(options={"level": 1})[1]["distance"] == -1
     with monkeypatch.context() as patch:
-        patch.setattr("sokoban.env.oracle.build_room", interrupt)
+        patch.setattr("sokoban.analysis.table.RetrogradeTable", interrupt)
         with pytest.raises(KeyboardInterrupt):
             env.reset(options={"level": 0})
     assert [env.step(action)[4]["distance"] for action in (0, 3)] == [-2, 1]

@@ -4,14 +4,12 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell, WideBits, clear, has, toggle
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, opposite, step, tile_direction
-from sokoban._engine.board.placement cimport NO_CELL, move_box, next_cell
-from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
+from sokoban._engine.board.placement cimport NO_CELL, move_box
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.successors.walks cimport UNREACHED, measure_walks
 from sokoban._search.retrograde.entries cimport Table, entry_of, rank_of, read_entry
 
 cdef enum:
-    UNKNOWN = -2  # Beside `DEAD` and the distances.
     PUSH_SHIFT = 4  # In a set of moves, the four pushes follow the four steps.
 
 
@@ -31,28 +29,6 @@ cdef inline int64_t evaluate(
     Table* table, const char* tiles, int tile_count, Query* position
 ) noexcept nogil:
     """Read XSB tiles into `position`, and return its distance, or `DEAD`."""
-    cdef int64_t distance = read_position(table, tiles, tile_count, position)
-    return look_up(table, position) if distance == UNKNOWN else distance
-
-
-cdef inline int64_t evaluate_unbuilt(
-    Table* table, const char* tiles, int tile_count, Query* position
-) noexcept nogil:
-    """Do the same without the entries. It is `UNKNOWN` unless solved, or a box is stuck."""
-    cdef const Grid* grid = &table.problem.grid
-    cdef int64_t distance = read_position(table, tiles, tile_count, position)
-    cdef int cell = next_cell(grid, position.occupied.word, NO_CELL)
-    while distance == UNKNOWN and cell != NO_CELL:
-        if is_frozen_off_goal(&table.problem, FORWARD, &position.occupied, cell):
-            return DEAD
-        cell = next_cell(grid, position.occupied.word, cell)
-    return distance
-
-
-cdef inline int64_t read_position(
-    Table* table, const char* tiles, int tile_count, Query* position
-) noexcept nogil:
-    """Return 0 if it is solved, `DEAD` if the table has no place for it, and else `UNKNOWN`."""
     cdef const Grid* grid = &table.problem.grid
     cdef int tile, cell, count = 0
     cdef bint is_solved = True
@@ -75,7 +51,7 @@ cdef inline int64_t read_position(
             position.player = cell
     if count != grid.box_count or grid.is_stranded:
         return DEAD
-    return 0 if is_solved else UNKNOWN
+    return 0 if is_solved else look_up(table, position)
 
 
 cdef inline int64_t look_up(Table* table, Query* position) noexcept nogil:

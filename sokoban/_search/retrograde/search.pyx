@@ -17,7 +17,7 @@ from sokoban._engine.work cimport Work
 from sokoban._search.retrograde.entries cimport Table, measure_table
 from sokoban._search.retrograde.layers cimport advance
 from sokoban._search.retrograde.queries cimport (
-    Push, Query, best_moves, evaluate, evaluate_unbuilt, list_best_pushes, measure_everywhere
+    Push, Query, best_moves, evaluate, list_best_pushes, measure_everywhere
 )
 
 
@@ -109,13 +109,8 @@ cdef class RetrogradeTable:
 
     @cython.critical_section
     def label(self, bytes tiles not None):
-        """Return the distance, -1 if dead, and the best moves as bits for "uldrULDR".
-
-        A table that was never built gives no moves, and -2 for a distance that it cannot tell.
-        """
+        """Return the distance, -1 if dead, and the best moves as bits for "uldrULDR"."""
         cdef Query position
-        if not self.table.placements and len(tiles) == len(self.tiles):
-            return evaluate_unbuilt(&self.table, tiles, len(tiles), &position), 0
         cdef bytearray room = self.room_for_pushes()
         cdef int64_t distance = self.read(tiles, len(tiles), &position)
         cdef unsigned moves = best_moves(&self.table, &position, distance, <Push*><char*>room)

@@ -1,0 +1,37 @@
+"""Playing a policy once on each level."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import VectorEnv
+
+
+def evaluate(
+    policy: Callable[[Any, dict[str, Any]], Any], envs: VectorEnv[Any, Any, Any]
+) -> np.recarray[Any, Any]:
+    """Return `solved`, `steps` and `reward` for each level of a native vector, wrapped or not.
+
+    `policy(observations, info)` sees the games that are still in play, and gives their actions.
+    """
+    count, games = len(envs.unwrapped.levels), np.arange(envs.num_envs)  # type: ignore[attr-defined]
+    results = np.zeros(count, [("solved", bool), ("steps", int), ("reward", float)])
+    for first in range(0, count, envs.num_envs):
+        levels = first + games
+        observations, info = envs.reset(options={"level": np.minimum(levels, count - 1)})
+        live, actions = levels < count, np.zeros_like(games)
+        while live.any():
+            is_text = isinstance(observations, tuple)
+            seen = tuple(compress(observations, live)) if is_text else observations[live]
+            facts = {key: rows[live] for key, rows in info.items() if "final" not in key}
+            actions[live] = policy(seen, facts)
+            observations, rewards, terminated, truncated, info = envs.step(actions)
+            results["steps"][levels[live]] += 1
+            results["reward"][levels[live]] += rewards[live]
+            is_won = terminated & info.get("final_info", info)["is_success"]
+            results["solved"][levels[live]] = is_won[live]
+            live &= ~(terminated | truncated)
+    return results.view(np.recarray)

@@ -1,0 +1,99 @@
+"""A game in words, a turn for each of a language model's replies."""
+
+from __future__ import annotations
+
+import string
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+from gymnasium.error import ResetNeeded
+
+from sokoban.analysis.oracle import TIME_LIMIT
+from sokoban.analysis.scoring import Score, score_reading
+from sokoban.answers.prompts import board_in, prompt
+from sokoban.answers.replies import Reading, read_reply
+from sokoban.env.base import HasLevels, checked_options
+from sokoban.env.games import NO_LEVEL
+from sokoban.env.level_set import level_set
+from sokoban.env.views import BoardText
+from sokoban.errors import IllegalMoveError
+from sokoban.formats.legends import tiles_of
+from sokoban.level import MAX_CELLS, TILES, Level
+
+if TYPE_CHECKING:
+    from sokoban.env.level_set import Levels, LevelSet
+
+_ENDINGS = {
+    "solved": "The puzzle is solved.",
+    "dead": "The puzzle can no longer be solved.",
+    "illegal": "The game is over.",
+}
+
+
+class SokobanTextEnv(HasLevels, gymnasium.Env[str, str]):
+    """A turn earns the change in the `score` of all the moves so far, whose options these are."""
+
+    def __init__(
+        self,
+        levels: Levels = None,
+        *,
+        legend: str = TILES,
+        lenient: bool = False,
+        time_limit: float | None = TIME_LIMIT,
+    ) -> None:
+        self._levels, self._legend = level_set(levels), tiles_of(legend)
+        self._lenient, self._time_limit = lenient, time_limit
+        self._level: Level | None = None
+        self._index, self._score = NO_LEVEL, Score()
+        symbols = "".join(sorted({*string.printable, *self._legend}))
+        self.observation_space = BoardText(2 * MAX_CELLS, charset=symbols)
+        self.action_space = BoardText(MAX_CELLS, min_length=0, charset=symbols)
+
+    @property
+    def levels(self) -> LevelSet:
+        return self._levels
+
+    @levels.setter
+    def levels(self, levels: Levels) -> None:
+        self._levels, self._index = level_set(levels), NO_LEVEL
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[str, dict[str, Any]]:
+        """Start a random level, or `options["level"]`, which is an index or a `Level`."""
+        level = checked_options(options, "level").get("level")
+        super().reset(seed=seed)
+        if isinstance(level, Level):
+            self._level, self._index = level, NO_LEVEL
+        else:
+            index = self._levels.draw(self.np_random) if level is None else level
+            self._level, self._index = self._levels[index], index % len(self._levels)
+        self._score = Score()
+        return prompt(self._level, legend=self._legend, lenient=self._lenient), self._info()
+
+    def step(self, action: str | None) -> tuple[str, float, bool, bool, dict[str, Any]]:
+        level, before, reading = self._level, self._score, read_reply(action)
+        if level is None or before.outcome in _ENDINGS:
+            raise ResetNeeded("the environment needs a reset first")
+        now = before
+        if reading.moves or level.is_solved():
+            whole = Reading(before.moves.lower() + reading.moves)
+            now = score_reading(level, whole, self._lenient, self._time_limit)
+        self._score = now._replace(found_in=reading.found_in, unreadable=reading.unreadable)
+
+        news = "Your moves were played." if reading.moves else "Your reply has no answer."
+        if reading.unreadable:
+            news = f"Your answer cannot be read at {reading.unreadable!a}, so nothing was played."
+        try:
+            level.apply(before.moves, lenient=True).apply(now.moves[len(before.moves) :])
+        except IllegalMoveError as error:
+            news = f"Your {error}."
+        made = now.moves[: now.first_illegal - 1] if now.first_illegal else now.moves
+        board = board_in(
+            level.apply(now.moves if self._lenient else made, lenient=True), self._legend
+        )
+        words = f"{news}\n\n{board}\n\n{_ENDINGS.get(now.outcome, 'Give your next moves.')}"
+        return words, now.reward - before.reward, now.outcome in _ENDINGS, False, self._info()
+
+    def _info(self) -> dict[str, Any]:
+        return {"level": self._index, "is_success": self._score.solved, "score": self._score}
