@@ -1,7 +1,7 @@
 """What can be proved about a position: it is looked up in a table, or else searched for.
 
-Each search has the same limits. Tables and the results of searches share one cache, by room, so
-a position on a known solution needs no search of its own.
+Tables and the results of searches share one cache, by room, so a position on a known solution
+needs no search of its own.
 """
 
 from __future__ import annotations
@@ -31,10 +31,11 @@ from sokoban.solver import solve_within
 Prospect = Literal["solvable", "dead", "unknown"]
 
 UNKNOWN = -2
-TIME_LIMIT = 0.3  # For each search, in seconds of counted work.
+TIME_LIMIT = 3  # For each proof of a distance, in seconds of counted work.
 TABLE_LIMIT = 2 << 20  # Up to here, a table costs about as much as a few searches.
 
 _BOXES = _bits.selector(BOXES)
+_MOST_BOXES = 12  # Off target, for a long proof to have a chance.
 _ENTRY_BYTES = 400  # What an entry of the cache takes, besides its table or its set of boxes.
 _LOCKS: weakref.WeakSet[Lock] = weakref.WeakSet()
 
@@ -45,7 +46,7 @@ def counted_limits(time_limit: float | None) -> Limits:
     return Limits(work_limit=Limits(time_limit).time_limit * 1e9)
 
 
-USUAL_LIMITS = counted_limits(TIME_LIMIT)
+USUAL_LIMITS = counted_limits(TIME_LIMIT / 10)  # For a search that is no such proof.
 
 
 def forkable_lock() -> Lock:
@@ -114,6 +115,7 @@ class Oracle:
         self._limits, self._deadline = limits, perf_counter() + limits.time_limit
         self._level, self._measure, self._cache = level, measure, cache or CACHE
         self._room = solved_tiles(level), level.width, measure
+        self._is_hard = False  # Whether the distance of the level itself was beyond proof.
         self._entry_bytes = _ENTRY_BYTES + len(level.tiles) // 7
         self.table = self._table(table_limit) if table_limit else None
 
@@ -156,7 +158,12 @@ class Oracle:
         found = self.search(position)
         if found.status == "unsolvable":
             return found
-        return self.search(position, True, None if found else self.limits.replace(work_limit=0))
+        limits = self.limits
+        if not found or self._is_hard or position.tiles.count("$") > _MOST_BOXES:
+            limits.work_limit = _brief(limits).work_limit if found else 0
+        result = self.search(position, True, limits)
+        self._is_hard |= not result and position == self._level
+        return result
 
     def search(
         self, position: Level, optimal: bool = False, limits: Limits | None = None
@@ -169,7 +176,7 @@ class Oracle:
         if path and not (optimal and path.is_unproved):
             proof = None if path.is_unproved else self._measure
             return Result("solved", path.solution[path.start :], 0, 0, proof)
-        limits = limits or self.limits
+        limits = limits or _brief(self.limits)
         attempt = key, optimal, limits.work_limit, limits.memory_limit
         result: Result | None = self._cache.get(attempt)
         if result is None:
@@ -228,6 +235,12 @@ class Oracle:
             left -= move.isupper() or self._measure == "moves"
             if move.isupper():
                 boxes ^= 1 << player | 1 << player + step_of[move]
+
+
+def _brief(limits: Limits) -> Limits:
+    """Return a tenth of the work, but no less than is usual."""
+    work = limits.work_limit
+    return limits.replace(work_limit=max(work / 10, min(work, USUAL_LIMITS.work_limit)))
 
 
 class _Path(NamedTuple):

@@ -64,7 +64,7 @@ def score(
         reply: None, as a refusal may come, is an empty one.
         notation: What letters mean. Words and arrows are read in either.
         lenient: Play on past blocked moves, which lower the reward, and stop at the win.
-        time_limit: Seconds for each search. They are counted as work, so that scores repeat.
+        time_limit: Seconds for each proof of a distance, counted as work so that scores repeat.
     """
     check_level(level)
     return score_reading(level, read_reply(reply, notation), lenient, time_limit)
