@@ -38,6 +38,7 @@ _WEAK_LABEL = re.compile(
     r"|\b(?:answer|solution) is (?=\W?\W?[lurd]+\b)"
 )
 _LIST_ITEM = re.compile(r"\W{0,9}(?:(?:step|move|action) ?)?\d+[.):| ]|\s*[-*•] |(?:action|move):")
+_MISTYPED = re.compile(r"\W*[lurd]{2}\w*\W*$")
 _FIGURES = re.compile(
     r"(?=.{0,120}$)(?=.*\d)(?!.*(?: [a-z]+){6}|.*\(\d+,).*\b(?:nodes|states|moves|pushes|steps"
     r"|boxes|(?:run)?time|seconds?|memory|cost|length|depth|reward|expanded|explored|visited)\b"
@@ -131,7 +132,7 @@ def _pop_passage(lines: list[str], notation: Notation, edges: list[int]) -> list
     """Pop lines while they have nothing but moves or figures, and return those with moves.
 
     So that no part passes for the whole, the line that stops this is returned too if it goes on
-    with a list, or is adjacent and has a move at one of its `edges`.
+    with a list, or is adjacent and looks like moves at one of its `edges`.
     """
     passage: list[str] = []
     last = ""
@@ -143,8 +144,8 @@ def _pop_passage(lines: list[str], notation: Notation, edges: list[int]) -> list
         elif _LIST_ITEM.match(line) and last:
             return [*passage, line] if _LIST_ITEM.match(last) or last[0] == " " else passage
         elif kinds[0] == "move" or _WEAK_LABEL.search(line) or not _FIGURES.match(line):
-            belongs = last and passage[-1] and any(kinds[edge] == "move" for edge in edges)
-            passage += [line] if belongs else []
+            is_like = _MISTYPED.match(line) or any(kinds[edge] != "other" for edge in edges)
+            passage += [line] if last and passage[-1] and is_like else []
             break
         lines.pop()
     return passage if last else []
