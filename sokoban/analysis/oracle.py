@@ -6,19 +6,17 @@ needs no search of its own.
 
 from __future__ import annotations
 
-import os
 import warnings
 import weakref
-from collections import OrderedDict
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from threading import Lock
 from time import perf_counter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from sokoban import _bits
 from sokoban._limits import Limits
+from sokoban.analysis.cache import Cache
 from sokoban.analysis.deadlocks import RelaxedGame
 from sokoban.analysis.table import DEAD, MOVE_BITS, Table, TableTooLargeError, solved_tiles
 from sokoban.errors import FormatError, IllegalMoveError, SokobanWarning
@@ -37,7 +35,6 @@ TABLE_LIMIT = 2 << 20  # Up to here, a table costs about as much as a few search
 _BOXES = _bits.selector(BOXES)
 _MOST_BOXES = 12  # Off target, for a long proof to have a chance.
 _ENTRY_BYTES = 400  # What an entry of the cache takes, besides its table or its set of boxes.
-_LOCKS: weakref.WeakSet[Lock] = weakref.WeakSet()
 
 
 @lru_cache
@@ -47,51 +44,6 @@ def counted_limits(time_limit: float | None) -> Limits:
 
 
 USUAL_LIMITS = counted_limits(TIME_LIMIT / 10)  # For a search that is no such proof.
-
-
-def forkable_lock() -> Lock:
-    """Return a lock that is free in a forked child, where the thread that held it is gone."""
-    _LOCKS.add(lock := Lock())
-    return lock
-
-
-def _release_locks() -> None:
-    for lock in filter(lambda lock: lock.locked(), _LOCKS):
-        lock.release()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_release_locks)
-
-
-class Cache:
-    """At most `limit` bytes of entries. The least recently used goes first."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit, self.nbytes = limit, 0
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._lock = forkable_lock()
-
-    def get(self, key: Hashable) -> Any:
-        with self._lock:
-            if entry := self._entries.get(key):
-                self._entries.move_to_end(key)
-            return entry and entry[0]
-
-    def put(self, key: Hashable, value: object, size: int) -> None:
-        with self._lock:
-            self.nbytes += size - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = value, size
-            while self.nbytes > self.limit and self._entries:
-                self.nbytes -= self._entries.popitem(last=False)[1][1]
-
-    def __deepcopy__(self, memo: object) -> Cache:
-        return self  # A tree search copies its environment at every node.
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Cache, (self.limit,)
-
-
 CACHE = Cache(128 << 20)
 
 
@@ -134,9 +86,7 @@ class Oracle:
 
     def prospect(self, position: Level) -> Prospect:
         if self.table:
-            return (
-                "dead" if self.table.room.distance(position.tiles.encode()) is None else "solvable"
-            )
+            return "dead" if self.label(position.tiles.encode())[0] == DEAD else "solvable"
         result = self.search(position)
         return "solvable" if result else "dead" if result.status == "unsolvable" else "unknown"
 
@@ -205,17 +155,17 @@ class Oracle:
         if isinstance(found, Table):
             return found
         limit = min(limit, self._limits.memory + self._cache.limit - Oracle._table_bytes)
-        if limit > found:
-            try:
-                table = Table(self._level, self._measure, memory_limit=limit)
-            except TableTooLargeError:
-                self._cache.put(self._room, limit, _ENTRY_BYTES + len(self._level.tiles))
-                return None
-            self._cache.put(self._room, table, size := table.nbytes + 8 * _ENTRY_BYTES)
-            Oracle._count_table(size)
-            weakref.finalize(table, Oracle._count_table, -size)
-            return table
-        return None
+        if limit <= found:
+            return None
+        try:
+            table = Table(self._level, self._measure, memory_limit=limit)
+        except TableTooLargeError:
+            self._cache.put(self._room, limit, _ENTRY_BYTES + len(self._level.tiles))
+            return None
+        self._cache.put(self._room, table, size := table.nbytes + 8 * _ENTRY_BYTES)
+        Oracle._count_table(size)
+        weakref.finalize(table, Oracle._count_table, -size)
+        return table
 
     @staticmethod
     def _count_table(size: int) -> None:

@@ -10,14 +10,8 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from sokoban._limits import Limits
-from sokoban.analysis.oracle import (
-    TIME_LIMIT,
-    UNKNOWN,
-    Cache,
-    Oracle,
-    counted_limits,
-    forkable_lock,
-)
+from sokoban.analysis.cache import Cache, forkable_lock
+from sokoban.analysis.oracle import TIME_LIMIT, UNKNOWN, Oracle, counted_limits
 from sokoban.analysis.positions import best_actions
 from sokoban.analysis.table import DEAD
 from sokoban.arrays import padded_shape
