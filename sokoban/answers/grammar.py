@@ -42,12 +42,8 @@ _TOKEN = rf"""
 """
 
 
-class UnreadableError(FormatError):
-    """An answer with a `word` that the grammar does not allow there."""
-
-    def __init__(self, word: str) -> None:
-        super().__init__(f"the answer cannot be read at {word[:40]!r}")
-        self.word = word[:40]
+class UnreadableError(ValueError):
+    """Its message is the word that the grammar does not allow there."""
 
 
 def read_moves(text: str, notation: Notation) -> str:
@@ -91,8 +87,6 @@ def plain_moves(text: str, notation: Notation) -> str:
 
 def kinds_of(text: str, notation: Notation) -> list[str]:
     """Return what each word of the text is: a "move", a "step" number, a "filler" or "other"."""
-    if not text.strip():
-        return []
     kinds = ("move" if token["move"] else token.lastgroup for token in _tokens(text, notation))
     return [kind for kind in kinds if kind]
 

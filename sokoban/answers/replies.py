@@ -14,7 +14,9 @@ from sokoban.moves import NOTATIONS, Notation
 
 Place = Literal["tags", "boxed", "json", "label", "block"]
 
-_THINKING = re.compile(r"<(/?)(?:think(?:ing)?|thought|reasoning)>|<\|channel\|>(?:(final)|\w+)")
+_THINKING = re.compile(  # Its one group says whether the tag ends the thinking.
+    r"<(?=(/|\|channel\|>final)?)(?:/?(?:think(?:ing)?|thought|reasoning)>|\|channel\|>\w+)"
+)
 # A model's special tokens, a terminal's colours, and code fences.
 _UNSEEN = re.compile(r"<\|\w+\|>|\x1b\[[\d;]*m|\r|\ufeff|```(?:[a-z]+(?=\r?\n(?!```)))?")
 _BOARD = re.compile(r"\n\n?(?: {0,99}[#+][-#+ .$*@_√%oxps]*[#+] *\n{0,2})+")
@@ -47,13 +49,7 @@ _FIGURES = re.compile(
 
 
 class Reading(NamedTuple):
-    """The answer in a reply.
-
-    Attributes:
-        moves: In lower-case LURD. Empty if there is no answer, or it is unreadable.
-        found_in: The kind of place that holds it, or None if there is no answer.
-        unreadable: The word that stopped the reading, if one did.
-    """
+    """A reply's moves in lower-case LURD, the place of its answer, and a word that is no move."""
 
     moves: str = ""
     found_in: Place | None = None
@@ -83,16 +79,10 @@ def read_reply(reply: str | None, notation: Notation = "lurd") -> Reading:
 
 def _without_thinking(reply: str) -> str:
     """A chat template may have opened the thinking. If it is never closed, nothing is left."""
-    kept: list[str] = []
-    end, is_open = 0, False
-    for tag in _THINKING.finditer(reply):
-        closes = bool(tag[1] or tag[2])
-        if closes and not is_open:
-            kept.clear()
-        elif not is_open:
-            kept.append(reply[end : tag.start()])
-        end, is_open = tag.end(), not closes
-    return "" if is_open else "\n\n".join([*kept, reply[end:]])
+    parts = _THINKING.split(reply)
+    ends = [True, *map(bool, parts[1::2]), False]
+    kept = [text for i, text in enumerate(parts[::2]) if ends[i] and not ends[i + 1]]
+    return "\n\n".join(kept) if ends[-2] else ""
 
 
 def _last_marked(text: str, notation: Notation) -> tuple[Reading, list[str]]:
@@ -172,5 +162,5 @@ def _read(place: Place, lines: list[str], notation: Notation) -> Reading:
             if moves != answers[0] or (last[1:] and moves in (last * 2, last * len(part))):
                 raise UnreadableError(part[-1].strip())  # It may go on, restate or correct.
     except UnreadableError as error:
-        return Reading("", place, error.word)
+        return Reading("", place, str(error)[:40])
     return Reading(answers[0], place if answers[0] else None)

@@ -1,4 +1,4 @@
-"""Sokoban for Gymnasium. Importing this registers the environments of environment.md."""
+"""Sokoban for Gymnasium. Importing this package registers its two environments."""
 
 import gymnasium
 

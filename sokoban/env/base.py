@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 
 class HasLevels:
+    """An environment whose `spec` names the levels that it has read."""
+
     levels: LevelSet
     _spec: EnvSpec | None = None
 
