@@ -2,13 +2,14 @@
 
 import heapq
 import os
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from random import Random
 
 import pytest
@@ -25,28 +26,36 @@ def structures(tmp_path_factory):
     from Cython.Build import cythonize
     from setuptools import Distribution, Extension
 
-    folder = str(tmp_path_factory.mktemp("structures"))
+    folder = tmp_path_factory.mktemp("structures")
+    shutil.copy(Path(__file__).with_name("structures.pyx"), folder)
     flags = os.environ.get("SOKOBAN_CFLAGS", "").split()
     extension = Extension(
         "structures",
-        [str(Path(__file__).with_name("structures.pyx"))],
+        ["structures.pyx"],  # The tools would nest a full path in each folder that they make.
         undef_macros=["NDEBUG"],
         extra_compile_args=flags,
         extra_link_args=flags,
     )
-    modules = cythonize(
-        extension,
-        build_dir=folder,
-        include_path=[str(ROOT)],
-        compiler_directives={"cdivision": True, "auto_pickle": False},
-    )
-    build = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
-    build.build_lib = build.build_temp = folder
-    build.ensure_finalized()
-    build.run()
     with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        directives = {"cdivision": True, "auto_pickle": False}
+        modules = cythonize(extension, include_path=[str(ROOT)], compiler_directives=directives)
+        build = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
+        build.build_lib = build.build_temp = "."
+        build.ensure_finalized()
+        build.run()
         patch.syspath_prepend(folder)
         return import_module("structures")
+
+
+def test_its_build_keeps_to_the_path_length_of_msvc(structures):
+    folder = Path(structures.__file__).parent
+    on_a_runner = PureWindowsPath(
+        r"C:\Users\runneradmin\AppData\Local\Temp\pytest-of-runneradmin\pytest-0\structures0"
+    )
+    built = [file.relative_to(folder) for file in folder.rglob("structures*")]
+    assert max(len(file.parts) for file in built) <= 2  # MSVC adds a folder, `Release`.
+    assert max(len(str(on_a_runner / "Release" / file)) for file in built) < 260
 
 
 def test_a_broken_invariant_stops_the_process(structures):
