@@ -7,9 +7,10 @@ import pytest
 
 from benchmarks.level_sets import LEVELS, NAMES, generated, level_set
 from sokoban import load, solve
-from sokoban._core import Search
+from sokoban._core import PushSearch, shortened
 from sokoban._limits import USUAL_MEMORY_LIMIT
 from sokoban._path import full_walk, list_pushes
+from sokoban._search.config import CONFIG
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.judge import read_cases
@@ -37,9 +38,9 @@ def output_of(command, text=""):
 
 
 def pushes_for(level):
-    search = Search(level.tiles.encode(), level.width, "guided")
+    search = PushSearch(level, CONFIG, "guided")
     assert search.run(1 << 60, USUAL_MEMORY_LIMIT) == "solved"
-    return search.pushes(shortened=True)
+    return shortened(level, CONFIG, search.pushes(), search.work)
 
 
 def time_solving(benchmark, levels, **options):

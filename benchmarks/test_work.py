@@ -1,32 +1,55 @@
 """How many nanoseconds a unit of work takes in each search. Turns are fair while they are alike."""
 
-from time import perf_counter
+from functools import partial
+from time import process_time
 
 import pytest
 
+import sokoban
 from benchmarks.level_sets import generated, level_set
-from sokoban._core import Search
+from sokoban._core import PushSearch
+from sokoban._search.config import CONFIG
+from sokoban._search.decomposition.parts import solve_by_parts
+from sokoban._search.decomposition.subproblems import refute
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
 from sokoban._search.relaxed.search import RelaxedSearch
+from sokoban._search.scheduler import Procedure
+from sokoban._search.vicinity.search import VicinitySearch
 from sokoban._search.wavefront.search import WavefrontSearch
 from tests.search.test_greedy import scattered
 
-TURN = 200_000
+WORK = 20_000_000
 
 
 def crowded():
     return generated(16, 16, 10, boxes=24, style="rooms")
 
 
+def pushing(strategy):
+    return partial(PushSearch, config=CONFIG, strategy=strategy)
+
+
+def near_a_solution(level):
+    return VicinitySearch(level, sokoban.solve(level).solution, True, 100, 2, False)
+
+
 SEARCHES = {
-    "guided": (lambda: level_set("slow"), lambda *board: Search(*board, "guided")),
-    "abstraction": (lambda: level_set("slow"), lambda *board: Search(*board, "abstraction")),
-    "moves": (lambda: level_set("slow"), lambda *board: Search(*board, "moves")),
-    "wavefront": (lambda: generated(10, 10, 50, boxes=4, style="open"), WavefrontSearch),
-    "fess": (lambda: level_set("slow") + crowded(), FeatureSearch),
-    "relaxed": (crowded, RelaxedSearch),
+    **{
+        name: (lambda: level_set("slow"), pushing(name))
+        for name in ("guided", "abstraction", "moves")
+    },
+    "pushes": (crowded, pushing("pushes")),
+    "wavefront": (
+        lambda: generated(10, 10, 50, boxes=4, style="open"),
+        partial(WavefrontSearch, config=CONFIG),
+    ),
+    "fess": (lambda: level_set("slow") + crowded(), partial(FeatureSearch, config=CONFIG)),
+    "relaxed": (crowded, partial(RelaxedSearch, config=CONFIG)),
     "greedy": (lambda: [scattered(128, 300, False)], GreedySearch),
+    "vicinity": (crowded, near_a_solution),
+    "subproblems": (lambda: level_set("slow"), lambda level: Procedure(refute, level, CONFIG)),
+    "rooms": (crowded, lambda level: Procedure(solve_by_parts, level, CONFIG, True)),
 }
 
 
@@ -35,17 +58,11 @@ SEARCHES = {
 def test_nanoseconds_a_unit(benchmark, name):
     levels, make = SEARCHES[name]
 
-    def full_turns(levels):
-        seconds = []
-        for level in levels:
-            search = make(level.tiles.encode(), level.width)
-            for _ in range(100):
-                started = perf_counter()
-                if search.run(TURN, 1 << 30):
-                    break
-                seconds.append(perf_counter() - started)
-        return seconds
+    def run(searches):
+        started = process_time()
+        for search in searches:
+            search.run(WORK, 1 << 30)
+        return 1e9 * (process_time() - started) / sum(search.work for search in searches)
 
-    seconds = benchmark(full_turns, levels())
-    assert seconds
-    benchmark.extra_info["ns a unit"] = round(1e9 * sum(seconds) / len(seconds) / TURN, 2)
+    nanoseconds = benchmark.pedantic(run, setup=lambda: (([*map(make, levels())],), {}))
+    benchmark.extra_info["ns a unit"] = round(nanoseconds, 2)

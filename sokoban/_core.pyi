@@ -1,36 +1,20 @@
-from typing import Literal, final
+from collections.abc import Sequence
+from typing import final
 
-from typing_extensions import Self
-
-STRATEGIES: dict[str, tuple[int, int, int]]
+from sokoban._search.base import Search
+from sokoban._search.protocol import Config
+from sokoban.level import Level
 
 @final
-class Search:
-    def __new__(
-        cls,
-        tiles: bytes,
-        width: int,
-        strategy: str,
-        wide: bool = False,
-        eager: bool = False,
-        bound: int = 0,
-    ) -> Self: ...
-    def run(
-        self, work: int, memory_limit: int
-    ) -> Literal["solved", "unsolvable", "memory-limit"] | None: ...
+class PushSearch(Search):
+    def __init__(
+        self, level: Level, config: Config, strategy: str, deepens: bool = False
+    ) -> None: ...
     def must_beat(self, pushes: int, moves: int) -> None: ...
     @property
-    def nodes(self) -> int: ...
-    @property
-    def work(self) -> int: ...
-    @property
     def live_cells(self) -> int: ...
-    @property
-    def memory_used(self) -> int: ...
-    @property
-    def lower_bound(self) -> int: ...
-    def pushes(self, shortened: bool = False) -> list[tuple[int, int]]: ...
 
 def shortened(
-    tiles: bytes, width: int, solution: list[tuple[int, int]], work: int
-) -> list[tuple[int, int]]: ...
+    level: Level, config: Config, solution: Sequence[int], search_work: int
+) -> Sequence[int]: ...
+def first_steps(board: bytearray, width: int, start: int, end: int) -> bytearray: ...

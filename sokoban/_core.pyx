@@ -4,20 +4,20 @@ One loop expands positions from the start by pushes and from the end by pulls, u
 meet. The order of its open list makes it a plain BFS, a guided search or an optimal one.
 """
 
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport INT64_MAX, SIZE_MAX, uint16_t, uint32_t, uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport (
-    Bits, Bits128, Bits256, Bits64, Cell, WideBits, word_count
+    MAX_WORDS, NARROW_WORDS, Bits, Bits128, Bits256, Bits64, Cell, WideBits, word_count
 )
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
 from sokoban._engine.board.grid cimport (
-    BACKWARD, FORWARD, Grid, Point, build_grid, cell_of, opposite, step, steps_apart,
-    tile_direction,
+    BACKWARD, FORWARD, Grid, build_grid, opposite, point_at, step, steps_apart
 )
-from sokoban._engine.board.placement cimport move_box, tile_pushes
-from sokoban._engine.board.problem cimport Problem, build_problem, check_tiles
+from sokoban._engine.board.placement cimport cell_push, move_box, to_tiles
+from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.hash_set cimport (
     CACHED_SLOTS, HashSet, NodeId, Probe, has_room, insert_at, make_room, next_match, prefetch,
@@ -25,10 +25,11 @@ from sokoban._engine.storage.hash_set cimport (
 )
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban._engine.successors.move_sets cimport (
-    Move, entered_cell, find_moves, list_moves, move_cell, move_direction, move_of
+    Move, entered_cell, find_moves, list_moves, move_cell, move_direction, move_of, reverse
 )
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.work cimport Work
+from sokoban._search.base cimport RUNNING, SOLVED, UNSOLVABLE, Search, Status
 from sokoban._search.push.abstraction.refinement cimport is_round_over, refine, start_refinement
 from sokoban._search.push.deepening cimport pop_node, push_child
 from sokoban._search.push.heuristic cimport start_heuristics
@@ -44,27 +45,23 @@ from sokoban._search.push.penalties cimport defer_moves, unfinished_penalty
 from sokoban._search.push.pruning cimport is_dead_node, plan_table, prune_moves, work_on_table
 from sokoban._search.push.roots cimport add_next_root
 from sokoban._search.push.searcher cimport (
-    ABSTRACTION, BREADTH_FIRST, DEEPENING, GUIDED, OPTIMAL, OUT_OF_MEMORY, RUNNING, SOLVED,
-    UNSOLVABLE, Searcher,
+    ABSTRACTION, BREADTH_FIRST, DEEPENING, GUIDED, OPTIMAL, Searcher
 )
 from sokoban._search.push.transpositions cimport start_transpositions
-from sokoban._search.shortening.rounds cimport shorten
+from sokoban._search.shortening.rounds cimport Shortening, shorten
 
 
 cdef enum:
     MOST_WORK_AN_EXPANSION = 5_000_000
 
 
-cdef void advance(Searcher* searcher, Work work, Bits* occupied) noexcept nogil:
-    """Search until the status changes or the work is spent. `occupied` is scratch."""
-    cdef Work end = searcher.work + work
+cdef Status advance(Searcher* searcher, Work end, Bits* occupied) noexcept nogil:
+    """Search until there is a verdict or the work comes to `end`. `occupied` is scratch."""
     cdef size_t most_children = 4 * searcher.problem.grid.box_count
     cdef NodeId node
     if not searcher.store.grid:
         start_store(
-            &searcher.store, &searcher.problem.grid, &searcher.problem.spots,
-            searcher.step_cost != 0,
-            &searcher.memory, occupied,
+            &searcher.store, &searcher.problem, searcher.step_cost != 0, &searcher.memory, occupied
         )
     while searcher.work < end and not searcher.memory.exhausted:
         if Bits is not WideBits and is_round_over(searcher):
@@ -76,16 +73,14 @@ cdef void advance(Searcher* searcher, Work work, Bits* occupied) noexcept nogil:
         elif searcher.next_root < <int>most_children:
             add_next_root(searcher, occupied)
         elif is_finished(searcher):
-            searcher.status = SOLVED if searcher.best_cost < INT64_MAX else UNSOLVABLE
-            return
+            return SOLVED if searcher.best_cost < INT64_MAX else UNSOLVABLE
         elif searcher.work >= searcher.next_ascent_at:
             work_on_ascent(searcher)
-        elif searcher.expansions + searcher.abstract_expansions >= searcher.next_table_at:
+        elif searcher.nodes >= searcher.next_table_at:
             work_on_table(searcher, end, occupied)
         elif node := next_node(searcher, occupied):
             expand(searcher, node, occupied)
-    if searcher.memory.exhausted:
-        searcher.status = OUT_OF_MEMORY
+    return RUNNING
 
 
 cdef inline NodeId next_node(Searcher* searcher, Bits* occupied) noexcept nogil:
@@ -109,6 +104,7 @@ cdef inline void expand(Searcher* searcher, NodeId parent, Bits* occupied) noexc
     if is_dead_node(searcher, parent, &region):
         return
     searcher.expansions += 1
+    searcher.nodes += 1
 
     # 2. Find the moves that are worth trying.
     find_moves(&searcher.problem, node.search_dir, occupied, &region, moves)
@@ -123,7 +119,7 @@ cdef inline void expand(Searcher* searcher, NodeId parent, Bits* occupied) noexc
     searcher.has_heuristics, searcher.expansion_end = False, searcher.work + MOST_WORK_AN_EXPANSION
     cdef int count = list_moves(grid, moves, searcher.moves)
     if not searcher.push_cost:
-        searcher.unfinished_penalty = unfinished_penalty(node, moves)
+        searcher.unfinished_penalty = unfinished_penalty(&searcher.tuning, node, moves)
         if searcher.order == GUIDED:
             count = defer_moves(searcher, parent, count)
         searcher.work += 25 * count * word_count(occupied, 1)
@@ -218,49 +214,20 @@ cdef inline bint is_worth_opening(
     Searcher* searcher, const Node* known, const Node* child
 ) noexcept nogil:
     """Return whether to compare a child with a node that has its hash."""
-    cdef const Point* points = searcher.heuristics.walking.points
+    cdef const Grid* grid = &searcher.problem.grid
     cdef Cost least_walk
     if searcher.step_cost and known.search_dir == child.search_dir:
-        least_walk = searcher.step_cost * steps_apart(points[known.player], points[child.player])
-        if least_walk > max(known.cost - child.cost, child.cost - known.cost):
+        least_walk = steps_apart(point_at(grid, known.player), point_at(grid, child.player))
+        if searcher.step_cost * least_walk > max(known.cost - child.cost, child.cost - known.cost):
             return False  # Neither can beat the other.
-    searcher.work += searcher.work_an_opening
     # One expansion must be short, even on a huge board. A missed duplicate only costs a node.
-    return searcher.work < searcher.expansion_end or known.search_dir != child.search_dir
+    if searcher.work >= searcher.expansion_end and known.search_dir == child.search_dir:
+        return False
+    searcher.work += searcher.work_an_opening
+    return True
 
 
-cdef void start(
-    Searcher* searcher, const char* tiles, int height, int width, bint is_eager
-) noexcept nogil:
-    cdef Problem* problem = &searcher.problem
-    cdef Memory* memory = &searcher.memory
-    if not build_problem(problem, memory, tiles, height, width, with_tables=True):
-        return
-    cdef int count = problem.grid.box_count
-    start_pattern_database(&searcher.pdb, problem, memory)
-    start_heuristics(&searcher.heuristics, problem, searcher.step_cost != 0, memory)
-    searcher.root_sides = <uint8_t*>allocate(memory, count)
-    searcher.moves = <Move*>allocate(memory, (4 * count + 1) * sizeof(Move))
-    searcher.box_at = <uint16_t*>allocate(memory, problem.grid.cell_count * sizeof(uint16_t))
-    searcher.next_root = -1
-    searcher.work_an_opening = 100 * (problem.grid.words // 2) + 6 * count
-    if searcher.step_cost:
-        searcher.work_an_opening += 4 * problem.grid.floor_count
-    searcher.work_a_node = 50 + 44 * count + searcher.work_an_opening
-    searcher.work_a_node += count * count * problem.distances[FORWARD].row_length // 20
-    if searcher.order == DEEPENING:
-        start_transpositions(&searcher.transpositions, &problem.grid, memory)
-        searcher.iteration.least_cut = INT64_MAX
-    plan_table(searcher)
-    searcher.heuristics.partitioned.is_eager = is_eager
-    plan_ascent(searcher)
-    searcher.next_refinement_at = INT64_MAX
-    start_refinement(searcher, is_eager)
-    if problem.grid.is_stranded:
-        searcher.status = UNSOLVABLE
-
-
-STRATEGIES = {
+cdef dict STRATEGIES = {
     # The order, what a push costs, and what a step costs.
     "guided": (GUIDED, 0, 0),
     "abstraction": (ABSTRACTION, 0, 0),
@@ -270,62 +237,84 @@ STRATEGIES = {
     "pushes-moves": (OPTIMAL, FIRST_MEASURE + 1, 1),
     "moves-pushes": (OPTIMAL, FIRST_MEASURE + 1, FIRST_MEASURE),
 }
-cdef tuple STATUSES = (None, "solved", "unsolvable", "memory-limit")
 
 
-cdef class Search:
-    """A search of one level. One thread at a time may run it.
+cdef class PushSearch(Search):
+    """Every strategy is complete, so it never gives up.
 
     Args:
-        bound: An optimal strategy deepens within so many bytes, whatever limit `run` is given.
+        deepens: An optimal strategy goes depth first, in half of the memory of its first `run`.
     """
 
     cdef Searcher searcher
-    cdef bytes tiles
-    cdef int width
-    cdef int words
-    cdef bint is_eager
-    cdef size_t bound
 
-    def __cinit__(
-        self, bytes tiles not None, int width, str strategy, bint wide=False, bint eager=False,
-        size_t bound=0,
-    ):
-        check_tiles(tiles, width)
-        self.tiles, self.width, self.words, self.is_eager = tiles, width, -wide, eager
-        self.searcher.order, self.searcher.push_cost, self.searcher.step_cost = STRATEGIES[strategy]
-        if bound and self.searcher.order == OPTIMAL:
-            self.searcher.order, self.bound = DEEPENING, bound
-        self.searcher.best_cost = INT64_MAX
-        if b"$" not in tiles:
-            self.searcher.status, self.searcher.best_cost = SOLVED, 0
-
-    def __dealloc__(self):
-        with nogil:
-            release_all(&self.searcher.memory)
-
-    def run(self, Work work, size_t memory_limit):
-        """Search for about this much `work`. Return the status, or None to go on."""
-        cdef const char* tiles = self.tiles
-        cdef int height = len(self.tiles) // self.width
+    def __init__(self, level, config, str strategy, bint deepens=False):
         cdef Searcher* searcher = &self.searcher
+        self.attach(level, &searcher.memory, &searcher.problem, &searcher.work, &searcher.nodes)
+        self.with_tables, searcher.tuning, searcher.best_cost = True, config["push"], INT64_MAX
+        searcher.order, searcher.push_cost, searcher.step_cost = STRATEGIES[strategy]
+        if deepens:
+            searcher.order = DEEPENING
+
+    cdef Status start(self) noexcept nogil:
+        cdef Searcher* searcher = &self.searcher
+        cdef const Grid* grid = &searcher.problem.grid
+        cdef int count = grid.box_count, row_length = self.problem.distances[FORWARD].row_length
+        start_pattern_database(&searcher.pdb, self.problem, self.memory)
+        start_heuristics(&searcher.heuristics, self.problem, self.memory)
+        searcher.root_sides = <uint8_t*>allocate(self.memory, count)
+        searcher.moves = <Move*>allocate(self.memory, (4 * count + 1) * sizeof(Move))
+        searcher.box_at = <uint16_t*>allocate(self.memory, grid.cell_count * sizeof(uint16_t))
+        searcher.next_root = -1
+        searcher.work_an_opening = 100 * (grid.words // 2) + 6 * count
+        if searcher.step_cost:
+            searcher.work_an_opening += 4 * grid.floor_count
+        searcher.work_a_node = 50 + 44 * count + searcher.work_an_opening
+        searcher.work_a_node += count * count * row_length // 20
+        if searcher.order == DEEPENING:
+            start_transpositions(&searcher.transpositions, grid, self.memory)
+            searcher.iteration.least_cut = INT64_MAX
+        plan_table(searcher)
+        plan_ascent(searcher)
+        start_refinement(searcher)
+        return RUNNING
+
+    cdef Status advance(self, Work end) noexcept nogil:
+        cdef Searcher* searcher = &self.searcher
+        cdef int words = MAX_WORDS if searcher.tuning.is_wide else searcher.problem.grid.words
         cdef WideBits scratch
-        searcher.memory.limit = self.bound or memory_limit
-        with nogil:
-            if searcher.status == RUNNING and not searcher.work_a_node:
-                start(searcher, tiles, height, self.width, self.is_eager)
-                self.words = self.words or searcher.problem.grid.words
-            if searcher.status != RUNNING:
-                pass
-            elif self.words == 1:
-                advance(searcher, work, <Bits64*>&scratch)
-            elif self.words == 2:
-                advance(searcher, work, <Bits128*>&scratch)
-            elif 3 <= self.words <= 4:
-                advance(searcher, work, <Bits256*>&scratch)
-            else:
-                advance(searcher, work, &scratch)
-        return STATUSES[<int>searcher.status]
+        cdef Status status
+        if words == 1:
+            status = advance(searcher, end, <Bits64*>&scratch)
+        elif words == 2:
+            status = advance(searcher, end, <Bits128*>&scratch)
+        elif words <= NARROW_WORDS:
+            status = advance(searcher, end, <Bits256*>&scratch)
+        else:
+            status = advance(searcher, end, &scratch)
+        self.lower_bound = searcher.best_cost
+        if status != SOLVED:
+            self.lower_bound = min(searcher.best_cost, searcher.proved_cost)
+        if searcher.push_cost > FIRST_MEASURE:
+            self.lower_bound //= FIRST_MEASURE
+        return status
+
+    cdef size_t list_pushes(self, Move* pushes) noexcept nogil:
+        cdef const Searcher* searcher = &self.searcher
+        cdef const Node* node
+        cdef size_t count = 0
+        cdef int search_dir
+        for search_dir in range(2 if searcher.meeting[FORWARD] else 0):
+            node = node_at(&searcher.store, searcher.meeting[search_dir])
+            while node.parent:
+                if pushes:
+                    pushes[count] = move_of(
+                        node.player if search_dir == FORWARD else node.cell, opposite(node.side)
+                    )
+                node, count = node_at(&searcher.store, node.parent), count + 1
+            if pushes and search_dir == FORWARD:
+                reverse(pushes, count)
+        return count
 
     def must_beat(self, Cost pushes, Cost moves):
         """Tell an optimal search of a solution that was found elsewhere."""
@@ -336,82 +325,53 @@ cdef class Search:
             self.searcher.meeting[FORWARD] = self.searcher.meeting[BACKWARD] = 0
 
     @property
-    def nodes(self):
-        return self.searcher.expansions + self.searcher.abstract_expansions
-
-    @property
-    def work(self):
-        return self.searcher.work
-
-    @property
     def live_cells(self):
         """How many cells a box may be on, once the search has started."""
         return self.searcher.pdb.live_count
 
-    @property
-    def memory_used(self):
-        return self.bound or self.searcher.memory.used
 
-    @property
-    def lower_bound(self):
-        """For an optimal search: no solution costs less, in the objective's first measure."""
-        cdef Cost bound = self.searcher.best_cost
-        if self.searcher.status != SOLVED:
-            bound = min(bound, self.searcher.proved_cost)
-        return bound // FIRST_MEASURE if self.searcher.push_cost > FIRST_MEASURE else bound
-
-    def pushes(self, bint shortened=False):
-        """Return each push of the best solution found: the box's tile and the direction."""
-        cdef Memory memory = Memory(NULL, 0, SIZE_MAX, False)
-        cdef const Grid* grid = &self.searcher.problem.grid
-        cdef int count = list_solution(&self.searcher, NULL)
-        cdef Move* pushes = <Move*>allocate(&memory, count * sizeof(Move))
-        try:
-            if not pushes:
-                raise MemoryError
-            with nogil:
-                list_solution(&self.searcher, pushes)
-                if shortened:
-                    count = shorten(grid, pushes, count, self.searcher.work)
-            return tile_pushes(grid, pushes, count)
-        finally:
-            release_all(&memory)
-
-
-cdef int list_solution(const Searcher* searcher, Move* pushes) noexcept nogil:
-    """Return how many pushes the best solution has, and write them unless there is no room."""
-    cdef int[2] counts = [0, 0]
-    cdef const Node* node
-    cdef int search_dir, i
-    for search_dir in range(2 if searcher.meeting[FORWARD] else 0):
-        node = node_at(&searcher.store, searcher.meeting[search_dir])
-        while node.parent:
-            if pushes:
-                pushes[counts[FORWARD] + counts[BACKWARD]] = move_of(
-                    node.player if search_dir == FORWARD else node.cell, opposite(node.side)
-                )
-            counts[search_dir] += 1
-            node = node_at(&searcher.store, node.parent)
-    for i in range(counts[FORWARD] // 2 if pushes else 0):
-        pushes[i], pushes[counts[FORWARD] - 1 - i] = pushes[counts[FORWARD] - 1 - i], pushes[i]
-    return counts[FORWARD] + counts[BACKWARD]
-
-
-def shortened(bytes tiles not None, int width, list solution not None, Work work):
+def shortened(level, config, solution, Work search_work):
     """Shorten the pushes of a legal solution, which took this much work to find."""
+    cdef bytes tiles = level.tiles.encode()
     cdef Memory memory = Memory(NULL, 0, SIZE_MAX, False)
+    cdef Shortening tuning = config["shortening"]
     cdef Grid grid
-    cdef int i, count = len(solution)
+    cdef int i, width = level.width, count = len(solution)
+    cdef bytes packed = PyBytes_FromStringAndSize(NULL, count * sizeof(Move))
+    cdef Move* pushes = <Move*><char*>packed
     check_tiles(tiles, width)
     memset(&grid, 0, sizeof(Grid))
     try:
-        pushes = <Move*>allocate(&memory, count * sizeof(Move))
         if not build_grid(&grid, &memory, tiles, len(tiles) // width, width):
             raise MemoryError
-        for i, (tile, direction) in enumerate(solution):
-            pushes[i] = move_of(cell_of(&grid, tile), tile_direction(&grid, direction))
+        for i, push in enumerate(solution):
+            pushes[i] = cell_push(&grid, push)
         with nogil:
-            count = shorten(&grid, pushes, count, work)
-        return tile_pushes(&grid, pushes, count)
+            count = shorten(&grid, pushes, count, search_work, tuning)
+            to_tiles(&grid, pushes, count)
     finally:
         release_all(&memory)
+    return memoryview(packed).cast("I")[:count]
+
+
+def first_steps(bytearray board not None, int width, int start, int end):
+    """Flood a walled board's spaces from `end`, until `start` is reached.
+
+    Return a copy in which each flooded cell has the letter of its first step toward `end`.
+    """
+    cdef bytearray marks = board[:]
+    cdef bytes room = PyBytes_FromStringAndSize(NULL, len(board) * sizeof(int))
+    cdef int* queue = <int*><char*>room
+    cdef char* cells = marks
+    cdef const char* letters = b"uldr"
+    cdef int[4] offsets = [-width, -1, width, 1]
+    cdef int direction, cell, head = 0, count = board[end] == ord(" "), size = len(board)
+    queue[0], marks[end] = end, ord(".")
+    while head < count and cells[start] == b" ":
+        for direction in range(4):
+            cell = queue[head] - offsets[direction]
+            if 0 <= cell < size and cells[cell] == b" ":
+                queue[count], cells[cell] = cell, letters[direction]
+                count += 1
+        head += 1
+    return marks

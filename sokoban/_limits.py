@@ -12,14 +12,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from sokoban._core import Search
-    from sokoban._search.portfolio.optimal import OptimalPortfolio
-    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
-    from sokoban._search.wavefront.search import WavefrontSearch
+    from sokoban._search.protocol import AnySearch
     from sokoban.result import Status
 
     Progress = Callable[[int], object]
-    Solver = Search | WavefrontSearch | SatisficingPortfolio | OptimalPortfolio
 
 USUAL_MEMORY_LIMIT = 2 << 30
 INTERPRETER_BYTES = 16 << 20
@@ -84,29 +80,34 @@ class Limits:
         return Limits._default_memory
 
     @property
-    def is_timed(self) -> bool:
-        return self.time_limit < _ENDLESS
+    def is_bounded(self) -> bool:
+        """Whether time or work will end a search that could go on for ever."""
+        return min(self.time_limit, self.work_limit) < _ENDLESS
 
     def report(self, nodes: int) -> None:
         if self.progress:
             self.progress(nodes)
 
-    def start(self, search: Solver, cells: int, work: int) -> Status | None:
+    def is_late(self, started: float) -> bool:
+        return perf_counter() - started >= self.time_limit
+
+    def start(self, search: AnySearch, cells: int, work: int) -> Status | None:
         """Run a first slice of at most this much work."""
         # On a small board it takes a few megabytes, which any machine has without being asked.
         is_safe = self.memory_limit is None and cells <= JUDGE_CELLS
-        return search.run(min(work, SLICE), USUAL_MEMORY_LIMIT if is_safe else self.memory)
+        ending = search.run(min(work, SLICE), USUAL_MEMORY_LIMIT if is_safe else self.memory)
+        return None if ending == "gave-up" else ending
 
-    def finish(self, search: Solver, started: float) -> Status:
-        """Run a search, a slice at a time, until it ends or meets a limit."""
-        memory, work = self.memory, 0
+    def finish(self, search: AnySearch, started: float) -> Status:
+        """Run a complete search, a slice at a time, until it ends or meets a limit."""
+        memory = self.memory
         while True:
-            self.report(nodes := search.nodes)
+            self.report(search.nodes)
             if search.memory_used > memory // 4:
                 _system.stop_keeping_freed_blocks()
-            work += SLICE
-            is_late = perf_counter() - started >= self.time_limit
-            if is_late or nodes > self.node_limit or work > self.work_limit:
+            is_spent = search.nodes > self.node_limit or search.work >= self.work_limit
+            if is_spent or self.is_late(started):
                 return "time-limit"
-            if status := search.run(SLICE, memory):
-                return status
+            if ending := search.run(SLICE, memory):
+                assert ending != "gave-up"
+                return ending

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from sokoban import _bits
+from sokoban._core import first_steps
 from sokoban.level import BOXES, TARGETS, TILES, Level, find_player
 from sokoban.moves import steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator, Sequence
 
 Trip = tuple[str, int, int]  # The moves before a walk, then its first cell and its last.
 
-_MAX_FLOODED_CELLS = 4096  # On a larger board, a flood costs more than going cell by cell.
+_MAX_FLOODED_CELLS = 1024  # On a larger board, the engine floods.
+_BATCH_CELLS = 4096  # Of the boards that are flooded at once.
+_PIECE_PUSHES = 8192
 _ROUNDS = range(_MAX_FLOODED_CELLS)
 
 _FREE, _BOX = b" $"
@@ -26,11 +29,16 @@ _AT_START, _AT_END = (
 _SHORT_WALKS: dict[int, dict[int, list[tuple[int, str]]]] = {}  # By the board's width.
 
 
-def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
+def full_walk(level: Level, pushes: Sequence[int]) -> str:
     """Return the moves in LURD, with a shortest walk before each push.
 
-    A push is a box's index in `level.tiles` and a direction: 0 up, 1 left, 2 down or 3 right.
+    A push is four times its box's index in `level.tiles`, plus 0 up, 1 left, 2 down or 3 right.
     """
+    return "".join(walk_in_pieces(level, pushes))
+
+
+def walk_in_pieces(level: Level, pushes: Sequence[int]) -> Iterator[str]:
+    """Yield the same in pieces, each of which takes a few milliseconds at most."""
     tiles, width = level.tiles.encode(), level.width
     offsets = -width, -1, width, 1
     short_walks = _SHORT_WALKS.get(width) or _SHORT_WALKS.setdefault(width, _short_walks(offsets))
@@ -39,47 +47,48 @@ def full_walk(level: Level, pushes: Iterable[tuple[int, int]]) -> str:
     # Longer walks wait, each with a copy of the board, to be found many at a time.
     trips: list[Trip] = []
     boards = bytearray()
-    before_trips = moves = ""
-    for box, direction in pushes:
-        offset = offsets[direction]
-        stand, ahead = box - offset, box + offset
-        if player != stand:
-            for first, walk in short_walks.get(stand - player, ()):
-                if board[player + first] == _FREE == board[stand]:
-                    moves += walk
-                    break
-            else:
-                if len(board) > _MAX_FLOODED_CELLS:
-                    moves += _walk_by_cells(board, width, player, stand)
+    moves = ""
+    for first_push in range(0, len(pushes), _PIECE_PUSHES):
+        for push in pushes[first_push : first_push + _PIECE_PUSHES]:
+            box, offset = push >> 2, offsets[push & 3]
+            stand, ahead = box - offset, box + offset
+            if player != stand:
+                for first, walk in short_walks.get(stand - player, ()):
+                    if board[player + first] == _FREE == board[stand]:
+                        moves += walk
+                        break
                 else:
                     corner = len(boards)
                     trips.append((moves, corner + player, corner + stand))
                     boards += board
                     moves = ""
-                    if corner > _MAX_FLOODED_CELLS:
-                        before_trips += _walk_by_flood(boards, width, trips)
+                    if corner > _BATCH_CELLS or len(board) > _MAX_FLOODED_CELLS:
+                        yield _walk_trips(boards, len(board), width, trips)
                         trips, boards = [], bytearray()
-        if board[box] != _BOX or board[ahead] != _FREE:
-            raise _illegal()
-        board[box], board[ahead] = _FREE, _BOX
-        moves += "ULDR"[direction]
-        player = box
+            if board[box] != _BOX or board[ahead] != _FREE:
+                raise _illegal()
+            board[box], board[ahead] = _FREE, _BOX
+            moves += "ULDR"[push & 3]
+            player = box
+        yield (_walk_trips(boards, len(board), width, trips) if trips else "") + moves
+        trips, boards, moves = [], bytearray(), ""
     if board != tiles.translate(_AT_END):
         raise _illegal()
-    return before_trips + (_walk_by_flood(boards, width, trips) if trips else "") + moves
 
 
-def numbered_pushes(level: Level, moves: str) -> Iterator[tuple[int, tuple[int, int]]]:
+def numbered_pushes(level: Level, moves: str) -> Iterator[tuple[int, int]]:
     """Yield each push of legal LURD, after its number among the moves, from 1."""
     step_of, player = steps(level.width), find_player(level.tiles)
     for number, move in enumerate(moves, 1):
         player += step_of[move]
         if move.isupper():
-            yield number, (player, "ULDR".index(move))
+            yield number, 4 * player + "ULDR".index(move)
 
 
-def list_pushes(level: Level, moves: str) -> list[tuple[int, int]]:
-    return [push for _, push in numbered_pushes(level, moves)]
+def list_pushes(level: Level, moves: str) -> Sequence[int]:
+    from array import array
+
+    return array("I", (push for _, push in numbered_pushes(level, moves)))
 
 
 def _short_walks(offsets: tuple[int, ...]) -> dict[int, list[tuple[int, str]]]:
@@ -92,8 +101,10 @@ def _short_walks(offsets: tuple[int, ...]) -> dict[int, list[tuple[int, str]]]:
     return walks
 
 
-def _walk_by_flood(boards: bytearray, width: int, trips: list[Trip]) -> str:
+def _walk_trips(boards: bytearray, size: int, width: int, trips: list[Trip]) -> str:
     """Return the moves of all the trips, whose boards lie end to end."""
+    if size > _MAX_FLOODED_CELLS:
+        return _walk_on_large_board(boards, width, *trips[0])
     is_sideways, is_onward = _first_steps(boards, width, trips)
     moves = ""
     for before, cell, end in trips:
@@ -150,31 +161,14 @@ def _first_steps(boards: bytearray, width: int, trips: list[Trip]) -> tuple[str,
     return f"{top | right | left & ~down:b}", f"{top | right | down:b}"
 
 
-def _walk_by_cells(board: bytearray, width: int, start: int, end: int) -> str:
-    """Search out from `end`, fewest steps away from `start` first (Hadlock's algorithm)."""
-    offsets = -width, -1, width, 1
-    start_row, start_column = divmod(start, width)
-    toward_end: dict[int, int] = {}
-    now = [(end, -1)] if board[end] == _FREE else []
-    later: list[tuple[int, int]] = []
-    while start not in toward_end:
-        if not now:
-            now, later = later, now
-            if not now:
-                raise _illegal()
-        cell, step = now.pop()
-        if cell not in toward_end:
-            toward_end[cell] = step
-            row, column = divmod(cell, width)
-            nears = row < start_row, column < start_column, row > start_row, column > start_column
-            for direction, offset in enumerate(offsets):
-                if board[cell - offset] == _FREE:
-                    (now if nears[direction] else later).append((cell - offset, direction))
-    walk = ""
-    while start != end:
-        walk += "uldr"[toward_end[start]]
-        start += offsets[toward_end[start]]
-    return walk
+def _walk_on_large_board(board: bytearray, width: int, moves: str, cell: int, end: int) -> str:
+    letters, step_of = first_steps(board, width, cell, end).decode(), steps(width)
+    if letters[cell] == " ":
+        raise _illegal()
+    while cell != end:
+        moves += letters[cell]
+        cell += step_of[letters[cell]]
+    return moves
 
 
 def _illegal() -> RuntimeError:

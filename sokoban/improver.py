@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from time import perf_counter
 
-from sokoban._core import Search
-from sokoban._limits import SLICE, Limits
-from sokoban._path import full_walk, list_pushes
-from sokoban._search.portfolio.optimal import OptimalPortfolio
+from sokoban._limits import Limits
+from sokoban._search.config import CONFIG
+from sokoban._search.portfolio.optimal import prove
+from sokoban._search.protocol import Config
 from sokoban.answers.answer import Answer
 from sokoban.errors import check_choice
 from sokoban.formats.entry import Entry
 from sokoban.level import Level, check_level
-from sokoban.moves import MEASURES, Measure, count_pushes
-from sokoban.result import Objective, Result, Status
+from sokoban.moves import MEASURES, Measure
+from sokoban.result import Objective, Result
 
 DEFAULT_TIME_LIMIT = 5
 
@@ -48,21 +48,15 @@ def improve(
     return improve_within(level, solution, Limits(time_limit, memory_limit, progress), objective)
 
 
-def improve_within(level: Level, solution: str, limits: Limits, objective: Measure) -> Result:
+def improve_within(
+    level: Level, solution: str, limits: Limits, objective: Measure, config: Config = CONFIG
+) -> Result:
     started = perf_counter()
     check_choice("objective", objective, MEASURES)
     check_level(level)
     given = Answer(Entry(level), [solution]).solution()
-    optimal = _WITH_TIE_BREAK[objective]
-    prover = Search(level.tiles.encode(), level.width, optimal)
-    prover.must_beat(count_pushes(given), len(given))
-    search: Search | OptimalPortfolio = prover
-    status: Status | None = prover.run(SLICE, limits.memory // 2)  # The rest is for the optimizer.
-    if status != "solved":
-        search = OptimalPortfolio(level, prover, optimal, 1, limits.is_timed, given)
-        del prover  # So that its memory is freed if it drops out.
-        status = limits.finish(search, started)
-    pushes = search.pushes() or ([] if level.is_solved() else list_pushes(level, given))
-    best = full_walk(level, pushes)
-    seconds = perf_counter() - started
-    return Result("solved", best, search.nodes, seconds, optimal if status == "solved" else None)
+    # What follows the last push is no part of a solution.
+    given = "" if level.is_solved() else given.rstrip("lurd")
+    found = prove(level, _WITH_TIE_BREAK[objective], limits, config, started, given)
+    seconds, best = perf_counter() - started, found.best_solution or ""
+    return Result("solved", best, found.nodes, seconds, found.optimal, work=found.work)

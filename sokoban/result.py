@@ -26,6 +26,7 @@ class Result:
         best_solution: The best that an optimal search had found when it hit a limit.
         lower_bound: What an optimal search proved: no solution costs less, in the objective's
             first measure.
+        work: What the searches counted, in about nanoseconds. It is the same on every machine.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class Result:
         optimal: Objective | None = None,
         best_solution: str | None = None,
         lower_bound: int | None = None,
+        work: int = 0,
     ) -> None:
         self.status = status
         self.solution = solution
@@ -45,6 +47,7 @@ class Result:
         self.optimal = optimal
         self.best_solution = best_solution
         self.lower_bound = lower_bound
+        self.work = work
 
     @property
     def wasd(self) -> str | None:

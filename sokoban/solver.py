@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from time import perf_counter
 
-from sokoban._limits import JUDGE_CELLS, SLICE, Limits
-from sokoban._path import full_walk
+try:
+    from sokoban._core import PushSearch, shortened
+except ModuleNotFoundError:
+    raise ImportError("sokoban's core is not compiled here: run `pip install .`") from None
+
+from sokoban._limits import Limits
+from sokoban._path import walk_in_pieces
+from sokoban._search.config import CONFIG
 from sokoban.errors import check_choice
 from sokoban.level import Level, check_level
 from sokoban.result import Objective, Result
-
-try:
-    from sokoban._core import Search, shortened
-except ModuleNotFoundError:
-    raise ImportError("sokoban's core is not compiled here: run `pip install .`") from None
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from sokoban._limits import Solver
-    from sokoban.result import Status
+    from sokoban._search.protocol import AnySearch, Config
 
 METHODS = ("auto", "bfs")
 OBJECTIVES = ("pushes", "moves", "pushes-moves", "moves-pushes")
 
-_FIRST_SLICE = 600_000  # What the guided search has to itself.
+_GRACE = 0.1  # Seconds past the time limit, for working out the walks of a solution in hand.
 
 # Once glibc has freed a block this large it keeps that much for reuse, which spares each level of
 # a batch the page faults of a fresh heap. The pages are never touched.
@@ -60,80 +60,49 @@ def solve(
 
 
 def solve_within(
-    level: Level, limits: Limits, method: str = "auto", optimal: Objective | None = None
+    level: Level,
+    limits: Limits,
+    method: str = "auto",
+    optimal: Objective | None = None,
+    config: Config = CONFIG,
 ) -> Result:
     started = perf_counter()
     check_choice("method", method, METHODS)
-    if optimal is not None:
+    check_level(level)
+    if optimal is None:
+        result = _find(level, method, limits, config, started)
+    else:
+        from sokoban._search.portfolio.optimal import prove
+
         check_choice("optimal", optimal, OBJECTIVES)
         if method != "auto":
             raise ValueError(f"method={method!r} cannot be combined with optimal={optimal!r}")
-    check_level(level)
-
-    if optimal:
-        search, status = _prove(level, optimal, limits, started)
-    else:
-        search, status = _find(level, method, limits, started)
-
-    result = Result(status, None, search.nodes, 0.0)
-    if status == "solved":
-        pushes = _short(search, level) if optimal in (None, "pushes") else search.pushes()
-        result.solution = full_walk(level, pushes)
-    if optimal and status != "unsolvable":
-        result.lower_bound = search.lower_bound
-        if status == "solved":
-            result.optimal, result.best_solution = optimal, result.solution
-        elif pushes := _short(search, level):
-            result.best_solution = full_walk(level, pushes)
+        result = prove(level, optimal, limits, config, started)
     result.seconds = perf_counter() - started
     return result
 
 
-def _find(level: Level, method: str, limits: Limits, started: float) -> tuple[Solver, Status]:
+def _find(level: Level, method: str, limits: Limits, config: Config, started: float) -> Result:
     """Most small levels end in the first slice, and never import the other searches."""
-    search = Search(level.tiles.encode(), level.width, "bfs" if method == "bfs" else "guided")
-    if status := limits.start(search, len(level.tiles), _FIRST_SLICE):
-        return search, status
-    if method == "bfs":
-        return search, limits.finish(search, started)
-    from sokoban._search.portfolio.satisficing import SatisficingPortfolio
+    search: AnySearch = PushSearch(level, config, "bfs" if method == "bfs" else "guided")
+    status = limits.start(search, len(level.tiles), config["first_slice"])
+    if not status and method == "auto":
+        from sokoban._search.portfolio.satisficing import find_solution
+        from sokoban._search.scheduler import Procedure
 
-    threads = limits.threads
-    portfolio = SatisficingPortfolio(level, search, search.live_cells, threads, limits.is_timed)
-    del search  # So that its memory is freed if it drops out.
-    return portfolio, limits.finish(portfolio, started)
-
-
-def _prove(
-    level: Level, objective: Objective, limits: Limits, started: float
-) -> tuple[Solver, Status]:
-    tiles = level.tiles.encode()
-    status: Status | None
-    if objective == "moves" and len(tiles) <= JUDGE_CELLS:
-        from sokoban._search.wavefront.search import WavefrontSearch
-
-        waves = WavefrontSearch(tiles, level.width)
-        status = limits.start(waves, len(tiles), SLICE) or limits.finish(waves, started)
-        if status != "memory-limit":  # Which it also says when it gives up.
-            return waves, status
-        del waves
-    prover = Search(tiles, level.width, objective)
-    status = limits.start(prover, len(tiles), SLICE)
-    # With a clock to end it, the portfolio goes on in bounded memory.
-    if status and not (status == "memory-limit" and limits.is_timed):
-        return prover, status
-    from sokoban._search.portfolio.optimal import OptimalPortfolio
-
-    portfolio = OptimalPortfolio(level, prover, objective, limits.threads, limits.is_timed)
-    del prover
-    status = limits.finish(portfolio, started)
-    if status == "time-limit" and portfolio.lacks_memory:
-        status = "memory-limit"  # So a batch tries the level again, with all the memory.
-    return portfolio, status
-
-
-def _short(search: Solver, level: Level) -> list[tuple[int, int]]:
-    """Return the search's pushes, reordered for less walking and without the wasted ones."""
-    if isinstance(search, Search):
-        return search.pushes(True)
-    return shortened(level.tiles.encode(), level.width, search.pushes(), search.work)
+        arguments = level, config, search, limits.threads, limits.is_bounded
+        search = Procedure(find_solution, *arguments, threads=limits.threads)
+        del arguments  # So that the guided search's memory is freed when it leaves.
+    status = status or limits.finish(search, started)
+    result = Result(status, None, search.nodes, 0.0, work=search.work)
+    if status == "solved":
+        moves = ""
+        for piece in walk_in_pieces(level, shortened(level, config, search.pushes(), search.work)):
+            if moves:
+                limits.report(search.nodes)
+                if len(moves) > limits.memory or limits.is_late(started + _GRACE):
+                    result.status = "memory-limit" if len(moves) > limits.memory else "time-limit"
+                    return result
+            moves += piece
+        result.solution = moves
+    return result

@@ -1,11 +1,14 @@
 """Driving the compiled search directly, and holding it to the reference."""
 
+import json
 from itertools import combinations
 from typing import NamedTuple
 
+from benchmarks.lab.variants import assign
 from sokoban import Level, Table
-from sokoban._core import Search
+from sokoban._core import PushSearch
 from sokoban._path import full_walk
+from sokoban._search.config import CONFIG
 from tests import reference
 
 SATISFICING = ("guided", "abstraction")
@@ -19,12 +22,25 @@ class Outcome(NamedTuple):
     nodes: int
 
 
-def search(level, strategy="guided", *, memory_limit=PLENTY, work=10_000_000, **options):
+def configured(*settings):
+    """Return the configuration with each path of these dictionaries set, as the lab would."""
+    config = json.loads(json.dumps(CONFIG))
+    for path, value in (item for some in settings for item in some.items()):
+        assert assign(config, path.split("."), value), path
+    return config
+
+
+# Even a tiny level goes through the mechanisms that begin late.
+EAGER = configured(
+    {"push.is_eager": True, "push.first_round": 1, "push.first_allowance": 10},
+    {"wavefront.open_percent": 0, "wavefront.placements_a_state": 0, "wavefront.first_slack": 0},
+)
+WIDE = configured({"push.is_wide": True})
+
+
+def search(level, strategy="guided", config=CONFIG, *, memory_limit=PLENTY, work=10**7, **options):
     """Run one search to its end, `work` at a time."""
-    core = Search(level.tiles.encode(), level.width, strategy, **options)
-    while (status := core.run(work, memory_limit)) is None:
-        pass
-    assert core.memory_used <= memory_limit
+    status, core = run_to_end(PushSearch(level, config, strategy, **options), work, memory_limit)
     solution = full_walk(level, core.pushes()) if status == "solved" else None
     return Outcome(status, solution, core.nodes)
 
@@ -47,7 +63,7 @@ def check_every_strategy(level):
     for strategy in STRATEGIES:
         outcome = search(level, strategy)
         check(level, strategy, outcome, reference.best(level, objective_of(strategy)))
-        assert search(level, strategy, wide=True) == outcome, f"{strategy}: {level!r}"
+        assert search(level, strategy, WIDE) == outcome, f"{strategy}: {level!r}"
 
 
 def transposed(level):
@@ -80,9 +96,8 @@ def solvable_positions(level, objective):
                 yield Level.from_rows(rows), distance
 
 
-def run_to_end(kind, level, work, memory_limit):
-    """Return a compiled search's outcome, and the search, which must have kept its limit."""
-    running = kind(level.tiles.encode(), level.width)
+def run_to_end(running, work=10**6, memory_limit=PLENTY):
+    """Return how a search ends, and the search, which must have kept its limit."""
     while (outcome := running.run(work, memory_limit)) is None:
         pass
     assert running.memory_used <= memory_limit

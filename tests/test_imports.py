@@ -18,7 +18,7 @@ LAYERS = [
     "canonical replay",
     "formats",
     "answers arrays collection render",
-    "_core _path",
+    "_core _path _search.__init__ _search.base _search.config _search.protocol",
     "_search",
     "solver",
     "analysis batch generator improver parallel",
@@ -32,7 +32,8 @@ LAYERS = [
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer.split()}
 
 JUDGE_MODULES = """
-    _bits _core _limits _path _system cli cli.exit_status cli.messages errors formats formats.judge
+    _bits _core _limits _path _search _search.base _search.config _system
+    cli cli.exit_status cli.messages errors formats formats.judge
     formats.source judge level moves result solver
 """
 if sys.platform == "win32":
@@ -94,7 +95,7 @@ def test_each_compiled_module_builds_on_the_engine_and_parts_of_its_own():
         for part in sources_of(module)[1:]:
             users.setdefault(part, set()).add(module)
     for part, modules in users.items():
-        assert (len(modules) > 1) == ("_engine" in part.parts), part
+        assert (len(modules) > 1) == ("_engine" in part.parts or part.name == "base.pxd"), part
 
 
 def test_judge_mode_imports_only_what_it_needs():

@@ -10,13 +10,13 @@ from tests.searching import open_room
 UP, LEFT, DOWN, RIGHT = range(4)
 
 
-@pytest.fixture(params=[9, 70], ids=["bitboards", "cell by cell"])
+@pytest.fixture(params=[9, 70], ids=["bitboards", "by the engine"])
 def walk(request):
     """Walk in the top left of a room. A push is a box's row, its column and a direction."""
 
     def walk(board, *pushes):
         level = open_room(request.param, request.param, *board.split("|"))
-        tiles = [((row + 1) * level.width + column + 1, way) for row, column, way in pushes]
+        tiles = [4 * ((row + 1) * level.width + column + 1) + way for row, column, way in pushes]
         moves = full_walk(level, tiles)
         reference.replay(level, moves)
         return moves
@@ -38,13 +38,14 @@ def test_the_player_may_stand_where_a_box_was(walk):
     assert walk("@$.|#$#|#.#", (0, 1, RIGHT), (1, 1, DOWN)) == "RD"
 
 
-def test_more_walks_than_one_flood_holds():
-    level = open_room(40, 40, "@", *[" $.#" * 9, "", ""] * 12)
-    pushes = [(row * level.width + column, RIGHT) for row, column in sorted(level.boxes)]
+@pytest.mark.parametrize(("size", "rows", "columns"), [(32, 9, 7), (40, 12, 9)])
+def test_more_walks_than_one_flood_holds(size, rows, columns):
+    level = open_room(size, size, "@", *[" $.#" * columns, "", ""] * rows)
+    pushes = [4 * (row * level.width + column) + RIGHT for row, column in sorted(level.boxes)]
     moves = full_walk(level, pushes)
     reference.replay(level, moves)
-    # The first walk, 8 round each wall in a row, 11 back to the next row's start, and the pushes.
-    assert len(moves) == 1 + 12 * 8 * 5 + 11 * 36 + 12 * 9
+    # The first walk, those round each wall in a row, those to the next row's start, and the pushes.
+    assert len(moves) == 1 + rows * (columns - 1) * 5 + (rows - 1) * 4 * columns + rows * columns
 
 
 def test_no_pushes_for_a_solved_level():

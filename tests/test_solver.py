@@ -5,13 +5,13 @@ import pytest
 import sokoban
 import sokoban.solver  # Before any test patches the names that it imports.
 from sokoban import _limits
-from sokoban._core import Search
-from sokoban._search.portfolio import members
-from sokoban._search.portfolio.members import portfolio
+from sokoban._limits import Limits
+from sokoban._search.portfolio import satisficing
+from sokoban.solver import solve_within
 from tests import reference
 from tests.process import ROOT
 from tests.random_levels import random_levels
-from tests.searching import OPEN_ROOM, WAREHOUSE
+from tests.searching import OPEN_ROOM, WAREHOUSE, configured
 
 
 @pytest.fixture
@@ -27,6 +27,7 @@ def hard_level():
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("objective", [None, *reference.MEASURES])
 def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objective, threads):
+    monkeypatch.setattr("sokoban._search.portfolio.optimal.SLICE", 2_000)
     monkeypatch.setattr(_limits, "SLICE", 2_000)  # So that even tiny levels need many turns.
     for level in random_levels(25, 6, 7, 3):
         result = sokoban.solve(level, optimal=objective, threads=threads)
@@ -38,9 +39,23 @@ def test_searches_that_take_turns_agree_with_the_reference(monkeypatch, objectiv
             assert (result.optimal, result.lower_bound) == (objective, measure(best)[0])
 
 
-def test_a_team_has_a_search_for_each_thread():
-    level = random_levels(1, 9, 9, 7)[0]
-    assert max(len(member.make()) for member in members_for(level, threads=5)) == 5
+@pytest.fixture
+def joined(monkeypatch):
+    """Return the list of each member that joins, with its seed and its number of searches."""
+
+    def make(name, *arguments, make=satisficing._make):
+        team = make(name, *arguments)
+        joined.append((name, arguments[-1], len(team)))
+        return team
+
+    joined = []
+    monkeypatch.setattr(satisficing, "_make", make)
+    return joined
+
+
+def test_a_team_has_a_search_for_each_thread(joined):
+    sokoban.solve(WAREHOUSE, threads=5)
+    assert ("fess", 0, 5) in joined
 
 
 @pytest.mark.parametrize("threads", [2, 3, 9])
@@ -48,21 +63,19 @@ def test_threads_solve_a_level_with_many_boxes(threads):
     reference.replay(WAREHOUSE, sokoban.solve(WAREHOUSE, threads=threads).solution)
 
 
-def test_a_search_that_fills_its_memory_starts_again_only_against_a_clock(monkeypatch, hard_level):
-    seeds, make = [], members._feature_team
-    monkeypatch.setattr(
-        members, "_feature_team", lambda *team: seeds.append(team[-1]) or make(*team)
-    )
-    assert sokoban.solve(hard_level, memory_limit=8 << 20).status == "memory-limit"
-    assert seeds == [0]
+def test_a_search_that_fills_its_memory_starts_again_only_against_a_clock(joined, hard_level):
+    def seeds():
+        return [seed for name, seed, _ in joined if name == "fess"]
 
     def stop_at_the_third(nodes):
-        if len(seeds) == 4:
+        if len(seeds()) == 4:
             raise KeyboardInterrupt
 
+    assert sokoban.solve(hard_level, memory_limit=8 << 20).status == "memory-limit"
+    assert seeds() == [0]
     with pytest.raises(KeyboardInterrupt):
         sokoban.solve(hard_level, memory_limit=8 << 20, time_limit=3600, progress=stop_at_the_third)
-    assert seeds == [0, 0, 1, 2]
+    assert seeds() == [0, 0, 1, 2]
 
 
 def test_a_search_with_no_room_to_work_does_not_start_again(hard_level):
@@ -70,38 +83,23 @@ def test_a_search_with_no_room_to_work_does_not_start_again(hard_level):
     assert result.status == "memory-limit"
 
 
-def members_for(level, threads=1):
-    guided = Search(level.tiles.encode(), level.width, "guided")
-    guided.run(0, 1 << 30)
-    return portfolio(level, guided, guided.live_cells, threads)
+@pytest.mark.parametrize(("after", "joins"), [(0, True), (10**9, False)])
+def test_a_late_member_joins_only_a_portfolio_that_lasts(joined, after, joins):
+    config = configured({"first_slice": 1, "satisficing.*.fess.after": after})
+    assert solve_within(OPEN_ROOM, Limits(), config=config)
+    assert (("fess", 0, 1) in joined) == joins
 
 
-def test_members_are_listed_as_they_join():
-    tight, many_boxes = random_levels(1, 6, 7, 3) + random_levels(1, 9, 9, 7)
-    for level in OPEN_ROOM, tight, many_boxes:
-        times = [member.after for member in members_for(level)]
-        assert times == sorted(times)
-        assert times[0] == 0 < times[-1]
-
-
-def test_a_late_member_joins_only_a_portfolio_that_lasts(monkeypatch):
-    joined, make = [], members._feature_team
-    monkeypatch.setattr(
-        members, "_feature_team", lambda *board: joined.append(board) or make(*board)
-    )
-    monkeypatch.setattr(_limits, "SLICE", 1)
-    assert sokoban.solve(OPEN_ROOM)
-    assert not joined
-    monkeypatch.setattr(members, "_WORK_BEFORE_HELP", 5)
-    assert sokoban.solve(OPEN_ROOM)
-    assert len(joined) == 1
-
-
-def test_a_late_member_joins_at_once_when_the_others_have_left(monkeypatch):
-    monkeypatch.setattr(_limits, "SLICE", 1)
-    monkeypatch.setattr(members, "_GUIDED_MEMORY", 0)
+def test_a_late_member_joins_at_once_when_the_others_have_left():
+    config = configured({"first_slice": 1, "satisficing.*.guided.memory": 0})
     for level in random_levels(20, 6, 7, 3):
-        assert bool(sokoban.solve(level)) == reference.is_solvable(level)
+        assert bool(solve_within(level, Limits(), config=config)) == reference.is_solvable(level)
+
+
+def test_a_member_with_no_share_does_not_run(joined):
+    config = configured({"first_slice": 1, "satisficing.*.fess.share": 0})
+    solve_within(WAREHOUSE, Limits(work_limit=10**7), config=config)
+    assert not joined
 
 
 def test_a_limit_leaves_bounds_but_no_label():

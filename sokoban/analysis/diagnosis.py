@@ -105,8 +105,8 @@ def explain_loss(level: Level, game: str, limits: Limits = USUAL_LIMITS) -> Diag
     at_loss = RelaxedGame(lost, oracle.limits).stuck_boxes()
     # Blame the boxes that lost the game, wherever they went since, before any later casualty.
     tiles, step_of = set(at_loss), steps(level.width)
-    for number, (tile, _) in numbered_pushes(lost, since):
-        if tile in tiles:
+    for number, push in numbered_pushes(lost, since):
+        if (tile := push // 4) in tiles:
             tiles ^= {tile, tile + step_of[since[number - 1]]}
     if position != lost:
         tiles = set(RelaxedGame(position, oracle.limits).stuck_boxes(among=tiles))

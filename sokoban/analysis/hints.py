@@ -17,6 +17,7 @@ from typing import Literal, NamedTuple
 from sokoban._core import shortened
 from sokoban._limits import Limits
 from sokoban._path import full_walk, list_pushes, numbered_pushes
+from sokoban._search.config import CONFIG
 from sokoban.analysis.diagnosis import explain_loss
 from sokoban.analysis.oracle import TABLE_LIMIT, USUAL_LIMITS, Oracle
 from sokoban.level import Cell, Level, check_level
@@ -91,7 +92,8 @@ def hint(
         )
     if not result.solution:
         return Hint(result.status)
-    length, (tile, _) = next(numbered_pushes(position, result.solution))
+    length, push = next(numbered_pushes(position, result.solution))
+    tile = push // 4
     return Hint(
         "solvable",
         moves=result.solution[:length],
@@ -111,7 +113,7 @@ def _continuation(oracle: Oracle, level: Level, game: str, position: Level) -> R
         return Result("unsolvable", None, 0, 0)
     if oracle.table:
         pushes = list_pushes(position, oracle.table.solution(position) or "")
-        pushes = shortened(position.tiles.encode(), position.width, pushes, 0)
+        pushes = shortened(position, CONFIG, pushes, 0)
         return Result("solved", full_walk(position, pushes), 0, 0, "pushes")
     played = list_pushes(level, game)
     moves_by = [0, *(number for number, _ in numbered_pushes(level, game))]

@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import lru_cache
+from math import inf
 from time import perf_counter
 from typing import Literal, NamedTuple
 
@@ -136,7 +137,7 @@ class Oracle:
                 result.status, is_open = "unsolvable", False
             moves = result.best_solution or result.solution or ""
             self._keep(position, moves, bool(result.optimal))
-            if not result and not (is_open and limits.is_timed):
+            if not result and not (is_open and limits.time_limit < inf):
                 self._cache.put(attempt, result, self._entry_bytes + len(moves))
         return result
 

@@ -129,7 +129,7 @@ class Table:
         boxes = set(start.boxes)
         while best := room.best_pushes(tiles):
             _, tile, direction = min(best)
-            pushes.append((tile, direction))
+            pushes.append(4 * tile + direction)
             cell = divmod(tile, width)
             boxes ^= {cell, divmod(tile + steps(width)["ULDR"[direction]], width)}
             tiles = self._place(boxes, cell)

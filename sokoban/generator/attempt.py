@@ -6,15 +6,15 @@ prove has no board. That goes by counted work and bytes, never by the clock, so 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 from math import inf
 from time import perf_counter
 from typing import NamedTuple
 
-from sokoban._core import Search
+from sokoban._core import PushSearch
 from sokoban._limits import SLICE, Limits
-from sokoban._path import full_walk
+from sokoban._path import walk_in_pieces
+from sokoban._search.config import CONFIG
 from sokoban.generator.edge_cases import KINDS, EdgeCases
 from sokoban.generator.hardness import Hardness, hardness_of
 from sokoban.generator.mutation import Mutator
@@ -39,7 +39,6 @@ _CLIMBERS = 32  # One try in so many may start out of bounds, and change until i
 _CLIMB_PATIENCE = 200  # The mutants in a row that may bring it no nearer.
 _SPREAD_SLACK = 5  # One exact length is rare, so every try of a spread may climb this far.
 _BITS_A_TURN = 32  # The tries for one turn of a spread are numbered within these.
-_PUSHES_A_CALL = 200
 _EDGE_NODES = 20_000  # An edge case is not meant to be hard.
 _NODES_AN_EFFORT = 1000
 _SETUP_NODES = 100  # What a mutant is charged, apart from its search.
@@ -134,7 +133,7 @@ class _Maker:
         if recipe.is_bounded or recipe.optimal:
             made = self._prove(level, slack)
         else:
-            made = generated_level(level, full_walk(level, self._watched(pulls)))
+            made = generated_level(level, self._walk(level, pulls))
         if made and slack:
             made = self._climb(made, Mutator(seed, 2 * number))
         if made and recipe.hard:
@@ -154,12 +153,14 @@ class _Maker:
         """Return a stream that no `Mutator` of any try shares."""
         return RandomGenerator(self.recipe.seed ^ 1, number)
 
-    def _watched(self, pushes: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-        """Yield the pushes, with calls to `progress`: a large board's walk takes seconds."""
-        for start in range(0, len(pushes), _PUSHES_A_CALL):
-            if start:
+    def _walk(self, level: Level, pushes: list[int]) -> str:
+        """Return the moves, with calls to `progress`: a large board's walk takes seconds."""
+        moves = ""
+        for piece in walk_in_pieces(level, pushes):
+            if moves:
                 self._check_in()
-            yield from pushes[start : start + _PUSHES_A_CALL]
+            moves += piece
+        return moves
 
     def _is_in_split(self, level: Level) -> bool:
         return self.recipe.split is None or split_of(level) == self.recipe.split
@@ -201,7 +202,7 @@ class _Maker:
 
     def _quick_pushes(self, level: Level) -> int | None:
         """Return the fewest pushes if one slice proves them. Most candidates need no more."""
-        search = Search(level.tiles.encode(), level.width, "pushes")
+        search = PushSearch(level, CONFIG, "pushes")
         is_solved = self._limits.start(search, len(level.tiles), SLICE) == "solved"
         return search.lower_bound if is_solved else None
 

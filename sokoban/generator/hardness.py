@@ -6,8 +6,9 @@ from math import lgamma, log
 from time import perf_counter
 from typing import Literal, NamedTuple
 
-from sokoban._core import Search
+from sokoban._core import PushSearch
 from sokoban._limits import SLICE, Limits
+from sokoban._search.config import CONFIG
 from sokoban.level import Level
 from sokoban.result import Result
 
@@ -35,7 +36,7 @@ def hardness_of(level: Level, solved: Result, against: Opponent, limits: Limits)
     """
     if against == "auto":
         return Hardness((log(1 + solved.nodes),), 0)
-    greedy = Search(level.tiles.encode(), level.width, "abstraction")  # Its first round is greedy.
+    greedy = PushSearch(level, CONFIG, "abstraction")  # Its first round is greedy.
     if not limits.start(greedy, len(level.tiles), SLICE):
         limits.finish(greedy, perf_counter())
     boxes = len(level.boxes)

@@ -93,7 +93,7 @@ def test_a_malformed_file_does_not_stop_the_others(levels, tmp_path, jobs):
 
 def test_only_a_proof_gives_a_label():
     crowded = OPEN_ROOM.replace("@ $", "@$$").replace(" .....", "......")
-    options = ["--optimal", "moves", "--memory-limit", "200K", "--jobs", 2]
+    options = ["--optimal", "moves", "--memory-limit", "200K", "--time-limit", 0.5, "--jobs", 2]
     proved, cut_short = records(
         run("solve", "-", "--json", *options, stdin=f"{ROOM}\n{crowded}").stdout
     )

@@ -15,8 +15,8 @@ from tests.searching import PLENTY, open_room, orientations, run_to_end
 
 
 def finish(level, memory_limit=PLENTY, work=1_000_000):
-    outcome, search = run_to_end(GreedySearch, level, work, memory_limit)
-    assert bool(search.pushes()) == (outcome == "solved")
+    outcome, search = run_to_end(GreedySearch(level), work, memory_limit)
+    assert bool(search.pushes()) == (outcome == "solved" and not level.is_solved())
     if outcome == "solved":
         assert level.apply(full_walk(level, search.pushes())).is_solved()
     return outcome, search
@@ -81,12 +81,14 @@ def test_small_tangles(level):
 @pytest.mark.parametrize("shape", [(7, 7, 3), (9, 12, 8), (3, 12, 1), (14, 14, 20)])
 def test_on_puzzles_it_ends_and_what_it_finds_is_legal(shape):
     outcomes = Counter(finish(level)[0] for level in random_levels(30, *shape))
-    assert set(outcomes) == {"solved", "gave-up"}
+    assert set(outcomes) >= {"solved", "gave-up"}
 
 
-@pytest.mark.parametrize("level", ["####|#@*#|####", "#######|#@.#$ #|#######"])
-def test_it_gives_up_with_nothing_to_deliver(level):
-    assert finish(Level(level))[0] == "gave-up"
+@pytest.mark.parametrize(
+    ("level", "ending"), [("####|#@*#|####", "solved"), ("#######|#@.#$ #|#######", "unsolvable")]
+)
+def test_a_level_with_nothing_to_deliver_has_its_verdict_at_once(level, ending):
+    assert finish(Level(level))[0] == ending
 
 
 def test_the_size_of_a_slice_changes_nothing():

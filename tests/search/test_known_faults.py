@@ -4,7 +4,11 @@ import pytest
 
 from sokoban import InvalidLevelError, Level, solve
 from tests import reference
-from tests.searching import OPEN_ROOM, TRADE_OFF, check_every_strategy
+from tests.searching import (
+    OPEN_ROOM,
+    TRADE_OFF,
+    check_every_strategy,
+)
 
 SOLVABLE = {
     "the player starts on a target": ("######|#    #|#+$  #|#    #|######", (5, 1)),

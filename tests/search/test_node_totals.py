@@ -3,26 +3,24 @@
 Deleting a sound pruning rule changes no answer, so only these totals notice.
 """
 
-from functools import partial
 from itertools import product
-from random import Random
 
 import pytest
 
 import sokoban
-from sokoban._core import Search
-from sokoban._path import list_pushes, numbered_pushes
+from sokoban._core import PushSearch
+from sokoban._path import full_walk
+from sokoban._search.config import CONFIG
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
 from sokoban._search.relaxed.search import RelaxedSearch
-from sokoban._search.rerouting.annealing import Annealing
 from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban._search.vicinity.search import VicinitySearch
 from sokoban._search.wavefront.search import WavefrontSearch
 from tests.process import ROOT
 from tests.random_levels import random_levels
 from tests.search.test_relaxed import ENDLESS
-from tests.searching import PLENTY, STRATEGIES, run_to_end, search
+from tests.searching import EAGER, PLENTY, STRATEGIES, run_to_end, search
 
 FROZEN_AT_THE_START = sokoban.Level("#######|# . *##|# $ # #|#   # #|###$  #|# .@* #|#######")
 # In the relaxed game, two orders of pushes lead to one position.
@@ -35,34 +33,33 @@ TOTALS = {
     "abstraction": (480, 1011),
     "bfs": (24482, 1011),
     "pushes": (772, 906),
-    "moves": (7549, 591),
-    "pushes-moves": (2442, 613),
-    "moves-pushes": (8789, 591),
+    "moves": (8588, 591),
+    "pushes-moves": (2785, 613),
+    "moves-pushes": (9891, 591),
     "guided, bred": (10703, 1745),
     "guided, crowded": (8701, 1386),
     "pushes, crowded": (1061, 583),
     "abstraction, bred": (68080, 2411),
     "abstraction, eager": (262748, 406),
     "guided, frozen": (0, 0),
-    "guided, work": (8701, 11844122),
-    "abstraction, work": (40065, 62404268),
+    "guided, work": (8701, 12308410),
+    "abstraction, work": (40065, 62624408),
     "relaxed, bred": (106, 766),
-    "relaxed, work": (40, 347),
-    "relaxed, learning": (4507, 8449),
-    "fess": (3346, 320),
-    "fess, stalled": (23704, 29),
+    "relaxed, work": (40, 418),
+    "relaxed, learning": (4507, 8920),
+    "fess": (3347, 320),
+    "fess, stalled": (23781, 29),
     "greedy": (2232, 460),
     "wavefront": (29859, 210),
     "wavefront, open": (44432, 140),
     "relaxed": (129, 256),
-    "annealing": (300, 95),
-    "vicinity, moves": (22401, 1174, 404),
-    "vicinity, pushes": (13180, 380, 1210),
+    "vicinity, moves": (9259, 1174, 404),
+    "vicinity, pushes": (5621, 1210, 380),
     "table, moves": (174, 411),
     "table, pushes": (54, 127),
     "solve, small": (843, 693),
-    "solve, bred": (53013, 1916),
-    "solve, many boxes": (1447, 540),
+    "solve, bred": (46682, 1916),
+    "solve, many boxes": (1443, 510),
     "solve, fewest pushes": (253, 302),
     "solve, fewest moves": (46138, 192),
 }
@@ -88,31 +85,31 @@ def tangled():
     return unsolved(40, 9, 9, 10, walls=0.15) + unsolved(10, 14, 14, 8, walls=0.1)
 
 
-def core(levels, strategy, **options):
+def core(levels, strategy, config=CONFIG):
     """Yield each level's nodes and moves."""
     for level in levels:
-        outcome = search(level, strategy, **options)
+        outcome = search(level, strategy, config)
         yield outcome.nodes, len(outcome.solution or "")
 
 
-def helper(levels, kind):
+def helper(levels, kind, *arguments):
     """Yield each level's nodes and pushes."""
     for level in levels:
-        _, ended = run_to_end(kind, level, 10_000, PLENTY)
+        _, ended = run_to_end(kind(level, *arguments), 10_000)
         yield ended.nodes, len(ended.pushes())
 
 
 def core_work(levels, strategy):
     """Yield each level's nodes and work, since some rules save only work."""
     for level in levels:
-        _, ended = run_to_end(partial(Search, strategy=strategy), level, 10_000, PLENTY)
+        _, ended = run_to_end(PushSearch(level, CONFIG, strategy), 10_000)
         yield ended.nodes, ended.work
 
 
 def stalled(levels):
     """Yield each level's nodes and pushes after a fixed work, which some rules need to begin."""
     for level in levels:
-        features = FeatureSearch(level.tiles.encode(), level.width)
+        features = FeatureSearch(level, CONFIG)
         features.run(60_000_000, PLENTY)
         yield features.nodes, len(features.pushes())
 
@@ -120,7 +117,7 @@ def stalled(levels):
 def relaxed_work(levels):
     """Yield each level's nodes and slices of work."""
     for level in levels:
-        relaxed, slices = RelaxedSearch(level.tiles.encode(), level.width), 1
+        relaxed, slices = RelaxedSearch(level, CONFIG), 1
         while relaxed.run(2_000, PLENTY) is None:
             slices += 1
         yield relaxed.nodes, slices
@@ -129,22 +126,11 @@ def relaxed_work(levels):
 def vicinity(levels, for_moves):
     """Yield the nodes and the cost after each of some passes, too narrow to hold every position."""
     for level in levels:
-        pushes = list(numbered_pushes(level, search(level).solution))
-        near = VicinitySearch(level.tiles.encode(), level.width, pushes, for_moves, PLENTY)
-        for strays, backward in product((1, 3), (False, True)):
-            near.start_pass(30, strays, backward)
-            while near.run(1_000_000) is None:
-                pass
-            yield near.nodes, *near.end_pass()
-
-
-def annealing(levels):
-    """Yield each level's sweeps and pushes."""
-    for level in levels:
-        sweeps = Annealing(level, list_pushes(level, search(level).solution), "pushes", Random(0))
-        while sweeps.run(1_000_000, PLENTY) is None:
-            pass
-        yield sweeps.nodes, len(sweeps.pushes())
+        moves = search(level).solution
+        for displaced, backward in product((1, 3), (False, True)):
+            _, near = run_to_end(VicinitySearch(level, moves, for_moves, 30, displaced, backward))
+            moves = full_walk(level, near.pushes())
+            yield near.nodes, len(moves), len(near.pushes())
 
 
 def table(levels, counts_walks):
@@ -174,24 +160,29 @@ RUNS = {
     "guided, crowded": lambda: core(crowded(), "guided"),
     "pushes, crowded": lambda: core(crowded()[:40], "pushes"),
     "abstraction, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "abstraction"),
-    "abstraction, eager": lambda: core(random_levels(20, 9, 9, 4), "abstraction", eager=True),
+    "abstraction, eager": lambda: core(random_levels(20, 9, 9, 4), "abstraction", EAGER),
     "guided, frozen": lambda: core([FROZEN_AT_THE_START], "guided"),
     "guided, work": lambda: core_work(crowded(), "guided"),
     "abstraction, work": lambda: core_work(bred("bred")[:10], "abstraction"),
-    "relaxed, bred": lambda: helper([*bred("bred"), *bred("slow"), QUEUE_AT_A_DOOR], RelaxedSearch),
+    "relaxed, bred": lambda: helper(
+        [*bred("bred"), *bred("slow"), QUEUE_AT_A_DOOR], RelaxedSearch, CONFIG
+    ),
     "relaxed, work": lambda: relaxed_work(tangled()),
     "relaxed, learning": lambda: relaxed_work([ENDLESS]),
-    "fess": lambda: helper(crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch),
+    "fess": lambda: helper(
+        crowded()[:40] + unsolved(6, 11, 11, 14, solvable=True), FeatureSearch, CONFIG
+    ),
     "fess, stalled": lambda: stalled(
         bred("unsolvable")[:3] + unsolved(4, 12, 12, 30, solvable=True)
     ),
     "greedy": lambda: helper(crowded() + unsolved(6, 14, 14, 12, walls=0.1), GreedySearch),
-    "wavefront": lambda: helper(small(), WavefrontSearch),
+    "wavefront": lambda: helper(small(), WavefrontSearch, CONFIG),
     "wavefront, open": lambda: helper(
-        unsolved(10, 10, 10, 4, walls=0.05, solvable=True), WavefrontSearch
+        unsolved(10, 10, 10, 4, walls=0.05, solvable=True), WavefrontSearch, CONFIG
     ),
-    "relaxed": lambda: helper(crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch),
-    "annealing": lambda: annealing(unsolved(10, 10, 10, 6, solvable=True)),
+    "relaxed": lambda: helper(
+        crowded() + unsolved(60, 9, 9, 8, solvable=True), RelaxedSearch, CONFIG
+    ),
     "vicinity, moves": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), True),
     "vicinity, pushes": lambda: vicinity(unsolved(10, 10, 10, 6, solvable=True), False),
     "table, moves": lambda: table(tabulated(), True),

@@ -6,11 +6,13 @@ import pytest
 
 import sokoban
 from sokoban._path import full_walk
-from sokoban._search.portfolio.division import Floor, balanced_rooms, independent_parts
-from sokoban._search.portfolio.parts import PartsSearch
+from sokoban._search.config import CONFIG
+from sokoban._search.decomposition.division import Floor, balanced_rooms, independent_parts
+from sokoban._search.decomposition.parts import solve_by_parts
+from sokoban._search.scheduler import Procedure
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import PLENTY, orientations
+from tests.searching import orientations, run_to_end
 
 # The first room's box blocks the door to the second unless the player ends beyond it.
 DOOR = sokoban.Level.from_rows(
@@ -40,10 +42,8 @@ ROOMS = sokoban.Level.from_rows(
 
 
 def finish(level, by_rooms=False):
-    search = PartsSearch(level, by_rooms)
-    while (outcome := search.run(1_000_000, PLENTY)) is None:
-        pass
-    return outcome, search.pushes()
+    outcome, search = run_to_end(Procedure(solve_by_parts, level, CONFIG, by_rooms))
+    return outcome, list(search.pushes())
 
 
 def test_a_part_leaves_the_player_a_way_to_the_next():

@@ -1,18 +1,25 @@
 """The relaxed search's bound is never too high, and the proofs that rest on it are right."""
 
 import sys
-from functools import partial
 from random import Random
 
 import pytest
 
 from sokoban import Level
 from sokoban._path import full_walk
-from sokoban._search.relaxed.bound import RelaxedBound
+from sokoban._search.config import CONFIG
+from sokoban._search.relaxed.bound import RelaxedGames
 from sokoban._search.relaxed.search import RelaxedSearch
+from sokoban._search.scheduler import Procedure
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import PLENTY, orientations, run_to_end, search, solvable_positions
+from tests.searching import (
+    PLENTY,
+    orientations,
+    run_to_end,
+    search,
+    solvable_positions,
+)
 
 # Two boxes stand in line with a door, and one must step aside.
 CROWDED_DOOR = Level("#####|#   #|#   #####|# $$  ..#|#@  #####|#   #|#####")
@@ -21,7 +28,7 @@ PACKED_ROOM = Level("########|###    #|##  $ ##|## # . #|# . . ##|##$$ $ #|# +# 
 
 
 def relax(level, memory_limit=PLENTY):
-    outcome, relaxed = run_to_end(RelaxedSearch, level, 1000, memory_limit)
+    outcome, relaxed = run_to_end(RelaxedSearch(level, CONFIG), 1000, memory_limit)
     assert bool(relaxed.pushes()) <= (outcome == "solved")
     if outcome == "solved":
         reference.replay(level, full_walk(level, relaxed.pushes()))
@@ -29,16 +36,13 @@ def relax(level, memory_limit=PLENTY):
 
 
 def all_games(level):
-    bound = RelaxedBound(level)
-    while (outcome := bound.run(100_000, PLENTY)) is None:
-        pass
-    return outcome, bound
+    return run_to_end(Procedure(RelaxedGames(level, CONFIG).raise_bound), 100_000)
 
 
 def two_games(level, zone):
     """Return the bound from a forward and a backward game that share out the costs."""
     forward, backward = (
-        run_to_end(partial(RelaxedSearch, backward=backward, zone=zone), level, 10**6, PLENTY)[1]
+        run_to_end(RelaxedSearch(level, CONFIG, backward=backward, zone=zone), 10**6, PLENTY)[1]
         for backward in (False, True)
     )
     return forward.lower_bound + backward.excess

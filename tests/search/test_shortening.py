@@ -8,6 +8,7 @@ import sokoban
 from sokoban import Level
 from sokoban._core import shortened
 from sokoban._path import full_walk, list_pushes
+from sokoban._search.config import CONFIG
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import open_room, orientations, search
@@ -17,7 +18,7 @@ SAMPLE = Level("#########|#  $@$..#|#   #####|#########")
 
 def shorten(level, moves, work=0):
     pushes = list_pushes(level, moves)
-    return full_walk(level, shortened(level.tiles.encode(), level.width, pushes, work))
+    return full_walk(level, shortened(level, CONFIG, pushes, work))
 
 
 @pytest.mark.parametrize("options", [{}, {"optimal": "pushes"}, {"method": "bfs"}])

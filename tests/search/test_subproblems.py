@@ -4,9 +4,12 @@ from collections import Counter
 
 import sokoban
 from sokoban import Level
-from sokoban._search.portfolio.subproblems import SubproblemSearch
+from sokoban._search.config import CONFIG
+from sokoban._search.decomposition.subproblems import refute
+from sokoban._search.scheduler import Procedure
 from tests import reference
 from tests.random_levels import random_levels
+from tests.searching import run_to_end
 
 # The box by the right wall can never move, and so no box can turn the corner beside it.
 BOTTLENECK = Level(
@@ -18,10 +21,7 @@ BOTTLENECK = Level(
 
 
 def outcome_of(level, work=1_000_000, memory_limit=1 << 30):
-    search = SubproblemSearch(level)
-    while not (outcome := search.run(work, memory_limit)):
-        pass
-    return outcome
+    return run_to_end(Procedure(refute, level, CONFIG), work, memory_limit)[0]
 
 
 def test_it_refutes_only_unsolvable_levels():

@@ -6,7 +6,7 @@ import pytest
 
 import sokoban
 from sokoban import Level, improve
-from sokoban._path import full_walk, numbered_pushes
+from sokoban._path import full_walk
 from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import cost
 from sokoban.replay import replay
@@ -36,18 +36,14 @@ def unsolved_levels(count, *size):
     return [level for level in random_levels(count, *size, solvable=True) if not level.is_solved()]
 
 
-def vicinity_of(level, solution, objective, memory_limit=1 << 30):
-    pushes = list(numbered_pushes(level, solution))
-    return VicinitySearch(
-        level.tiles.encode(), level.width, pushes, objective == "moves", memory_limit
-    )
-
-
-def checked_cost(level, vicinity, objective):
-    solution = full_walk(level, vicinity.pushes())
-    reference.replay(level, solution)
-    assert cost(solution, objective) <= vicinity.end_pass()
-    return cost(solution, objective)
+def after_pass(level, solution, objective, *kind, work=1 << 40):
+    """Return what a pass of this width, displacement and direction leaves, which is no worse."""
+    vicinity = VicinitySearch(level, solution, objective == "moves", *kind)
+    vicinity.run(work, 1 << 30)
+    found = full_walk(level, vicinity.pushes())
+    reference.replay(level, found)
+    assert cost(found, objective) <= cost(solution, objective)
+    return found
 
 
 def warehouse(boxes):
@@ -70,13 +66,12 @@ def test_small_levels_end_proved_optimal(objective):
 @pytest.mark.parametrize("backward", [False, True])
 def test_a_wide_pass_alone_finds_the_best(objective, backward):
     for level in unsolved_levels(30, 7, 7, 2):
-        vicinity = vicinity_of(level, wasteful(level), objective)
+        found = wasteful(level)
         for way in backward, False:  # Only a forward pass chooses where the player ends.
-            vicinity.start_pass(10_000, 2, way)
-            assert vicinity.run(1 << 40) == "complete"
+            found = after_pass(level, found, objective, 10_000, 2, way)
         best = reference.optimum(level, objective)[0]
         slack = 2 if objective == "moves" else 0  # Near positions count as one.
-        assert best <= checked_cost(level, vicinity, objective)[0] <= best + slack
+        assert best <= cost(found, objective)[0] <= best + slack
 
 
 @OBJECTIVES
@@ -85,22 +80,17 @@ def test_a_pass_that_ends_anywhere_is_legal_and_no_worse(objective, size):
     random = Random(0)
     for level in unsolved_levels(8, *size):
         given = wasteful(level, detours=random.choice([0, 50, 2000]))
-        vicinity, before = vicinity_of(level, given, objective), cost(given, objective)
         for _ in range(12):
-            vicinity.start_pass(random.randint(1, 9), random.randint(1, 3), random.random() < 0.5)
-            vicinity.run(random.choice([1, 10_000, 100_000, 1 << 40]))
-            assert checked_cost(level, vicinity, objective) <= before
-            before = vicinity.end_pass()
+            kind = random.randint(1, 9), random.randint(1, 3), random.random() < 0.5
+            work = random.choice([1, 10_000, 100_000, 1 << 40])
+            given = after_pass(level, given, objective, *kind, work=work)
 
 
 @pytest.mark.parametrize("boxes", [20, 130, 300])
 @pytest.mark.parametrize("backward", [False, True])
 def test_one_narrow_pass_cuts_the_detours_of_many_boxes(boxes, backward):
     level, given = warehouse(boxes)
-    vicinity = vicinity_of(level, given, "pushes")
-    vicinity.start_pass(4, 1, backward)
-    vicinity.run(1 << 40)
-    assert checked_cost(level, vicinity, "pushes")[0] == 3 * boxes
+    assert cost(after_pass(level, given, "pushes", 4, 1, backward), "pushes")[0] == 3 * boxes
 
 
 def test_progress_is_reported_and_may_end_the_search():
@@ -189,7 +179,7 @@ def test_judge_answers_are_in_wasd(tmp_path):
 def test_the_best_saved_game_is_the_one_to_beat(tmp_path):
     saved = tmp_path / "saved.sok"
     saved.write_text(f"{TWO_WAYS}\nSolution\n{FEWEST_MOVES}\n\nSolution\n{FEWEST_PUSHES}\n")
-    done = run("improve", saved, "--for", "pushes", "--memory-limit", 1)
+    done = run("improve", saved, "--for", "pushes", "--memory-limit", "0.001K")
     assert "10 moves and 2 pushes, as before" in done.stdout
 
 

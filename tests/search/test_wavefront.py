@@ -1,14 +1,14 @@
 """The wavefront search finds the fewest moves, and its bound is never too high."""
 
-from functools import partial
-
 import pytest
 
 from sokoban._path import full_walk
+from sokoban._search.config import CONFIG
 from sokoban._search.wavefront.search import WavefrontSearch
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import (
+    EAGER,
     OPEN_ROOM,
     PLENTY,
     Outcome,
@@ -21,14 +21,16 @@ from tests.searching import (
 
 
 def wavefront(level, eager=False, memory_limit=PLENTY):
-    status, ended = run_to_end(partial(WavefrontSearch, eager=eager), level, 10_000, memory_limit)
+    status, ended = run_to_end(
+        WavefrontSearch(level, EAGER if eager else CONFIG), 10_000, memory_limit
+    )
     solution = full_walk(level, ended.pushes()) if status == "solved" else None
     return Outcome(status, solution, ended.nodes)
 
 
 def bounds(level):
     """Yield the lower bound after each layer of a search that has the axes at once."""
-    waves = WavefrontSearch(level.tiles.encode(), level.width, eager=True)
+    waves = WavefrontSearch(level, EAGER)
     while waves.run(0, PLENTY) is None:
         yield waves.lower_bound
         waves.run(1, PLENTY)
@@ -64,10 +66,10 @@ def test_the_bound_sees_the_walks_between_boxes():
 
 
 def test_it_soon_gives_up_on_a_large_room():
-    status, ended = run_to_end(WavefrontSearch, OPEN_ROOM, 10_000, PLENTY)
-    assert (status, ended.pushes()) == ("memory-limit", [])
+    status, ended = run_to_end(WavefrontSearch(OPEN_ROOM, CONFIG), 10_000, PLENTY)
+    assert (status, len(ended.pushes())) == ("gave-up", 0)
     assert ended.memory_used < 8 << 20
-    assert wavefront(open_room(20, 20, "@$.")).status == "memory-limit"
+    assert wavefront(open_room(20, 20, "@$.")).status == "gave-up"
 
 
 @pytest.mark.parametrize("eager", [False, True])

@@ -93,6 +93,11 @@ cdef inline unsigned has(Bits* bits, size_t cell) noexcept nogil:
     return bits.word[word_of(bits, cell)] >> (cell & 63) & 1
 
 
+cdef inline bint holds(const Word* cells, size_t cell) noexcept nogil:
+    """Do the same for a bitboard that is stored with only the board's words."""
+    return cells[cell >> 6] >> (cell & 63) & 1
+
+
 cdef inline void toggle(Bits* bits, size_t cell) noexcept nogil:
     bits.word[word_of(bits, cell)] ^= bit_of(cell)
 

@@ -6,7 +6,7 @@
 from libc.stdint cimport int32_t, uint32_t, uint8_t
 from libc.stdlib cimport abs
 
-from sokoban._engine.board.bitboard cimport Cell, Word, bit_of
+from sokoban._engine.board.bitboard cimport Cell, Word, bit_of, holds
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Memory, allocate, release
 
@@ -65,7 +65,7 @@ cdef inline Cell step(const Grid* grid, size_t cell, size_t direction) noexcept 
 
 
 cdef inline bint is_floor(const Grid* grid, size_t cell) noexcept nogil:
-    return grid.floor[cell >> 6] & bit_of(cell) != 0
+    return holds(grid.floor, cell)
 
 
 cdef inline bint is_goal(const Grid* grid, int search_dir, size_t cell) noexcept nogil:

@@ -5,12 +5,12 @@ from libc.stdint cimport uint8_t
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, has, lowest_bit, toggle
 from sokoban._engine.board.box cimport Box, move_to_spot
 from sokoban._engine.board.grid cimport (
-    FORWARD, Grid, is_goal, opposite, step, tile_direction, tile_of
+    FORWARD, Grid, cell_of, is_goal, opposite, step, tile_direction, tile_of
 )
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_facing
 from sokoban._engine.invariants cimport invariant
-from sokoban._engine.successors.move_sets cimport Move, move_cell, move_direction
+from sokoban._engine.successors.move_sets cimport Move, move_cell, move_direction, move_of
 
 cdef enum:
     NO_CELL = -1
@@ -28,6 +28,14 @@ cdef inline int next_cell(const Grid* grid, const Word* cells, int after) noexce
             return NO_CELL
         rest = cells[i]
     return 64 * i + lowest_bit(rest)
+
+
+cdef inline bint is_within(const Grid* grid, const Word* part, const Word* whole) noexcept nogil:
+    cdef int i
+    for i in range(grid.words):
+        if part[i] & ~whole[i]:
+            return False
+    return True
 
 
 cdef inline void move_box(Bits* occupied, Cell left, Cell entered) noexcept nogil:
@@ -79,10 +87,17 @@ cdef inline void cover_ending(const Grid* grid, uint8_t* covered, const Box* box
         covered[i] |= boxes[i].sides
 
 
-cdef inline tuple tile_push(const Grid* grid, Move push):
-    """Return a push as Python takes it: the box's tile, and its direction."""
-    return tile_of(grid, move_cell(push)), tile_direction(grid, move_direction(push))
+cdef inline Move tile_push(const Grid* grid, Move push) noexcept nogil:
+    """Return a push as Python takes it: four times the box's tile, plus its direction."""
+    return move_of(tile_of(grid, move_cell(push)), tile_direction(grid, move_direction(push)))
 
 
-cdef inline list tile_pushes(const Grid* grid, const Move* pushes, size_t count):
-    return [tile_push(grid, push) for push in pushes[:count]]
+cdef inline Move cell_push(const Grid* grid, Move push) noexcept nogil:
+    """Undo `tile_push`."""
+    return move_of(cell_of(grid, move_cell(push)), tile_direction(grid, move_direction(push)))
+
+
+cdef inline void to_tiles(const Grid* grid, Move* pushes, size_t count) noexcept nogil:
+    cdef size_t i
+    for i in range(count):
+        pushes[i] = tile_push(grid, pushes[i])

@@ -5,6 +5,7 @@ from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, build_grid
 from sokoban._engine.board.spots cimport Spots, build_spots
 from sokoban._engine.heuristics.distances cimport Distances, build_distances
 from sokoban._engine.storage.memory cimport Memory
+from sokoban._engine.work cimport Work
 
 
 cdef struct Problem:
@@ -36,3 +37,9 @@ cdef inline bint build_problem(
         and build_distances(&distances[FORWARD], grid, spots, FORWARD, with_tables, memory)
         and build_distances(&distances[BACKWARD], grid, spots, BACKWARD, with_tables, memory)
     )
+
+
+cdef inline Work work_to_build(const Problem* problem) noexcept nogil:
+    cdef const Grid* grid = &problem.grid
+    cdef int columns = grid.box_count if problem.distances[FORWARD].table else 0
+    return 1000 + 20 * grid.cell_count + grid.floor_count * (80 + 12 * columns)

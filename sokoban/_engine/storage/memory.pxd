@@ -4,6 +4,7 @@
 # structure needs a destructor. After a failure `exhausted` stays set.
 
 from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy
 
 from sokoban._engine.invariants cimport invariant
 
@@ -100,6 +101,16 @@ cdef inline bint reserve(
     return vector.count + extra <= vector.capacity or grow(memory, vector, extra, item_size)
 
 
+cdef inline bint append(
+    Memory* memory, Vector* vector, const void* item, size_t item_size
+) noexcept nogil:
+    if not reserve(memory, vector, 1, item_size):
+        return False
+    memcpy(vector.items + vector.count * item_size, item, item_size)
+    vector.count += 1
+    return True
+
+
 cdef inline bint grow(
     Memory* memory, Vector* vector, size_t extra, size_t item_size
 ) noexcept nogil:
@@ -108,7 +119,7 @@ cdef inline bint grow(
     cdef Block* block = NULL
     # Small vectors grow fast, to save copies; large ones slowly, to waste little of the limit.
     if capacity * item_size < 1 << 20:
-        capacity = max(2 * capacity, 4096 // item_size)
+        capacity = max(2 * capacity, 1024 // item_size)
     else:
         capacity += capacity // 4
     if can_afford(memory, capacity * item_size):

@@ -1,17 +1,20 @@
 # Macro moves: everywhere that one box can be taken while the others stand still.
 
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell, lowest_bit
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, opposites, step
 from sokoban._engine.board.problem cimport Problem
-from sokoban._engine.storage.memory cimport Memory, allocate
+from sokoban._engine.storage.memory cimport Memory, Vector, allocate, reserve
 from sokoban._engine.successors.islands cimport (
     Cut, Islands, cut_at, lift_box, lower_box, start_islands
 )
 from sokoban._engine.successors.move_sets cimport Move, move_of
 from sokoban._engine.successors.rules cimport player_side
+
+cdef enum:
+    ALL_STOPS = 1 << 30
 
 
 cdef struct Stop:
@@ -67,9 +70,18 @@ cdef inline void add_source(Routes* routes, Cell cell, unsigned sides) noexcept 
             add_stop(routes, cell, side, routes.count, 0)
 
 
-cdef inline Move last_push(const Grid* grid, const Stop* stop) noexcept nogil:
-    """Return the push that brings a box to a stop of a forward route, other than its source."""
-    return move_of(step(grid, stop.cell, stop.side), opposite(stop.side))
+cdef inline bint add_pushes(
+    const Routes* routes, const Grid* grid, const Stop* stop, Vector* solution, Memory* memory
+) noexcept nogil:
+    """Append the forward route that ends at `stop`. Return False if memory runs out."""
+    if not reserve(memory, solution, stop.pushes, sizeof(Move)):
+        return False
+    cdef Move* pushes = <Move*>solution.items + solution.count
+    solution.count += stop.pushes
+    while stop.pushes:
+        pushes[stop.pushes - 1] = move_of(step(grid, stop.cell, stop.side), opposite(stop.side))
+        stop = &routes.stops[stop.previous]
+    return True
 
 
 cdef inline unsigned exits_of(
@@ -104,37 +116,24 @@ cdef inline void follow_stop(
             add_stop(routes, entered, side, previous, stop.pushes + 1)
 
 
-cdef inline void follow_routes(
-    Routes* routes, const Problem* problem, int search_dir
+cdef inline int follow_routes(
+    Routes* routes, const Problem* problem, int search_dir, int most_stops
 ) noexcept nogil:
-    """Add every stop that can be reached from the sources, nearest first."""
-    follow_routes_within(routes, problem, search_dir, INT32_MAX)
-
-
-cdef inline int follow_routes_within(
-    Routes* routes, const Problem* problem, int search_dir, int stops
-) noexcept nogil:
-    """Add only about so many stops, and return how many were followed."""
+    """Add about so many stops, nearest first, and return how many were followed."""
     cdef int head = 0
-    while head < routes.count < stops:
+    while head < routes.count < most_stops:
         follow_stop(routes, problem, search_dir, head)
         head += 1
     return head
 
 
 cdef inline void trace_box(
-    Routes* routes, const Problem* problem, int search_dir, const Box* boxes, int box
+    Routes* routes, const Problem* problem, int search_dir, const Box* boxes, int box,
+    int most_stops,
 ) noexcept nogil:
     """Find the routes of one placed box that the player touches. Stop 0 is where it stands."""
-    trace_box_within(routes, problem, search_dir, boxes, box, INT32_MAX)
-
-
-cdef inline void trace_box_within(
-    Routes* routes, const Problem* problem, int search_dir, const Box* boxes, int box, int stops
-) noexcept nogil:
-    """Find only about so many of the nearest stops."""
     forget_routes(routes)
     lift_box(&routes.islands, box)
     add_source(routes, boxes[box].cell, boxes[box].sides)
-    follow_routes_within(routes, problem, search_dir, stops)
+    follow_routes(routes, problem, search_dir, most_stops)
     lower_box(&routes.islands, box)

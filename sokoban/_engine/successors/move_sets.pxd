@@ -26,6 +26,17 @@ cdef inline Cell entered_cell(const Grid* grid, Move move) noexcept nogil:
     return grid.steps[move]
 
 
+cdef inline Move undoing(const Grid* grid, Move move) noexcept nogil:
+    """Return the pull that takes a push back, or the push that takes a pull back."""
+    return move_of(entered_cell(grid, move), opposite(move_direction(move)))
+
+
+cdef inline void reverse(Move* moves, size_t count) noexcept nogil:
+    cdef size_t i
+    for i in range(count // 2):
+        moves[i], moves[count - 1 - i] = moves[count - 1 - i], moves[i]
+
+
 cdef inline void find_moves(
     const Problem* problem, int search_dir, Bits* occupied, Bits* region, Bits* moves
 ) noexcept nogil:

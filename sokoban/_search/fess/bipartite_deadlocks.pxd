@@ -15,7 +15,7 @@ from sokoban._engine.deadlocks.freeze cimport can_move
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport (
-    Routes, Stop, add_source, exits_of, follow_routes, forget_routes
+    ALL_STOPS, Routes, Stop, add_source, exits_of, follow_routes, forget_routes
 )
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.work cimport Work
@@ -114,7 +114,7 @@ cdef inline void find_reaches(
             for side in range(4):
                 reaches[4 * goal + side] = <Goals>1 << count % GOAL_BITS
             count += 1
-    follow_routes(routes, check.problem, not check.search_dir)
+    follow_routes(routes, check.problem, not check.search_dir, ALL_STOPS)
     while grew:
         grew = False
         for i in range(routes.count):

@@ -4,7 +4,7 @@
 from libc.stdint cimport int16_t
 from libc.string cimport memset
 
-from sokoban._engine.board.bitboard cimport Cell, toggle
+from sokoban._engine.board.bitboard cimport Cell, holds, toggle
 from sokoban._engine.board.box cimport Box, box_spot
 from sokoban._engine.board.grid cimport Grid
 from sokoban._engine.board.problem cimport Problem
@@ -15,7 +15,7 @@ from sokoban._engine.heuristics.distances cimport (
 from sokoban._engine.heuristics.matching cimport Matching, cost_after, rematch, start_matching
 from sokoban._engine.storage.memory cimport Memory, release
 from sokoban._engine.work cimport Work
-from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, holds
+from sokoban._search.fess.position cimport MAX_BOXES, Board, Position
 
 
 cdef struct Chase:

@@ -8,13 +8,13 @@ from sokoban._engine.board.box cimport occupy
 from sokoban._engine.board.grid cimport FORWARD, Grid
 from sokoban._engine.board.placement cimport place_root
 from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.deadlocks.patterns cimport Patterns, next_pattern
 from sokoban._engine.storage.hash_set cimport NodeId, Probe, next_match, start_probe
 from sokoban._engine.storage.memory cimport Memory, Vector
 from sokoban._engine.successors.macro_moves cimport Routes
 from sokoban._engine.work cimport Work
 from sokoban._search.fess.bipartite_deadlocks cimport BipartiteCheck, has_bipartite_deadlock
 from sokoban._search.fess.corral_deadlocks cimport CorralSearch, has_dead_corral, is_plainly_dead
-from sokoban._search.fess.deadlock_patterns cimport find_pattern
 from sokoban._search.fess.position cimport Board, Position, hash_after, lay_out, mixed
 from sokoban._search.fess.tree cimport MacroMove, Node, Tree, is_reached_by, node_at
 
@@ -25,7 +25,22 @@ cdef struct Meeting:
     int bridge_search_dir
 
 
+cdef struct Tuning:
+    # `config.py` has the values, and says what they mean.
+    Work first_round
+    int round_growth
+    int batch_size
+    int most_stops
+    int parking_stops
+    bint adoption
+    bint pi_corrals
+    bint bipartite
+    bint corrals
+    int merging_passes
+
+
 cdef struct Context:
+    Tuning tuning
     Memory* memory
     Work work
     uint64_t random
@@ -59,28 +74,32 @@ cdef inline void take_root(Context* context, int search_dir, Cell player) noexce
     lay_out(&context.position, &context.problem.grid)
 
 
-cdef inline bint is_dead(Context* context, int search_dir, Cell moved) noexcept nogil:
+cdef inline bint is_dead(Context* context, int search_dir, MacroMove move) noexcept nogil:
     """Put the position in hand to every deadlock test, cheapest first."""
     cdef Position* position = &context.position
     cdef CorralSearch* corrals = &context.corral_searches[search_dir]
+    cdef BipartiteCheck* bipartite = &context.bipartite_checks[search_dir]
     return (
-        is_plainly_dead(corrals, &position.occupied, moved, position.player)
-        or has_bipartite_deadlock(&context.bipartite_checks[search_dir], &context.routes, position)
-        or has_dead_corral(corrals, position, moved)
+        is_plainly_dead(corrals, &position.occupied, move.cell, move.side)
+        or context.tuning.bipartite and has_bipartite_deadlock(bipartite, &context.routes, position)
+        or context.tuning.corrals and has_dead_corral(corrals, position, move.cell)
     )
 
 
 cdef inline bint has_died(Context* context, Node* node) noexcept nogil:
     """Return whether a node, whose boxes are in hand, includes a pattern that is newer than it."""
-    cdef const Grid* grid = &context.problem.grid
-    cdef const Vector* known = &context.corral_searches[node.search_dir].patterns.known
+    cdef const Patterns* patterns = &context.corral_searches[node.search_dir].patterns
     cdef Position* position = &context.position
-    cdef size_t found = node.lineage.patterns_checked
-    if found < known.count:
-        occupy(grid, position.boxes, position.count, &position.occupied)
-        found = find_pattern(known, found, grid, &position.occupied, node.player, &context.work)
-        node.lineage.patterns_checked = found if found == known.count else UINT32_MAX
-    return node.lineage.patterns_checked == UINT32_MAX
+    cdef size_t checked = node.lineage.patterns_checked
+    if checked < patterns.listings.count:
+        occupy(patterns.grid, position.boxes, position.count, &position.occupied)
+        if next_pattern(
+            patterns, &patterns.listings, &checked, position.occupied.word, node.player,
+            &context.work,
+        ):
+            checked = UINT32_MAX
+        node.lineage.patterns_checked = checked
+    return checked == UINT32_MAX
 
 
 cdef inline bint is_known(

@@ -10,20 +10,21 @@ from libc.string cimport memcpy
 
 from sokoban._engine.board.bitboard cimport MAX_CELLS, Cell, Word, has, lowest_bit, toggle
 from sokoban._engine.board.grid cimport FORWARD, Grid, step
-from sokoban._engine.board.placement cimport NO_CELL, move_box, next_cell
+from sokoban._engine.board.placement cimport NO_CELL, is_within, move_box, next_cell
 from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.board.spots cimport spot_at
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
+from sokoban._engine.deadlocks.patterns cimport (
+    HOPELESS, Listing, Patterns, add_pattern, next_pattern, start_patterns
+)
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate, reserve
 from sokoban._engine.successors.flood cimport flood, neighbours
 from sokoban._engine.successors.move_sets cimport (
-    Move, find_moves, list_moves, move_cell, move_direction
+    Move, entered_cell, find_moves, list_moves, move_cell, move_direction
 )
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.work cimport Work
-from sokoban._search.fess.deadlock_patterns cimport Patterns, add_pattern, completes_pattern
-from sokoban._search.fess.position cimport (
-    MAX_BOXES, Board, Position, fingerprint, is_within, slot_of, widen
-)
+from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, fingerprint, slot_of, widen
 
 cdef enum:
     FIRST_TRIALS = 12  # Positions in a first proof. Patterns build on one another, so few will do.
@@ -32,6 +33,7 @@ cdef enum:
     SWEEP = 8  # One position in so many has all its corrals tried, not only those of its last move.
     VISIT_SLOTS = 1 << 13
     MEMO_SLOTS = 1 << 15
+    MOST_WORK = 10_000_000  # For one position, so that no step is long on a huge board.
 
 
 cdef struct Memo:
@@ -45,6 +47,7 @@ cdef struct CorralSearch:
     Memory* memory
     int search_dir
     Work* work
+    Work work_end
     Board goals
     Board zone
     Patterns patterns
@@ -52,8 +55,8 @@ cdef struct CorralSearch:
     int most_trials
     int trial_count  # Of the last proof.
     uint64_t proof_count
-    uint64_t visits[VISIT_SLOTS]  # Fingerprints, salted with the proof's number.
-    Memo memos[MEMO_SLOTS]
+    uint64_t* visits  # Fingerprints, salted with the proof's number.
+    Memo* memos
     size_t position_count
 
 
@@ -63,19 +66,28 @@ cdef inline void start_corral_search(
     cdef int i
     search.problem, search.search_dir = problem, search_dir
     search.memory, search.work = memory, work
-    search.patterns.by_cell = <Vector*>allocate(memory, problem.grid.cell_count * sizeof(Vector))
+    search.visits = <uint64_t*>allocate(memory, VISIT_SLOTS * sizeof(uint64_t))
+    search.memos = <Memo*>allocate(memory, MEMO_SLOTS * sizeof(Memo))
+    start_patterns(&search.patterns, &problem.grid, memory)
     for i in range(problem.grid.box_count):
         toggle(&search.goals, problem.grid.goals[search_dir][i])
 
 
 cdef inline bint is_plainly_dead(
-    CorralSearch* search, Board* boxes, Cell moved, Cell player
+    CorralSearch* search, Board* boxes, Cell moved, int side
 ) noexcept nogil:
-    """Return whether the last move froze a box or completed a pattern."""
-    cdef const Problem* problem = search.problem
-    return is_frozen_off_goal(problem, search.search_dir, boxes, moved) or (
-        completes_pattern(&search.patterns, &problem.grid, boxes, moved, player, search.work)
-    )
+    """Return whether the last move, from this side, froze a box or completed a pattern."""
+    cdef const Vector* listed = &search.patterns.by_spot[spot_at(moved, side)]
+    cdef Cell player = step(&search.problem.grid, moved, side)
+    cdef Listing* listings = <Listing*>listed.items
+    cdef size_t end = 0
+    if is_frozen_off_goal(search.problem, search.search_dir, boxes, moved):
+        return True
+    if not next_pattern(&search.patterns, listed, &end, boxes.word, player, search.work):
+        return False
+    end -= 1
+    listings[end // 2], listings[end] = listings[end], listings[end // 2]  # Useful ones rise.
+    return True
 
 
 cdef inline bint has_dead_corral(
@@ -85,6 +97,7 @@ cdef inline bint has_dead_corral(
     cdef Board seen
     cdef int i, side
     cdef Cell cell
+    search.work_end = search.work[0] + MOST_WORK
     for i in range(grid.words):
         seen.word[i] = position.occupied.word[i] | position.region.word[i]
     for side in range(4):
@@ -93,7 +106,7 @@ cdef inline bint has_dead_corral(
             return True
     search.position_count += 1
     for i in range(0 if search.position_count % SWEEP else grid.words):
-        while grid.floor[i] & ~seen.word[i]:
+        while grid.floor[i] & ~seen.word[i] and search.work[0] < search.work_end:
             cell = 64 * i + lowest_bit(grid.floor[i] & ~seen.word[i])
             if is_dead_corral(search, position, cell, &seen, SWEEP):
                 return True
@@ -155,7 +168,7 @@ cdef inline void learn(CorralSearch* search, Board* boxes, Cell player) noexcept
             toggle(boxes, cell)
         cell = next_cell(grid, boxes.word, cell)
     flood(grid, boxes, player, &region)
-    add_pattern(&search.patterns, grid, search.memory, boxes, &region)
+    add_pattern(&search.patterns, boxes.word, region.word, HOPELESS)
 
 
 cdef inline bint is_proved_dead(CorralSearch* search, Board* start, Cell player) noexcept nogil:
@@ -167,6 +180,8 @@ cdef inline bint is_proved_dead(CorralSearch* search, Board* start, Cell player)
     search.trials.count = search.trial_count = 0
     add_trial(search, start, player)
     while head < search.trials.count:
+        if search.work[0] > search.work_end:
+            return False
         trial = <Word*>search.trials.items + head * (grid.words + 1)
         head += 1
         memcpy(&boxes, trial, grid.words * sizeof(Word))
@@ -209,16 +224,16 @@ cdef inline void add_successors(CorralSearch* search, Board* boxes, Board* regio
     cdef Board[4] moves
     cdef Move[4 * MAX_BOXES] listed
     cdef size_t first = search.trials.count
-    cdef int i, direction
+    cdef int i, side
     cdef Cell cell, entered, player
     find_moves(search.problem, search.search_dir, boxes, region, &moves[0])
     for i in range(list_moves(grid, &moves[0], listed)):
-        cell, direction = move_cell(listed[i]), move_direction(listed[i])
-        entered = step(grid, cell, direction)
-        player = step(grid, entered, player_side(search.search_dir, direction))
+        cell, entered = move_cell(listed[i]), entered_cell(grid, listed[i])
+        side = player_side(search.search_dir, move_direction(listed[i]))
+        player = step(grid, entered, side)
         move_box(boxes, cell, entered)
         search.work[0] += 80
-        if not is_plainly_dead(search, boxes, entered, player):
+        if not is_plainly_dead(search, boxes, entered, side):
             if not has(&search.zone, entered):  # No other move can beat being rid of a box.
                 search.trials.count = first
                 toggle(boxes, entered)

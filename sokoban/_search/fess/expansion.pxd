@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport Word
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid
-from sokoban._engine.board.placement cimport NO_CELL, cover_ending, new_ending
+from sokoban._engine.board.placement cimport NO_CELL, cover_ending, is_within, new_ending
 from sokoban._engine.storage.memory cimport Vector, reserve
 from sokoban._engine.successors.move_sets cimport find_moves
 from sokoban._search.fess.chase cimport match_moved, match_root, start_chase
@@ -16,9 +16,9 @@ from sokoban._search.fess.feature_space cimport (
 from sokoban._search.fess.features cimport Features, measure, point_of, rank_of
 from sokoban._search.fess.move_ranking cimport TIES, queue_moves
 from sokoban._search.fess.packing_order cimport build_packing_order
-from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, is_within, lay_out
+from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, lay_out
 from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, SubSearch
-from sokoban._search.fess.tree cimport Lineage, Node, add_node, load_boxes, make_move, reserve_node
+from sokoban._search.fess.tree cimport Lineage, Node, add_node, load_boxes, make_move, reserve_index
 from sokoban._search.fess.unpacking cimport count_homes, drop_freest_boxes
 
 
@@ -31,11 +31,7 @@ cdef inline void start_subsearch(Context* context, SubSearch* subsearch) noexcep
     subsearch.space.staleness_cost = subsearch.role.weights.staleness * TIES
     context.work += 10_000
     if subsearch.role.feature_set == PACK:
-        build_packing_order(
-            &subsearch.packing_order, subsearch.guide, &context.routes, &context.problem,
-            context.memory,
-        )
-        context.work += 30 * grid.floor_count * subsearch.packing_order.count
+        build_packing_order(&subsearch.packing_order, subsearch.guide, grid, context.memory)
     elif subsearch.role.feature_set == CHASE:
         if subsearch.guide:
             load_boxes(subsearch.guide, &context.position)
@@ -128,7 +124,7 @@ cdef inline void step_subsearch(Context* context, SubSearch* subsearch) noexcept
     lay_out(position, &context.problem.grid)
     if is_known(context, subsearch.name, NULL, entry.move):
         return
-    if is_dead(context, subsearch.role.search_dir, entry.move.cell):
+    if is_dead(context, subsearch.role.search_dir, entry.move):
         return
 
     # 3. Store the position and offer its moves.
@@ -161,7 +157,7 @@ cdef inline Node* settle(
     """
     cdef const Grid* grid = &context.problem.grid
     cdef int64_t rank = rank_of(&subsearch.role, features)
-    if not reserve_node(&context.tree, context.memory, context.position.count, &context.work):
+    if not reserve_index(&context.tree, context.memory, &context.work):
         return NULL
     node.subsearch, node.search_dir = subsearch.name, subsearch.role.search_dir
     node.regions, node.is_record = features.regions, rank < node.lineage.best_rank
@@ -173,6 +169,6 @@ cdef inline Node* settle(
             &subsearch.space, point_of(&subsearch.role, features), rank
         )
     cdef Node* added = add_node(&context.tree, grid, context.memory, node, &context.position)
-    if rank < subsearch.best_rank:
+    if added and rank < subsearch.best_rank:
         subsearch.best, subsearch.best_rank = added, rank
     return added

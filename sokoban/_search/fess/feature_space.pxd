@@ -7,7 +7,7 @@ from libc.stdint cimport INT64_MIN, int64_t, uint32_t, uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.storage.heap cimport HeapEntry, heap_pop, heap_push, heap_replace, heap_top
-from sokoban._engine.storage.memory cimport Memory, Vector, discard, reserve
+from sokoban._engine.storage.memory cimport Memory, Vector, append, discard
 from sokoban._engine.work cimport Work
 from sokoban._search.fess.novelty cimport Atoms, Novelty, count_try, staleness_of
 from sokoban._search.fess.tree cimport MacroMove, Node
@@ -64,10 +64,8 @@ cdef inline void push_entry(
     FeatureSpace* space, Memory* memory, int64_t key, OpenEntry entry
 ) noexcept nogil:
     cdef Vector* queue = &feature_cell_at(space, entry.parent.lineage.feature_cell).queue
-    if reserve(memory, &space.entries, 1, sizeof(OpenEntry)):
-        (<OpenEntry*>space.entries.items)[space.entries.count] = entry
-        heap_push(queue, memory, key, space.entries.count)
-        space.entries.count += 1
+    if append(memory, &space.entries, &entry, sizeof(OpenEntry)):
+        heap_push(queue, memory, key, space.entries.count - 1)
 
 
 cdef inline void advise(FeatureSpace* space, Memory* memory, OpenEntry entry) noexcept nogil:

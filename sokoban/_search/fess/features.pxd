@@ -13,9 +13,9 @@ from sokoban._engine.successors.macro_moves cimport Stop
 from sokoban._search.fess.chase cimport distance_after, is_placed
 from sokoban._search.fess.context cimport Context
 from sokoban._search.fess.packing_order cimport (
-    Stage, compare_with_packing_order, is_next, progress_at, stage_after, strays_at
+    Stage, compare_with_packing_order, is_next, progress_at, stage_after
 )
-from sokoban._search.fess.position cimport Position, count_regions, holds
+from sokoban._search.fess.position cimport Position, count_regions
 from sokoban._search.fess.subsearch cimport CHASE, PACK, Role, SubSearch
 
 cdef enum:
@@ -26,7 +26,7 @@ cdef struct Features:
     int progress  # Boxes that are in place, or have vanished.
     int regions
     int loops  # Ways round islands of walls that boxes close.
-    int strays  # Boxes where they should not stay.
+    int strays  # Boxes that are still where one began.
     int distance
 
 
@@ -53,7 +53,6 @@ cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept no
     if role.feature_set == PACK:
         compare_with_packing_order(&subsearch.packing_order, grid, &position.occupied)
         features.progress = progress_at(subsearch.packing_order.reached, grid, &position.occupied)
-        features.strays = strays_at(subsearch.packing_order.reached, grid, &position.occupied)
     else:
         features.progress = grid.box_count - position.count
         for i in range(position.count):
@@ -97,11 +96,9 @@ cdef inline void measure_packing(
     cdef Position* position = &context.position
     if stage == subsearch.packing_order.reached:
         features.progress += is_next(stage, entered) - is_next(stage, left)
-        features.strays += holds(stage.doomed, entered) - holds(stage.doomed, left)
         return
     move_box(&position.occupied, left, entered)
     features.progress = progress_at(stage, &context.problem.grid, &position.occupied)
-    features.strays = strays_at(stage, &context.problem.grid, &position.occupied)
     move_box(&position.occupied, entered, left)
 
 

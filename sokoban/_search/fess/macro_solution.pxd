@@ -9,9 +9,11 @@ from libc.string cimport memcpy, memmove
 from sokoban._engine.board.bitboard cimport Cell, lowest_bit
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, step
-from sokoban._engine.storage.memory cimport Vector, reserve
-from sokoban._engine.successors.islands cimport place_boxes
-from sokoban._engine.successors.macro_moves cimport Stop, trace_box
+from sokoban._engine.storage.memory cimport Vector, append
+from sokoban._engine.successors.islands cimport lift_box, lower_box, place_boxes
+from sokoban._engine.successors.macro_moves cimport (
+    Routes, Stop, add_pushes, add_source, follow_stop, forget_routes
+)
 from sokoban._search.fess.context cimport Context, take_root
 from sokoban._search.fess.position cimport Position, copy_boxes, lay_out
 from sokoban._search.fess.tree cimport MacroMove, Node, boxes_of
@@ -19,7 +21,7 @@ from sokoban._search.fess.tree cimport MacroMove, Node, boxes_of
 cdef enum:
     ILLEGAL = 1 << 30
     MAX_WINDOW = 128  # Macro moves from one move of a box to its next, and one more.
-    PASSES = 3
+    WINDOW_CELLS = 1 << 20  # That times the floor, so that no step is long on a huge board.
 
 
 cdef struct Macro:
@@ -33,6 +35,7 @@ cdef struct MacroSolution:
     size_t next  # The macro move to shorten next,
     Position position  # and the position before it.
     int passes
+    Vector pushes
 
 
 cdef inline Macro* macros_of(const MacroSolution* solution) noexcept nogil:
@@ -64,35 +67,38 @@ cdef inline void add_macro(
     MacroSolution* solution, Context* context, const Node* parent, MacroMove move
 ) noexcept nogil:
     cdef const Box* box = &boxes_of(parent)[move.box]
-    if not reserve(context.memory, &solution.macros, 1, sizeof(Macro)):
-        return
-    cdef Macro* macro = &macros_of(solution)[solution.macros.count]
-    solution.macros.count += 1
-    if parent.search_dir == FORWARD:
-        macro.start, macro.end, macro.side = box.cell, move.cell, move.side
-    else:
-        macro.start, macro.end, macro.side = move.cell, box.cell, lowest_bit(box.sides)
+    cdef Macro macro = Macro(box.cell, move.cell, move.side)
+    if parent.search_dir == BACKWARD:
+        macro = Macro(move.cell, box.cell, lowest_bit(box.sides))
+    append(context.memory, &solution.macros, &macro, sizeof(Macro))
 
 
 cdef inline const Stop* play_macro(
     Context* context, Position* position, Macro macro
 ) noexcept nogil:
     """Return the last stop of the macro move's shortest route, or NULL if it has none."""
-    cdef const Stop* stop
-    cdef int box = 0, i
+    cdef Routes* routes = &context.routes
+    cdef const Stop* stop = routes.stops
+    cdef int box = 0
     while position.boxes[box].cell != macro.start:
         box += 1
     lay_out(position, &context.problem.grid)
-    place_boxes(&context.routes.islands, position.boxes, position.count)
-    trace_box(&context.routes, &context.problem, FORWARD, position.boxes, box)
-    context.work += 300 + 40 * position.count + 15 * context.routes.count
-    for i in range(context.routes.count):
-        stop = &context.routes.stops[i]
-        if stop.cell == macro.end and stop.sides >> macro.side & 1:
-            position.boxes[box].cell = macro.end
-            position.player = step(&context.problem.grid, macro.end, macro.side)
-            return stop
-    return NULL
+    place_boxes(&routes.islands, position.boxes, position.count)
+    forget_routes(routes)
+    lift_box(&routes.islands, box)
+    add_source(routes, macro.start, position.boxes[box].sides)
+    while stop < routes.stops + routes.count and not (
+        stop.cell == macro.end and stop.sides >> macro.side & 1
+    ):
+        follow_stop(routes, &context.problem, FORWARD, stop - routes.stops)
+        stop += 1
+    lower_box(&routes.islands, box)
+    context.work += 300 + 40 * (position.count + context.problem.grid.words) + 15 * routes.count
+    if stop == routes.stops + routes.count:
+        return NULL
+    position.boxes[box].cell = macro.end
+    position.player = step(&context.problem.grid, macro.end, macro.side)
+    return stop
 
 
 cdef inline int count_pushes(
@@ -109,18 +115,24 @@ cdef inline int count_pushes(
     return pushes
 
 
-cdef inline bint shorten(MacroSolution* solution, Context* context) noexcept nogil:
-    """Take one step. Return False once there is no more to do."""
+cdef inline bint go_through(MacroSolution* solution, Context* context) noexcept nogil:
+    """Take one step of a pass, and return whether any is left. The last one lists the pushes."""
+    cdef bint is_last = solution.passes == context.tuning.merging_passes
+    cdef const Stop* stop
     if solution.next == solution.macros.count:
         solution.next = 0
         solution.passes += 1
-        return solution.passes < PASSES
+        return not is_last
     if solution.next == 0:
         take_root(context, FORWARD, context.problem.grid.player)
         copy_boxes(&solution.position, &context.position)
-    if not merge_next(solution, context):
-        play_macro(context, &solution.position, macros_of(solution)[solution.next])
+    if is_last or not merge_next(solution, context):
+        stop = play_macro(context, &solution.position, macros_of(solution)[solution.next])
         solution.next += 1
+        if is_last:
+            add_pushes(
+                &context.routes, &context.problem.grid, stop, &solution.pushes, context.memory
+            )
     return True
 
 
@@ -129,9 +141,10 @@ cdef inline bint merge_next(MacroSolution* solution, Context* context) noexcept 
     cdef Macro* macros = macros_of(solution) + solution.next
     cdef Macro[MAX_WINDOW] merged
     cdef int left = solution.macros.count - solution.next, later = 1, count, pushes, is_early
-    while later < min(left, MAX_WINDOW - 1) and macros[later].start != macros[0].end:
+    cdef int reach = min(left, MAX_WINDOW - 1, WINDOW_CELLS // context.problem.grid.floor_count)
+    while later < reach and macros[later].start != macros[0].end:
         later += 1
-    if later == min(left, MAX_WINDOW - 1):
+    if later == reach:
         return False
     # One macro move more makes sure that the player ends in the same region.
     cdef int window = min(left, later + 2)

@@ -4,7 +4,7 @@
 # features as far as they lead before it tries anything else. The others wait by their rank and
 # their staleness. On a large board only the boxes nearest the player are looked at.
 
-from libc.stdint cimport INT32_MAX, int64_t
+from libc.stdint cimport int64_t
 
 from sokoban._engine.board.bitboard cimport has
 from sokoban._engine.board.box cimport Box
@@ -12,9 +12,9 @@ from sokoban._engine.board.grid cimport FORWARD, Grid, Point, point_at, steps_ap
 from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
 from sokoban._engine.storage.hash_set cimport prefetch_hash
 from sokoban._engine.storage.heap cimport heap_pop, heap_push
-from sokoban._engine.successors.macro_moves cimport Stop, trace_box_within
+from sokoban._engine.successors.macro_moves cimport ALL_STOPS, Stop, trace_box
 from sokoban._engine.successors.move_sets cimport find_moves
-from sokoban._search.fess.batch cimport Batch, enter_batch, would_enter
+from sokoban._search.fess.batch cimport MAX_BATCH, Batch, enter_batch, would_enter
 from sokoban._search.fess.chase cimport is_placed, single_out
 from sokoban._search.fess.context cimport Context, is_known
 from sokoban._search.fess.feature_space cimport OpenEntry, advise, push_entry
@@ -27,8 +27,7 @@ from sokoban._search.fess.tree cimport MacroMove, Node
 cdef enum:
     TIES = 1 << 11  # A key is its rank times this, plus a number below it that breaks ties.
     PUSH_TIES = 8  # That number is random, but for the advised move the fewest pushes come first.
-    MAX_STOPS = 500  # After so many, only the first box that is out of place is traced.
-    PARKING_STOPS = 250  # How far a box that is in place is traced.
+    MAX_STOPS = 1 << 19  # Even where all moves are kept, so that no step is long on a huge board.
     # The steps of distance that a box is put back for a step of staleness, or for being in place.
     STALE_STEPS = 2
     PLACED_STEPS = 6
@@ -52,7 +51,8 @@ cdef inline void queue_moves(
     cdef const Batch* batch = &ranking.batch
     cdef int64_t to_beat = rank_of(&subsearch.role, &features) * TIES
     cdef bint is_stray, has_had_a_stray = False
-    cdef int i, box
+    cdef int i, box, most_stops = MAX_STOPS if subsearch.keeps_all else context.tuning.most_stops
+    ranking.batch.size = min(context.tuning.batch_size, MAX_BATCH)
     ranking.parent, ranking.features, ranking.best_key = parent, features, to_beat
     ranking.batch.count = ranking.stops = ranking.boxes_in_reach = 0
     for i in range(parent.count):
@@ -61,7 +61,7 @@ cdef inline void queue_moves(
     while context.movers.count:
         box = heap_pop(&context.movers)
         is_stray = not is_placed(&subsearch.chase, context.position.boxes[box].cell)
-        if subsearch.keeps_all or ranking.stops < MAX_STOPS or is_stray and not has_had_a_stray:
+        if ranking.stops < most_stops or is_stray and not has_had_a_stray:
             trace_mover(context, subsearch, box)
             weigh_moves(context, subsearch, &ranking, box)
             has_had_a_stray |= is_stray
@@ -98,7 +98,7 @@ cdef inline void list_movers(
     cdef Atoms atoms
     cdef int i, key
     find_moves(&context.problem, parent.search_dir, &position.occupied, &position.region, &moves[0])
-    if parent.search_dir == FORWARD:  # A PI-corral must be entered anyway, so its fence goes first.
+    if parent.search_dir == FORWARD and context.tuning.pi_corrals:
         keep_corral_pushes(&context.problem, &position.occupied, &position.region, &moves[0])
     for i in range(grid.words):
         moves[0].word[i] |= moves[1].word[i] | moves[2].word[i] | moves[3].word[i]
@@ -115,12 +115,10 @@ cdef inline void list_movers(
 
 cdef inline void trace_mover(Context* context, SubSearch* subsearch, int box) noexcept nogil:
     cdef const Box* boxes = context.position.boxes
-    cdef int stops = INT32_MAX
+    cdef int stops = ALL_STOPS
     if is_placed(&subsearch.chase, boxes[box].cell) and not subsearch.keeps_all:
-        stops = PARKING_STOPS
-    trace_box_within(
-        &context.routes, &context.problem, subsearch.role.search_dir, boxes, box, stops
-    )
+        stops = context.tuning.parking_stops
+    trace_box(&context.routes, &context.problem, subsearch.role.search_dir, boxes, box, stops)
     context.work += 150 + 30 * context.routes.count
     if subsearch.role.feature_set == CHASE:
         single_out(&subsearch.chase, &boxes[box])

@@ -47,18 +47,6 @@ cdef inline void copy_boxes(Position* position, const Position* source) noexcept
     memcpy(position.boxes, source.boxes, source.count * sizeof(Box))
 
 
-cdef inline bint is_within(const Grid* grid, const Word* part, const Word* whole) noexcept nogil:
-    cdef int i
-    for i in range(grid.words):
-        if part[i] & ~whole[i]:
-            return False
-    return True
-
-
-cdef inline bint holds(const Word* cells, size_t cell) noexcept nogil:
-    return cells[cell >> 6] >> (cell & 63) & 1
-
-
 cdef inline uint64_t mixed(uint64_t number) noexcept nogil:
     number = (number ^ number >> 32) * 0x9E3779B97F4A7C15ULL
     return number ^ number >> 29

@@ -16,7 +16,6 @@ from sokoban._search.fess.subsearch cimport CHASE, NO_GUIDE, UNPACK, SubSearch
 from sokoban._search.fess.tree cimport Node, boxes_of, node_at
 
 cdef enum:
-    FIRST_ROUND = 1_000_000
     TURN = 200_000
     ADOPTIONS = 8
     MAX_CANDIDATES = 20_000
@@ -33,10 +32,11 @@ cdef inline void take_turn(
     if is_due_to_start(subsearch, guide):
         subsearch.guide = guide
         start_subsearch(context, subsearch)
-        if subsearch.role.feature_set == CHASE:
+        if subsearch.role.feature_set == CHASE and context.tuning.adoption:
             adopt_nearest(context, subsearch)
     if subsearch.work >= subsearch.round_end:
-        subsearch.round_end = FIRST_ROUND + 3 * subsearch.work // 2
+        subsearch.round_end = context.tuning.first_round
+        subsearch.round_end += subsearch.work * context.tuning.round_growth // 100
     while context.work < before + TURN and not is_idle(subsearch) and not is_over(context):
         step_subsearch(context, subsearch)
     subsearch.work += max(context.work - before, <Work>TURN)  # An idle one passes.

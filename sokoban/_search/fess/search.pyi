@@ -1,28 +1,22 @@
-from collections.abc import Iterable
-from typing import Literal, final
+from collections.abc import Container
+from typing import final
 
-from typing_extensions import Self
+from sokoban._search.base import Search
+from sokoban._search.protocol import Config
+from sokoban.level import Level
 
 @final
 class Team:
-    def __new__(cls, size: int) -> Self: ...
+    def __new__(cls, size: int) -> Team: ...
 
 @final
-class FeatureSearch:
-    def __new__(
-        cls,
-        tiles: bytes,
-        width: int,
+class FeatureSearch(Search):
+    def __init__(
+        self,
+        level: Level,
+        config: Config,
         seed: int = 0,
         team: Team | None = None,
-        endings: Iterable[int] | None = None,
+        endings: Container[int] | None = None,
         allowed: bytes | None = None,
-    ) -> Self: ...
-    def run(
-        self, work: int, memory_limit: int
-    ) -> Literal["solved", "memory-limit", "gave-up"] | None: ...
-    @property
-    def nodes(self) -> int: ...
-    @property
-    def memory_used(self) -> int: ...
-    def pushes(self) -> list[tuple[int, int]]: ...
+    ) -> None: ...

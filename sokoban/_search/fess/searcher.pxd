@@ -6,18 +6,17 @@
 from libc.stdint cimport INT64_MAX
 
 from sokoban._engine.board.grid cimport FORWARD, Grid
-from sokoban._engine.board.problem cimport build_problem
-from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.memory cimport Memory, allocate
+from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.deadlocks.patterns cimport Pattern, index_pattern
 from sokoban._engine.successors.macro_moves cimport start_routes
 from sokoban._engine.work cimport Work
+from sokoban._search.base cimport GAVE_UP, RUNNING, SOLVED, Status
 from sokoban._search.fess.bipartite_deadlocks cimport start_bipartite_check
 from sokoban._search.fess.context cimport Context, is_over
 from sokoban._search.fess.corral_deadlocks cimport start_corral_search
-from sokoban._search.fess.deadlock_patterns cimport Pattern, index_pattern
-from sokoban._search.fess.macro_solution cimport MacroSolution, list_macros, shorten
+from sokoban._search.fess.macro_solution cimport MacroSolution, go_through, list_macros
 from sokoban._search.fess.rounds cimport has_result, take_turn
-from sokoban._search.fess.subsearch cimport NO_GUIDE, Role, SubSearch
+from sokoban._search.fess.subsearch cimport NO_GUIDE, SubSearch
 from sokoban._search.fess.tree cimport Node, index_node, reserve_index
 
 cdef enum:
@@ -35,48 +34,25 @@ cdef struct Searcher:
     SubSearch* subsearches[MAX_ROLES]  # NULL for a role that a teammate plays.
     const Node* bests[MAX_ROLES]
     MacroSolution solution
-    bint is_solved
 
 
-cdef inline Searcher* start_searcher(
-    Memory* memory, const char* tiles, int height, int width
-) noexcept nogil:
-    """Return NULL if memory runs out."""
-    cdef Searcher* searcher = <Searcher*>allocate(memory, sizeof(Searcher))
-    if not searcher:
-        return NULL
-    cdef Context* context = &searcher.context
+cdef inline void start_context(Context* context) noexcept nogil:
+    cdef const Problem* problem = &context.problem
     cdef int search_dir
-    context.memory = memory
-    if not (
-        build_problem(&context.problem, memory, tiles, height, width, with_tables=False)
-        and start_routes(&context.routes, &context.problem.grid, memory)
-    ):
-        return NULL
+    start_routes(&context.routes, &problem.grid, context.memory)
     for search_dir in range(2):
         start_corral_search(
-            &context.corral_searches[search_dir], &context.problem, search_dir, memory,
-            &context.work,
+            &context.corral_searches[search_dir], problem, search_dir, context.memory, &context.work
         )
         start_bipartite_check(
-            &context.bipartite_checks[search_dir], &context.problem, search_dir, memory,
+            &context.bipartite_checks[search_dir], problem, search_dir, context.memory,
             &context.work,
         )
-    context.is_exhausted = context.problem.grid.is_stranded
-    return NULL if memory.exhausted else searcher
+    context.work += 100_000 + 100 * problem.grid.cell_count
 
 
-cdef inline void take_role(Searcher* searcher, int number, Role role) noexcept nogil:
-    invariant(number < MAX_ROLES)
-    searcher.subsearches[number] = <SubSearch*>allocate(searcher.context.memory, sizeof(SubSearch))
-    if searcher.subsearches[number]:
-        searcher.subsearches[number].role = role
-
-
-cdef inline void advance(Searcher* searcher, Work work) noexcept nogil:
-    """Search until the level is solved or the work is spent."""
+cdef inline Status take_turns(Searcher* searcher, Work end) noexcept nogil:
     cdef Context* context = &searcher.context
-    cdef Work end = context.work + work
     cdef SubSearch* subsearch
     cdef const Node* guide
     cdef int number
@@ -89,12 +65,14 @@ cdef inline void advance(Searcher* searcher, Work work) noexcept nogil:
         take_turn(context, subsearch, guide)
         if not searcher.bests[number] or has_result(subsearch):
             searcher.bests[number] = subsearch.best
-    if context.meeting.ends[FORWARD] and not searcher.solution.macros.count:
+    if not context.meeting.ends[FORWARD]:
+        return GAVE_UP if context.is_exhausted else RUNNING
+    if not searcher.solution.macros.count:
         list_macros(&searcher.solution, context)
-    while context.meeting.ends[FORWARD] and context.work < end and not (
-        context.memory.exhausted or searcher.is_solved
-    ):
-        searcher.is_solved = not shorten(&searcher.solution, context)
+    while context.work < end and not context.memory.exhausted:
+        if not go_through(&searcher.solution, context):
+            return SOLVED
+    return RUNNING
 
 
 cdef inline int next_role(const Searcher* searcher) noexcept nogil:
@@ -130,14 +108,14 @@ cdef inline void read(
     cdef const Pattern* pattern
     cdef int i
     while node != before.newest_node and reserve_index(
-        &context.tree, context.memory, 1, &context.work
+        &context.tree, context.memory, &context.work
     ):
         index_node(&context.tree, grid, context.memory, node)
         node = node.older
     for i in range(2):
         pattern = bulletin.newest_patterns[i]
         while pattern != before.newest_patterns[i]:
-            index_pattern(&context.corral_searches[i].patterns, grid, context.memory, pattern)
+            index_pattern(&context.corral_searches[i].patterns, pattern)
             pattern = pattern.older
     for i in range(MAX_ROLES if shares_roles else 0):
         if bulletin.bests[i]:

@@ -30,7 +30,7 @@ cdef struct Weights:
 
 
 cdef struct Role:
-    # `roles.py` has these, and says what they mean.
+    # `config.py` has these, and says what they mean.
     FeatureSet feature_set
     int search_dir
     int share

@@ -11,10 +11,10 @@ from sokoban._engine.board.grid cimport Grid, step
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport spot_of
 from sokoban._engine.invariants cimport invariant
+from sokoban._engine.storage.arena cimport Arena, take_bytes
 from sokoban._engine.storage.hash_set cimport HashSet, has_room, insert, make_room
-from sokoban._engine.storage.memory cimport Memory, Vector, reserve
+from sokoban._engine.storage.memory cimport Memory, Vector, append, reserve
 from sokoban._engine.work cimport Work
-from sokoban._search.fess.arena cimport Arena, reserve_bytes, take_bytes
 from sokoban._search.fess.position cimport Position
 
 
@@ -49,7 +49,7 @@ cdef struct Node:
 cdef struct Tree:
     Arena arena
     const Node* newest
-    size_t count  # Of its own nodes.
+    int64_t count  # Of its own nodes.
     Vector known  # Pointers to those, and to the teammates'.
     HashSet seen
     Vector records[2]  # By search direction: the known nodes that are records, with all boxes.
@@ -59,20 +59,14 @@ cdef inline const Node* node_at(const Vector* nodes, size_t index) noexcept nogi
     return (<const Node**>nodes.items)[index]
 
 
-cdef inline void append_node(Vector* nodes, Memory* memory, const Node* node) noexcept nogil:
-    if reserve(memory, nodes, 1, sizeof(Node*)):
-        (<const Node**>nodes.items)[nodes.count] = node
-        nodes.count += 1
-
-
 cdef inline const Box* boxes_of(const Node* node) noexcept nogil:
     return <const Box*>(node + 1)
 
 
-cdef inline bint reserve_index(Tree* tree, Memory* memory, size_t extra, Work* work) noexcept nogil:
-    while not has_room(&tree.seen, extra) and not memory.exhausted:
+cdef inline bint reserve_index(Tree* tree, Memory* memory, Work* work) noexcept nogil:
+    while not has_room(&tree.seen, 1) and not memory.exhausted:
         work[0] += make_room(&tree.seen, memory)
-    return not memory.exhausted and reserve(memory, &tree.known, extra, sizeof(Node*))
+    return not memory.exhausted and reserve(memory, &tree.known, 1, sizeof(Node*))
 
 
 cdef inline void index_node(
@@ -80,24 +74,20 @@ cdef inline void index_node(
 ) noexcept nogil:
     """Make a node known. The index must have room."""
     invariant(tree.known.count < tree.known.capacity)
-    append_node(&tree.known, memory, node)
+    append(memory, &tree.known, &node, sizeof(node))
     insert(&tree.seen, node.hash, tree.known.count)
     if node.is_record and node.count == grid.box_count:
-        append_node(&tree.records[node.search_dir], memory, node)
-
-
-cdef inline bint reserve_node(Tree* tree, Memory* memory, int count, Work* work) noexcept nogil:
-    return reserve_index(tree, memory, 1, work) and (
-        reserve_bytes(&tree.arena, memory, sizeof(Node) + count * sizeof(Box))
-    )
+        append(memory, &tree.records[node.search_dir], &node, sizeof(node))
 
 
 cdef inline Node* add_node(
     Tree* tree, const Grid* grid, Memory* memory, const Node* node, const Position* position
 ) noexcept nogil:
-    """Copy a node and its position into reserved room."""
+    """Copy a node and its position into the tree, or return NULL. The index must have room."""
     cdef size_t size = position.count * sizeof(Box)
-    cdef Node* added = <Node*>take_bytes(&tree.arena, sizeof(Node) + size)
+    cdef Node* added = <Node*>take_bytes(&tree.arena, memory, sizeof(Node) + size)
+    if not added:
+        return NULL
     added[0] = node[0]
     added.older, added.hash = tree.newest, position.hash
     added.count, added.player = position.count, position.player

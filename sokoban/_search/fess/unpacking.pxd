@@ -10,7 +10,7 @@ from sokoban._engine.board.grid cimport ALL_SIDES, Grid, is_goal
 from sokoban._engine.storage.memory cimport allocate
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport (
-    add_source, follow_routes, forget_routes, trace_box
+    ALL_STOPS, add_source, follow_routes, forget_routes, trace_box
 )
 from sokoban._search.fess.context cimport Context
 from sokoban._search.fess.position cimport MAX_BOXES, Position, lay_out
@@ -32,7 +32,7 @@ cdef inline void count_homes(Context* context, int search_dir) noexcept nogil:
         if not is_goal(grid, not search_dir, grid.goals[search_dir][i]):
             forget_routes(&context.routes)
             add_source(&context.routes, grid.goals[search_dir][i], ALL_SIDES)
-            follow_routes(&context.routes, &context.problem, not search_dir)
+            follow_routes(&context.routes, &context.problem, not search_dir, ALL_STOPS)
             context.work += 20 * grid.floor_count
             for cell in range(grid.cell_count):
                 context.homes[search_dir][cell] += context.routes.reached[cell] != 0
@@ -45,7 +45,7 @@ cdef inline int freedom_of(Context* context, int search_dir, int box) noexcept n
     cdef Cell cell
     if not context.position.boxes[box].sides:
         return 0
-    trace_box(&context.routes, &context.problem, search_dir, context.position.boxes, box)
+    trace_box(&context.routes, &context.problem, search_dir, context.position.boxes, box, ALL_STOPS)
     context.work += 100 + 20 * context.routes.count
     for i in range(grid.box_count):
         cell = grid.goals[search_dir][i]

@@ -5,9 +5,7 @@ from libc.stdint cimport uint16_t
 from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, steps_apart
 from sokoban._engine.successors.flood cimport sides_in
 from sokoban._engine.successors.islands cimport cut_at
-from sokoban._engine.successors.macro_moves cimport (
-    Routes, add_source, follow_routes_within, forget_routes
-)
+from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_routes, forget_routes
 from sokoban._engine.work cimport Work
 from sokoban._search.greedy.single_box_search cimport deliver
 from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, goes_before
@@ -67,7 +65,7 @@ cdef inline int longest_route(GreedySolver* solver, const Subgoal* target) noexc
     cdef Routes* routes = &solver.routes
     forget_routes(routes)
     add_source(routes, target.cell, ALL_SIDES)
-    cdef int head = follow_routes_within(routes, &solver.problem, BACKWARD, POCKET_STOPS)
+    cdef int head = follow_routes(routes, &solver.problem, BACKWARD, POCKET_STOPS)
     cdef int pulls = routes.stops[head - 1].pushes if head else 0
     solver.work += 20 * head
     return pulls + POCKET_SLACK if head == routes.count else UNBOUNDED

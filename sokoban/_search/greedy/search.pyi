@@ -1,15 +1,8 @@
-from typing import Literal, final
+from typing import final
 
-from typing_extensions import Self
+from sokoban._search.base import Search
+from sokoban.level import Level
 
 @final
-class GreedySearch:
-    def __new__(cls, tiles: bytes, width: int) -> Self: ...
-    def run(
-        self, work: int, memory_limit: int
-    ) -> Literal["solved", "memory-limit", "gave-up"] | None: ...
-    @property
-    def nodes(self) -> int: ...
-    @property
-    def memory_used(self) -> int: ...
-    def pushes(self) -> list[tuple[int, int]]: ...
+class GreedySearch(Search):
+    def __init__(self, level: Level) -> None: ...

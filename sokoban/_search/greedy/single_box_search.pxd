@@ -8,13 +8,11 @@ from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.heap cimport heap_pop, heap_push
-from sokoban._engine.storage.memory cimport reserve
 from sokoban._engine.successors.flood cimport flood, sides_in
 from sokoban._engine.successors.islands cimport lift_box, lower_box, place_boxes
 from sokoban._engine.successors.macro_moves cimport (
-    Routes, Stop, add_source, follow_stop, forget_routes, last_push
+    Routes, Stop, add_pushes, add_source, follow_stop, forget_routes
 )
-from sokoban._engine.successors.move_sets cimport Move
 from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal
 
 cdef enum:
@@ -33,7 +31,7 @@ cdef inline bint deliver(
     cdef const Stop* last = find_route(solver, target, most_pushes)
     lower_box(&routes.islands, origin.box)
     solver.work += 10 * grid.box_count + 50 * routes.count
-    if not last or not add_pushes(solver, last):
+    if not last or not add_pushes(routes, grid, last, &solver.pushes, &solver.memory):
         return False
     move_solver(solver, origin, last)
     return True
@@ -82,19 +80,6 @@ cdef inline bint may_stay(GreedySolver* solver, const Stop* stop) noexcept nogil
     cdef bint freezes = is_frozen_off_goal(problem, FORWARD, &solver.occupied, stop.cell)
     move_box(&solver.occupied, stop.cell, origin)
     return not freezes
-
-
-cdef inline bint add_pushes(GreedySolver* solver, const Stop* stop) noexcept nogil:
-    """Record the route that ends at `stop`. Return False if memory runs out."""
-    cdef const Grid* grid = &solver.problem.grid
-    if not reserve(&solver.memory, &solver.pushes, stop.pushes, sizeof(Move)):
-        return False
-    cdef Move* pushes = <Move*>solver.pushes.items + solver.pushes.count
-    solver.pushes.count += stop.pushes
-    while stop.pushes:
-        pushes[stop.pushes - 1] = last_push(grid, stop)
-        stop = &solver.routes.stops[stop.previous]
-    return True
 
 
 cdef inline void move_solver(

@@ -8,10 +8,12 @@ from libc.stdint cimport INT32_MAX, int64_t
 from sokoban._engine.board.bitboard cimport Cell, WideBits
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, FORWARD, Grid, Point, is_goal, point_at
-from sokoban._engine.board.problem cimport Problem, build_problem
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.islands cimport place_boxes
-from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_routes, start_routes
+from sokoban._engine.successors.macro_moves cimport (
+    ALL_STOPS, Routes, add_source, follow_routes, start_routes
+)
 from sokoban._engine.work cimport Work
 
 cdef enum:
@@ -71,14 +73,10 @@ cdef inline bint goes_before(const Subgoal* target, const Subgoal* other) noexce
     return target.depth > other.depth
 
 
-cdef inline bint start_solver(
-    GreedySolver* solver, const char* tiles, int height, int width
-) noexcept nogil:
+cdef inline bint start_solver(GreedySolver* solver) noexcept nogil:
     """Return False if memory runs out."""
     cdef Memory* memory = &solver.memory
     cdef const Grid* grid = &solver.problem.grid
-    if not build_problem(&solver.problem, memory, tiles, height, width, with_tables=False):
-        return False
     start_routes(&solver.routes, grid, memory)
     solver.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
     solver.subgoals = <Subgoal*>allocate(memory, 2 * grid.box_count * sizeof(Subgoal))
@@ -88,6 +86,7 @@ cdef inline bint start_solver(
     solver.fewest_strays = INT32_MAX
     list_subgoals(solver)
     measure_depths(solver)
+    solver.work += 150 * grid.cell_count
     return True
 
 
@@ -117,7 +116,7 @@ cdef inline void measure_depths(GreedySolver* solver) noexcept nogil:
     for i in range(grid.box_count):
         if not is_goal(grid, FORWARD, starts[i]):
             add_source(routes, starts[i], ALL_SIDES)
-    follow_routes(routes, &solver.problem, FORWARD)
+    follow_routes(routes, &solver.problem, FORWARD, ALL_STOPS)
     for i in range(routes.count):
         subgoal = solver.subgoal_at[routes.stops[i].cell]
         if subgoal:

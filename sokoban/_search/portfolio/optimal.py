@@ -1,186 +1,201 @@
-"""An optimal search, with helpers that close in on the optimum from both sides."""
+"""The searches for the best solution, which close in on it from both sides.
+
+`config.py` has each member's share of the turns:
+
+- `prover`: the push search in the optimal order. If it fills its memory and a limit of time or work
+  will end the run, it goes on by iterative deepening.
+- `relaxed`: the relaxed games, for a lower bound on pushes.
+- `finder`: the satisficing portfolio, for a first solution.
+- `vicinity` and `restarts`: better solutions, near the known ones and from scratch.
+"""
 
 from __future__ import annotations
 
-from sokoban._core import Search
-from sokoban._path import full_walk, list_pushes
-from sokoban._search.portfolio.plan_finder import PlanFinder
-from sokoban._search.portfolio.plans import PlanPool
-from sokoban._search.portfolio.satisficing import SatisficingPortfolio
-from sokoban._search.portfolio.scheduler import Scheduler
-from sokoban._search.relaxed.bound import RelaxedBound
-from sokoban.moves import cost, count_pushes, is_shorter
+from collections.abc import Generator, Sequence
+
+from sokoban._core import PushSearch, shortened
+from sokoban._limits import JUDGE_CELLS, SLICE, Limits
+from sokoban._path import full_walk
+from sokoban._search.config import kind_of
+from sokoban._search.optimizing.pool import Pool
+from sokoban._search.portfolio.satisficing import find_solution
+from sokoban._search.scheduler import Procedure, Scheduler
+from sokoban._search.wavefront.search import WavefrontSearch
+from sokoban.level import Level
+from sokoban.moves import cost, count_pushes
+from sokoban.result import Objective, Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sokoban._search.portfolio.members import AnySearch
-    from sokoban.level import Level
-    from sokoban.moves import Measure
-    from sokoban.result import Objective, Status
-
-# Shares of the turns, where the optimal search has 1. With more than a few boxes it is a long shot.
-_FEW_BOXES = 6
-_RELAXED_SHARE = {"few": 1, "many": 4}
-_FINDER_SHARE = {"few": 0.5, "many": 2}
-_POOL_SHARE = {"few": 0.1, "many": 4}
-_IMPROVING_POOL_SHARE = {"few": 1, "many": 16}
-# No other search can prove the fewest moves, so it gets more turns for as long as it has a chance.
-_MOVES_PROVER_SHARE = {"few": 1, "many": 16}
-_MOST_BOXES_FOR_MOVES = 20
+    from sokoban._search.protocol import AnySearch, Config, Ending, Steps
 
 
-class OptimalPortfolio(Scheduler):
-    """Other searches find solutions, a pool improves them, and relaxed games bound the pushes.
+def prove(
+    level: Level,
+    objective: Objective,
+    limits: Limits,
+    config: Config,
+    started: float,
+    given: str = "",
+) -> Result:
+    """Search within the limits, perhaps from a `given` solution in LURD."""
+    # The first search is the wavefront search for "moves" on a small board, and else the prover.
+    # On a small board its first slice ends most levels, which are spared the portfolio.
+    is_for_waves = objective == "moves" and len(level.tiles) <= config["wavefront"]["most_tiles"]
+    first = (
+        WavefrontSearch(level, config) if is_for_waves else _prover(level, objective, config, given)
+    )
+    is_small = len(level.tiles) <= JUDGE_CELLS
+    if is_small and limits.start(first, len(level.tiles), SLICE) == "solved":
+        pushes = first.pushes()
+        if objective == "pushes":
+            pushes = shortened(level, config, pushes, first.work)
+        best = given if given and not pushes else full_walk(level, pushes)
+        return Result(
+            "solved", best, first.nodes, 0, objective, best, first.lower_bound, first.work
+        )
 
-    Args:
-        is_timed: A clock will end it, so a proof that fills its memory goes on by deepening.
-        given: A solution to improve. With one, or a clock, it goes on while any search can, even
-            when none that is left can raise the bound.
+    portfolio = OptimalPortfolio(level, objective, config, limits.is_bounded, given)
+    search = Procedure(portfolio.stages, first, threads=limits.threads)
+    del first  # So that its memory is freed when it leaves.
+    # Whatever the limits, it hears how the first search has done.
+    status = limits.start(search, len(level.tiles), 1 if is_small else SLICE)
+    status = status or limits.finish(search, started)
+    if status == "time-limit" and portfolio.lacks_memory:
+        status = "memory-limit"  # So a batch tries the level again, with all the memory.
+    result = Result(status, None, search.nodes, 0.0, work=search.work)
+    if status != "unsolvable":
+        result.lower_bound, result.best_solution = search.lower_bound, portfolio.pool.best or None
+    if status == "solved":
+        result.optimal = objective
+        result.solution = result.best_solution = portfolio.pool.best
+    return result
 
-    Attributes:
-        lower_bound: No solution costs less, in the objective's first measure.
-    """
+
+def _prover(
+    level: Level, objective: Objective, config: Config, to_beat: str, deepens: bool = False
+) -> PushSearch:
+    prover = PushSearch(level, config, objective, deepens)
+    if to_beat:
+        prover.must_beat(count_pushes(to_beat), len(to_beat))
+    return prover
+
+
+class OptimalPortfolio:
+    """`is_bounded` says that a limit of time or work will end it."""
 
     def __init__(
-        self,
-        level: Level,
-        prover: Search,
-        objective: Objective,
-        threads: int,
-        is_timed: bool = False,
-        given: str = "",
+        self, level: Level, objective: Objective, config: Config, is_bounded: bool, given: str
     ) -> None:
-        super().__init__(threads)
-        boxes = "few" if len(level.boxes) <= _FEW_BOXES else "many"
-        self.lower_bound = prover.lower_bound
-        self._level = level
-        self._objective = objective
-        self._measure: Measure = "moves" if objective.startswith("moves") else "pushes"
-        self._best = ""
-        self._last_noted: list[tuple[int, int]] = []
-        self._prover: Search | None = prover  # Until it drops out, which frees its memory.
-        bound = RelaxedBound(level)
-        plan_finder = PlanFinder(level, self._measure, bound.promising) if boxes == "many" else None
-        self._plans = PlanPool(level, self._measure, plan_finder)
-        self._pool_share = (_IMPROVING_POOL_SHARE if given else _POOL_SHARE)[boxes]
-        has_a_chance = len(level.boxes) <= _MOST_BOXES_FOR_MOVES
-        proves_moves = self._measure == "moves" and has_a_chance and not given
-        self._prover_share = _MOVES_PROVER_SHARE[boxes] if proves_moves else 1
-        self._is_long_shot = boxes == "many" and not proves_moves
-        self._is_timed = is_timed
-        self._is_deepening = False
-        self._persists = is_timed or bool(given)
-        self._turns_left = 0
-        if self._measure == "pushes" or boxes == "many":
-            self.add(bound, _RELAXED_SHARE[boxes])
-        self.add(prover, self._prover_share)
-        if given:
-            self._keep(given)
-        self._note(prover)
-        if not self._best:
-            guided = Search(level.tiles.encode(), level.width, "guided")
-            finder = SatisficingPortfolio(level, guided, prover.live_cells, 1)
-            self.add(finder, _FINDER_SHARE[boxes])
-            if plan_finder:
-                self.add(self._plans, self._pool_share)
+        self.pool = Pool(level, config, "moves" if objective.startswith("moves") else "pushes")
+        self.pool.best = given
+        self.lacks_memory = False  # Only a prover that deepens can still prove anything.
+        self._level, self._objective, self._config = level, objective, config
+        self._is_bounded = is_bounded
+        self._members: dict[str, AnySearch] = {}
+        self._last_pushes: Sequence[int] = ()
+        self._best_at_start = given  # Of the prover.
+        self._deepens = False
+        kinds = config["optimal"]["improve" if given else self.pool.measure]
+        self._shares = kinds[kind_of(kinds, boxes=level.tiles.count("$") + level.tiles.count("*"))]
 
-    def run(self, work: int, memory_limit: int) -> Status | None:
-        search, outcome = self.take(work, memory_limit)
-        if outcome == "unsolvable":
-            return outcome
-        if self._prover is search:
-            self._hear_from(self._prover)
-            if outcome == "solved":
-                return outcome
-            if outcome and self._prover is search:
-                self._follow_full_prover(memory_limit - self.memory_used)
-        elif isinstance(search, RelaxedBound):
-            self.lower_bound = max(self.lower_bound, search.lower_bound)
-        if outcome == "solved":
-            self._note(search)
-        is_over = self._count_turn()
-        self._hear_from_pool(is_over)
-        if self._meets_the_bound():
-            self.lower_bound = count_pushes(self._best)
+    def stages(self, scheduler: Scheduler, first: AnySearch) -> Steps:
+        """Any stage ends the whole search once `_take_turn` has a verdict."""
+        level, config, pool = self._level, self._config, self.pool
+
+        # 1. The wavefront search, if it is the first, runs alone until it gives up.
+        name = "prover" if isinstance(first, PushSearch) else "wavefront"
+        self._join(scheduler, name, first)
+        del first
+        while "wavefront" in self._members:
+            if verdict := (yield from self._take_turn(scheduler)):
+                return verdict
+
+        # 2. The prover runs alone until it has had one slice.
+        if name == "wavefront":
+            self._start_prover(scheduler)
+        while "prover" in self._members and self._members["prover"].work < SLICE:
+            if verdict := (yield from self._take_turn(scheduler)):
+                return verdict
+
+        # 3. The relaxed games join it, and so does the finder until there is a solution.
+        from sokoban._search.optimizing.restarts import restart
+        from sokoban._search.relaxed.bound import RelaxedGames
+
+        games = RelaxedGames(level, config)
+        self._join(scheduler, "relaxed", Procedure(games.raise_bound))
+        self._join(scheduler, "finder", Procedure(find_solution, level, config))
+        while not pool.best:
+            if not scheduler.searches:
+                return "memory-limit"
+            if verdict := (yield from self._take_turn(scheduler)):
+                return verdict
+        scheduler.remove(self._members.pop("finder", None))
+
+        # 4. The restarts and the vicinity search take the finder's place. With no limit to end it,
+        # this stage ends once the work has doubled since any member could last raise the bound.
+        self._join(scheduler, "restarts", Procedure(restart, pool, games.promising))
+        pool.keep(*([] if pool.candidates else [pool.candidate(pool.best)]))
+        last_hope = scheduler.work
+        while self._is_bounded or scheduler.work <= 2 * last_hope:
+            if pool.candidates and "vicinity" not in self._members:
+                self._join(scheduler, "vicinity", Procedure(pool.improve))
+            self._revive_prover(scheduler)
+            if not scheduler.searches:
+                break
+            if verdict := (yield from self._take_turn(scheduler)):
+                return verdict
+            if "prover" in self._members or "relaxed" in self._members:
+                last_hope = scheduler.work
+        return "memory-limit"
+
+    def _take_turn(self, scheduler: Scheduler) -> Generator[None, None, Ending | None]:
+        """Give one member a turn, take its bound and its solution, and return any verdict."""
+        search, ending = scheduler.take_turn()
+        name = next((name for name, member in self._members.items() if member is search), "")
+        scheduler.lower_bound = max(scheduler.lower_bound, search.lower_bound)
+        is_proof = ending == "solved" and name in ("wavefront", "prover")
+        if (pushes := search.pushes()) and pushes != self._last_pushes:
+            self._last_pushes = pushes
+            if not is_proof or self._objective == "pushes":
+                pushes = self.pool.shortened(scheduler, pushes, search.work)
+            moves = yield from scheduler.walk(self._level, pushes)
+            if self.pool.offer(moves) and not is_proof:
+                self.pool.keep(self.pool.candidate(moves))
+        if is_proof or ending == "unsolvable":
+            return ending
+        # All counts of pushes have one parity, so a solution within 1 of the bound is the best.
+        fewest = count_pushes(self.pool.best)
+        if self._objective == "pushes" and 0 < fewest <= scheduler.lower_bound + 1:
+            scheduler.lower_bound = fewest
             return "solved"
-        return "memory-limit" if is_over else None
+        if ending:
+            self._members.pop(name, None)
+        elif isinstance(search, PushSearch) and fewest:
+            search.must_beat(fewest, len(self.pool.best))
+        del search  # So that its memory is freed if it has left.
+        if ending and name == "prover" and self._is_bounded and not self._deepens:
+            self._start_prover(scheduler, deepens=True)  # It has filled its memory.
+        self.lacks_memory = self._deepens and {*self._members} <= {"prover", "vicinity"}
+        yield
+        return None
 
-    def _follow_full_prover(self, spare: int) -> None:
-        self._prover = None
-        if self._is_timed and not self._is_deepening and spare > 0:
-            self._start_prover(bound=spare - spare // 4)  # The rest is for the other searches.
+    def _revive_prover(self, scheduler: Scheduler) -> None:
+        """With less to beat a prover keeps fewer nodes, so one that was full may now fit."""
+        now, then = (
+            cost(best, self.pool.measure) for best in (self.pool.best, self._best_at_start)
+        )
+        was_full = self._deepens or "prover" not in self._members
+        if now[0] != then[0] and (was_full or self._shares["restarts_prover"]):
+            self._start_prover(scheduler)
 
-    def _start_prover(self, bound: int = 0) -> None:
-        if self._prover:
-            self.remove(self._prover)
-        tiles, width = self._level.tiles.encode(), self._level.width
-        self._prover = Search(tiles, width, self._objective, bound=bound)
-        self._is_deepening = bound > 0
-        self._hear_from(self._prover)
-        self.add(self._prover, self._prover_share)
+    def _start_prover(self, scheduler: Scheduler, deepens: bool = False) -> None:
+        scheduler.remove(self._members.pop("prover", None))
+        prover = _prover(self._level, self._objective, self._config, self.pool.best, deepens)
+        self._best_at_start, self._deepens = self.pool.best, deepens
+        self._join(scheduler, "prover", prover)
 
-    @property
-    def lacks_memory(self) -> bool:
-        """Whether only deepening is left, which is far slower than a proof that has room."""
-        return self._is_deepening and self.searches == [self._prover]
-
-    def _hear_from(self, prover: Search) -> None:
-        """Take the prover's solution and bound, and give it the best solution to beat."""
-        self._note(prover)
-        self.lower_bound = max(self.lower_bound, prover.lower_bound)
-        if self._best:
-            prover.must_beat(count_pushes(self._best), len(self._best))
-
-    def _hear_from_pool(self, is_last_time: bool) -> None:
-        if is_last_time and not self.is_running(self._plans):
-            self._plans.end_passes()
-        best, before = self._plans.best, self._best
-        if not is_shorter(best, before, self._measure):
-            return
-        self._take_best(best)
-        # A long shot has little to lose, and the nodes that it has queued may now all be too dear.
-        if self._is_long_shot and cost(best, self._measure)[0] < cost(before, self._measure)[0]:
-            self._start_prover()
-
-    def _raises_the_bound(self, search: AnySearch) -> bool:
-        return search is self._prover or isinstance(search, RelaxedBound)
-
-    def _count_turn(self) -> bool:
-        """Return whether it was the last. Once the bound is stuck, as many again are left."""
-        searches = self.searches
-        goes_on = self._persists or any(map(self._raises_the_bound, searches))
-        self._turns_left += 1 if goes_on else -1
-        return not searches or self._turns_left <= 0
-
-    def _meets_the_bound(self) -> bool:
-        """All counts of pushes have one parity, so a solution within 1 of the bound is the best."""
-        return self._objective == "pushes" and 0 < count_pushes(self._best) <= self.lower_bound + 1
-
-    def _note(self, source: AnySearch) -> None:
-        """Take the solution of a search that is not running, if it has a new one."""
-        pushes = source.pushes()
-        if pushes and pushes != self._last_noted:
-            self._last_noted = pushes
-            self._keep(full_walk(self._level, pushes))
-
-    def _take_best(self, solution: str) -> None:
-        self._best = solution
-        for search in self.searches:
-            if isinstance(search, SatisficingPortfolio):  # It looks only for a first one.
-                self.remove(search)
-        if self._prover is None or self._is_deepening:
-            self._start_prover()  # With less to beat it keeps fewer nodes, which may now fit.
-
-    def _keep(self, solution: str) -> None:
-        """Keep a better solution, and give it to the pool."""
-        if not is_shorter(solution, self._best, self._measure):
-            return
-        self._take_best(solution)
-        self._plans.offer(solution)
-        if self._plans not in self.searches:
-            self.add(self._plans, self._pool_share)
-
-    def pushes(self) -> list[tuple[int, int]]:
-        """Return the best solution so far, or nothing."""
-        self._hear_from_pool(is_last_time=True)
-        return list_pushes(self._level, self._best)
+    def _join(self, scheduler: Scheduler, name: str, search: AnySearch) -> None:
+        if share := self._shares.get(name, 1):
+            self._members[name] = search
+            scheduler.add(search, share)

@@ -1,70 +1,93 @@
-"""The searches for any solution of a level that the first slice of work did not settle."""
+"""The searches for any solution. `config.py` says which suit a level, and when each joins."""
 
 from __future__ import annotations
 
-from sokoban._search.portfolio.members import portfolio
-from sokoban._search.portfolio.scheduler import Scheduler
+from sokoban._core import PushSearch
+from sokoban._search.config import kind_of
+from sokoban._search.scheduler import Procedure, Scheduler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from sokoban._core import Search
-    from sokoban._search.portfolio.members import AnySearch, Member, Outcome, Verdict
+    from sokoban._search.protocol import AnySearch, Config, Steps
     from sokoban.level import Level
 
-_FIRST_TURN = 400_000  # Turns start short, and grow with the work done.
-_GROWTH = 8
-_NODES_TO_RESTART = 1_000  # A search that fills its memory with fewer would only do so again.
+_NODES_TO_RESTART = 1_000  # FESS that fills its memory with fewer would only do so again.
 
 
-class SatisficingPortfolio(Scheduler):
-    """The guided search and the others that suit the level. The first verdict ends it.
+def find_solution(
+    scheduler: Scheduler,
+    level: Level,
+    config: Config,
+    guided: PushSearch | None = None,
+    threads: int = 1,
+    is_bounded: bool = False,
+) -> Steps:
+    """Give turns to the members until the first verdict.
 
-    With `restarts`, a search that fills its memory may start again, and only a clock can end that.
+    Args:
+        guided: The guided search, if it has been started.
+        is_bounded: A limit will end it, so FESS starts again whenever it fills its memory.
     """
+    if not guided:
+        guided = PushSearch(level, config, "guided")
+        guided.run(0, scheduler.memory_limit)  # It counts the live cells.
+    members = _members(level, config, guided.live_cells)
+    waiting = sorted(members, key=lambda name: members[name]["after"])
+    teams: dict[str, list[AnySearch]] = {"guided": [guided]}
+    del guided  # So that its memory is freed when it leaves.
+    seed = 0
+    while waiting or scheduler.searches:
+        while waiting and (
+            members[waiting[0]]["after"] <= scheduler.work or not scheduler.searches
+        ):
+            name = waiting.pop(0)
+            teams[name] = teams.get(name) or _make(name, level, config, threads, seed)
+            for search in teams[name]:
+                scheduler.add(
+                    search, members[name]["share"] / len(teams[name]), members[name]["memory"]
+                )
+        search, ending = scheduler.take_turn()
+        if ending in ("solved", "unsolvable"):
+            scheduler.solution = search.pushes()
+            return ending
+        # Teammates need one another, so they leave together.
+        for name in [name for name, team in teams.items() if ending and search in team]:
+            scheduler.remove(*teams.pop(name))
+            is_worth_it = ending == "memory-limit" and search.nodes >= _NODES_TO_RESTART
+            if name == "fess" and is_bounded and is_worth_it:
+                waiting, seed = [name, *waiting], seed + 1
+        del search
+        yield
+    return "memory-limit"  # A complete search never gives up.
 
-    lower_bound = 0  # It proves no more.
 
-    def __init__(
-        self, level: Level, guided: Search, live_cells: int, threads: int, restarts: bool = False
-    ) -> None:
-        super().__init__(threads)
-        self._waiting = portfolio(level, guided, live_cells, threads)
-        self._restarts = restarts
-        self._teams: list[tuple[Member, Sequence[AnySearch]]] = []
-        self._pushes: list[tuple[int, int]] = []
+def _members(level: Level, config: Config, live_cells: int) -> Config:
+    tiles, kinds = level.tiles, config["satisficing"]
+    boxes = tiles.count("$") + tiles.count("*")
+    routes = boxes * (len(tiles) - tiles.count("#"))
+    kind = kinds[
+        kind_of(kinds, boxes=boxes, tiles=len(tiles), routes=routes, live_cells=live_cells)
+    ]
+    return {name: member for name, member in kind.items() if member.get("share")}
 
-    def run(self, work: int, memory_limit: int) -> Verdict | None:
-        while self._waiting and (self._waiting[0].after <= self.work or not self.searches):
-            self._join(self._waiting.pop(0))
-        turn = min(work, _FIRST_TURN + self.work // _GROWTH)
-        search, outcome = self.take(turn, memory_limit)
-        if outcome == "solved":
-            self._pushes = search.pushes()
-            return outcome
-        if outcome == "unsolvable":
-            return outcome
-        if outcome:
-            self._leave(search, outcome)
-        # A complete search never gives up, so with nobody left it ran out of memory.
-        return None if self.searches or self._waiting else "memory-limit"
 
-    def _join(self, member: Member) -> None:
-        team = member.make()
-        self._teams.append((member, team))
-        for search in team:
-            self.add(search, member.share / len(team), member.memory)
+def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> list[AnySearch]:
+    """Most levels end early, and are spared the imports."""
+    if name == "fess":
+        from sokoban._search.fess.search import FeatureSearch, Team
 
-    def _leave(self, search: AnySearch, outcome: Outcome) -> None:
-        """Take a search's whole team out, unless it has left already."""
-        for member, team in [entry for entry in self._teams if search in entry[1]]:
-            self._teams.remove((member, team))
-            for teammate in team:
-                self.remove(teammate)
-            is_worth_it = outcome == "memory-limit" and search.nodes >= _NODES_TO_RESTART
-            if is_worth_it and self._restarts and member.restarts:
-                self._waiting.insert(0, member)
+        team = Team(threads)
+        return [FeatureSearch(level, config, seed, team) for _ in range(threads)]
+    if name == "greedy":
+        from sokoban._search.greedy.search import GreedySearch
 
-    def pushes(self) -> list[tuple[int, int]]:
-        return self._pushes
+        return [GreedySearch(level)]
+    if name in ("parts", "rooms"):
+        from sokoban._search.decomposition.parts import solve_by_parts
+
+        return [Procedure(solve_by_parts, level, config, name == "rooms")]
+    if name == "subproblems":
+        from sokoban._search.decomposition.subproblems import refute
+
+        return [Procedure(refute, level, config)]
+    return [PushSearch(level, config, name)]

@@ -13,21 +13,16 @@ from sokoban._engine.heuristics.matching cimport (
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._search.push.node_store cimport Node
 from sokoban._search.push.partitioning.bound cimport PartitionedBound, partitioned_moves
-from sokoban._search.push.walking_bound cimport (
-    WalkingBound, prepare_walking_bound, start_walking_bound, steps_to_end
-)
 
 
 cdef struct Heuristics:
     const Problem* problem
     Matching matchings[2]  # By search direction.
-    # Where walking has a cost.
-    WalkingBound walking
-    PartitionedBound partitioned
+    PartitionedBound partitioned  # Where walking has a cost.
 
 
 cdef inline void start_heuristics(
-    Heuristics* heuristics, const Problem* problem, bint counts_walks, Memory* memory
+    Heuristics* heuristics, const Problem* problem, Memory* memory
 ) noexcept nogil:
     cdef int search_dir
     heuristics.problem = problem
@@ -36,8 +31,6 @@ cdef inline void start_heuristics(
             &heuristics.matchings[search_dir], &problem.distances[search_dir], search_dir,
             problem.grid.box_count, memory,
         )
-    if counts_walks:
-        start_walking_bound(&heuristics.walking, &problem.grid, memory)
 
 
 cdef inline void prepare_heuristics(
@@ -50,8 +43,6 @@ cdef inline void prepare_heuristics(
         if parent.needs_rematch >> search_dir & 1:
             rematch(&heuristics.matchings[search_dir], boxes, count, parent.moved)
         prepare_matching(&heuristics.matchings[search_dir], boxes)
-    if heuristics.walking.points:
-        prepare_walking_bound(&heuristics.walking, boxes, count)
 
 
 cdef inline int matched_pushes(
@@ -74,8 +65,5 @@ cdef inline Cost cost_to_end(
     """Return the least that is left to pay after a child, given its `matched_pushes`."""
     if not step_cost:
         return push_cost * pushes
-    cdef int moves = max(
-        pushes + steps_to_end(&heuristics.walking, search_dir, boxes, child),
-        partitioned_moves(&heuristics.partitioned, search_dir, boxes, child),
-    )
-    return push_cost * pushes + step_cost * (moves - pushes)
+    cdef int moves = partitioned_moves(&heuristics.partitioned, search_dir, boxes, child)
+    return push_cost * pushes + step_cost * max(0, moves - pushes)

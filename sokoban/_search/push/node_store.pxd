@@ -15,6 +15,7 @@ from sokoban._engine.board.box cimport Box, find_sides, move_to_spot, occupy
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.grid cimport Grid
 from sokoban._engine.board.placement cimport move_box
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport Spots, spot_of
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport NodeId
@@ -53,10 +54,10 @@ cdef struct Store:
 
 
 cdef inline void start_store(
-    Store* store, const Grid* grid, const Spots* spots, bint counts_walks, Memory* memory,
-    Bits* width,
+    Store* store, const Problem* problem, bint counts_walks, Memory* memory, Bits* width
 ) noexcept nogil:
-    store.grid, store.spots, store.memory = grid, spots, memory
+    cdef const Grid* grid = &problem.grid
+    store.grid, store.spots, store.memory = grid, &problem.spots, memory
     store.boxes_offset = 0 if Bits is WideBits else 2 * sizeof(width[0])
     store.record_bytes = store.boxes_offset + grid.box_count * sizeof(Box)
     if counts_walks:

@@ -20,11 +20,7 @@ from sokoban._search.push.searcher cimport BREADTH_FIRST, DEEPENING, GUIDED, OPT
 
 
 cdef enum:
-    HEURISTIC_WEIGHT = 2  # Beside the penalties, in the guided order.
-    # Under a table of zones, the heuristic counts once. Besides that:
-    DISTANCE_WEIGHT = 4  # For each move that the table says is left.
-    REPEAT_WEIGHT = 4  # For each doubling of the nodes expanded that it sees as the same.
-    PENALTY_DIVISOR = 8
+    PENALTY_DIVISOR = 8  # Under a table of zones, the penalties count for so much less.
 
 
 cdef inline int next_search_dir(const Searcher* searcher) noexcept nogil:
@@ -74,7 +70,9 @@ cdef inline bint is_too_late(Searcher* searcher, int search_dir, Cost priority) 
 cdef inline Cost root_priority(const Searcher* searcher, int heuristic) noexcept nogil:
     if searcher.order == BREADTH_FIRST:
         return 0
-    return heuristic * (searcher.push_cost if searcher.order == OPTIMAL else HEURISTIC_WEIGHT)
+    return heuristic * (
+        searcher.push_cost if searcher.order == OPTIMAL else searcher.tuning.heuristic_weight
+    )
 
 
 cdef inline Cost evaluate(
@@ -107,7 +105,7 @@ cdef inline Cost evaluate(
         )
     if searcher.entry:
         return abstract_priority(searcher, &boxes[child.moved], child, pushes, occupied)
-    return child.cost + HEURISTIC_WEIGHT * pushes
+    return child.cost + searcher.tuning.heuristic_weight * pushes
 
 
 cdef inline Cost optimal_priority(
@@ -134,5 +132,6 @@ cdef inline Cost abstract_priority(
     )
     if not entry:
         return DEAD
-    cdef int repeats = <int>(REPEAT_WEIGHT * log2(1 + entry.expansions))
-    return DISTANCE_WEIGHT * entry.distance + pushes + repeats + child.cost // PENALTY_DIVISOR
+    cdef int repeats = <int>(searcher.tuning.repeat_weight * log2(1 + entry.expansions))
+    cdef int distance = searcher.tuning.distance_weight * entry.distance
+    return distance + pushes + repeats + child.cost // PENALTY_DIVISOR

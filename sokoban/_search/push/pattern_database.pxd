@@ -75,13 +75,15 @@ cdef inline size_t pair_row(size_t first, size_t second) noexcept nogil:
     return high * (high - 1) // 2 + min(first, second)
 
 
-cdef inline int64_t next_table_placements(const PatternDatabase* pdb) noexcept nogil:
+cdef inline int64_t next_table_placements(
+    const PatternDatabase* pdb, int most_size
+) noexcept nogil:
     """Return about how many placements the next table covers, or 0 if there is to be none."""
     cdef const Grid* grid = &pdb.problem.grid
     cdef int size = max(pdb.ready.size + 1, 2)
     cdef int most_boxes = MAX_BOXES_FOR_PAIRS if size == 2 else MAX_BOXES_FOR_TRIPLES
     cdef int64_t table_bytes = row_count(pdb, size) * 8 * grid.words * sizeof(Word)
-    if size > 3 or not size < grid.box_count <= most_boxes or table_bytes > MAX_TABLE_BYTES:
+    if size > min(most_size, 3) or not size < grid.box_count <= most_boxes or table_bytes > MAX_TABLE_BYTES:
         return 0
     # A table is a luxury: it must leave most of the memory to its queue and to the search.
     if not can_afford(pdb.memory, 8 * table_bytes):

@@ -10,20 +10,7 @@ from sokoban._engine.successors.move_sets cimport move_cell, move_direction
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.push.node_store cimport Node, boxes_of, node_at
 from sokoban._search.push.open_list cimport OpenList, enqueue
-from sokoban._search.push.searcher cimport Searcher
-
-cdef enum:
-    LINE_PENALTY = 1  # For a move that does not go straight on, and
-    SETBACK_PENALTY = 1  # for one that raises the heuristic. These two keep the answers short.
-    DETOUR_PENALTY = 2  # For turning to another box, with a move that raises the heuristic.
-    # For leaving a box, for a move that was open before that box moved. If it is on a goal:
-    PARKED_DETOUR_PENALTY = 4
-    PARKED_PROGRESS_PENALTY = 1  # Less than the progress gains, so that easy levels are a dive.
-    # If it is not, the freer it is, the likelier that it was left halfway:
-    UNFINISHED_PENALTY = 4
-    FREEDOM_PENALTY = 24  # For each move that it has,
-    ONWARD_PENALTY = 64  # and more if it could go straight on.
-    LEAST_DEFERRED = 5  # With no more moves than this, a second expansion costs more than it saves.
+from sokoban._search.push.searcher cimport Searcher, Tuning
 
 
 cdef inline int penalty(
@@ -31,25 +18,29 @@ cdef inline int penalty(
 ) noexcept nogil:
     """Favour the moves that go on with the last one, or that it made possible."""
     cdef const Box* earlier = boxes_of(&searcher.store, node_at(&searcher.store, parent.parent))
+    cdef const Tuning* tuning = &searcher.tuning
     cdef int was_open = earlier[child.moved].moves >> child.side & 1
     cdef int leaving = searcher.unfinished_penalty
     if is_goal(&searcher.problem.grid, child.search_dir, parent.cell):
-        leaving = PARKED_DETOUR_PENALTY if is_detour else PARKED_PROGRESS_PENALTY
+        leaving = tuning.parked_detour_penalty if is_detour else tuning.parked_progress_penalty
     cdef bint is_switch = parent.moved != child.moved
     return (
-        (DETOUR_PENALTY * is_detour + leaving * was_open) * is_switch
-        + LINE_PENALTY * (is_switch | (parent.side != child.side))
-        + SETBACK_PENALTY * is_detour
+        (tuning.detour_penalty * is_detour + leaving * was_open) * is_switch
+        + tuning.line_penalty * (is_switch | (parent.side != child.side))
+        + tuning.setback_penalty * is_detour
     )
 
 
-cdef inline int unfinished_penalty(const Node* node, Bits* moves) noexcept nogil:
+cdef inline int unfinished_penalty(
+    const Tuning* tuning, const Node* node, Bits* moves
+) noexcept nogil:
     """Return the penalty for leaving the box that moved last, given the node's four `moves`."""
     cdef int direction, freedom = 0, ahead = player_side(node.search_dir, node.side)
     for direction in range(4):
         freedom += has(&moves[direction], node.cell)
     cdef bint can_go_on = has(&moves[ahead], node.cell)
-    return UNFINISHED_PENALTY + FREEDOM_PENALTY * freedom + ONWARD_PENALTY * can_go_on
+    cdef int penalty = tuning.freedom_penalty * freedom + tuning.onward_penalty * can_go_on
+    return tuning.unfinished_penalty + penalty
 
 
 cdef inline int defer_moves(Searcher* searcher, NodeId parent, int count) noexcept nogil:
@@ -58,8 +49,10 @@ cdef inline int defer_moves(Searcher* searcher, NodeId parent, int count) noexce
     The node is queued again, about where those children would be. Most are never needed.
     """
     cdef Node* node = node_at(&searcher.store, parent)
-    if count <= LEAST_DEFERRED or searcher.unfinished_penalty < FREEDOM_PENALTY or (
-        node.has_deferred
+    if (
+        count < searcher.tuning.least_deferred
+        or searcher.unfinished_penalty < searcher.tuning.freedom_penalty
+        or node.has_deferred
         or not node.parent
         or is_goal(searcher.store.grid, node.search_dir, node.cell)
     ):

@@ -40,7 +40,8 @@ cdef inline void prune_moves(
     """Narrow a node's four bitboards of `moves`."""
     cdef const Box* boxes = boxes_of(&searcher.store, node)
     cdef int count = searcher.problem.grid.box_count
-    if node.search_dir == FORWARD and searcher.order != BREADTH_FIRST and not searcher.step_cost:
+    cdef bint allows_corrals = searcher.order != BREADTH_FIRST and not searcher.step_cost
+    if node.search_dir == FORWARD and allows_corrals and searcher.tuning.pi_corrals:
         keep_corral_pushes(&searcher.problem, occupied, region, moves)
     if searcher.pdb.ready.size:
         keep_live_moves(&searcher.pdb, node.search_dir, boxes, count, moves)
@@ -51,7 +52,7 @@ cdef inline bint is_dead_child(
 ) noexcept nogil:
     cdef const Problem* problem = &searcher.problem
     # With few boxes, a table finds nearly all that the freeze test would.
-    return not (
+    return searcher.tuning.freeze and not (
         searcher.pdb.ready.size and has_few_boxes(searcher)
     ) and is_frozen_off_goal(problem, child.search_dir, occupied, child.cell)
 
@@ -97,7 +98,7 @@ cdef inline void work_on_table(Searcher* searcher, Work end, Bits* scratch) noex
 
 cdef inline void plan_table(Searcher* searcher) noexcept nogil:
     """Put off each table until the search is likely to repay it. The factors are measured."""
-    cdef int64_t placements = next_table_placements(&searcher.pdb)
+    cdef int64_t placements = next_table_placements(&searcher.pdb, searcher.tuning.pattern_size)
     if not placements or searcher.order == BREADTH_FIRST:
         searcher.next_table_at = INT64_MAX
     elif searcher.order == ABSTRACTION:

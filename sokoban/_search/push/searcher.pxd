@@ -27,18 +27,37 @@ cdef enum Order:
     DEEPENING  # Depth first within a rising cost, forward only. It proves as much, in less memory.
 
 
-cdef enum Status:
-    RUNNING
-    SOLVED
-    UNSOLVABLE
-    OUT_OF_MEMORY
+cdef struct Tuning:
+    # `config.py` has the values, and says what they mean.
+    int heuristic_weight
+    int line_penalty
+    int setback_penalty
+    int detour_penalty
+    int parked_detour_penalty
+    int parked_progress_penalty
+    int unfinished_penalty
+    int freedom_penalty
+    int onward_penalty
+    int least_deferred
+    bint freeze
+    bint pi_corrals
+    int pattern_size
+    int ascent_iterations
+    Work work_before_ascent
+    int first_round
+    int first_allowance
+    int first_cells
+    int more_cells
+    int distance_weight
+    int repeat_weight
+    bint is_eager
+    bint is_wide
 
 
 cdef struct Refinement:
     ZoneSearch search
     uint32_t visits[NARROW_CELLS]
     size_t allowance  # Of entries, for a table.
-    bint is_eager
     bint is_exact
 
 
@@ -61,19 +80,19 @@ cdef struct Searcher:
     Heuristics heuristics
     OpenList open_lists[2]  # By search direction, like `meeting`.
 
+    Tuning tuning
     Order order
     Cost push_cost  # A push is a step too.
     Cost step_cost
 
-    Status status
     Cost best_cost  # Of the best solution known.
     Cost proved_cost  # In the optimal and deepening orders, no solution not yet found costs less.
     Cost least_priorities[2]  # Of the open lists, in the optimal order.
     NodeId meeting[2]  # The two halves of the best solution found.
     int next_root  # The side of a target that is next to be tried as the player's last cell.
     int64_t expansions
-    int64_t abstract_expansions
-    int64_t next_table_at  # In expansions.
+    int64_t nodes  # The expansions, and the entries of tables of zones.
+    int64_t next_table_at  # In nodes.
     int64_t next_refinement_at
     Work next_ascent_at
     NodeId first_checked  # Older nodes have not been checked against the ready table.

@@ -7,11 +7,14 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell
-from sokoban._engine.board.grid cimport FORWARD, tile_of
+from sokoban._engine.board.grid cimport FORWARD, Grid, tile_of
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport Spot, spot_cell, spot_of
-from sokoban._engine.storage.memory cimport Memory, allocate
-from sokoban._engine.successors.move_sets cimport Move, entered_cell, move_cell, move_direction
+from sokoban._engine.storage.heap cimport heap_pop, heap_push, heap_top
+from sokoban._engine.storage.memory cimport Memory, Vector, allocate, discard
+from sokoban._engine.successors.move_sets cimport (
+    Move, entered_cell, move_cell, move_direction, move_of, undoing
+)
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.relaxed.potentials cimport (
     NO_ROUTE, Potentials, reduced_cost_of_push, reduced_cost_of_stop
@@ -43,7 +46,7 @@ cdef inline bint set_costs(
     Costs* costs, const Problem* problem, const Potentials* potentials, int search_dir,
     const char* zone, Memory* memory,
 ) noexcept nogil:
-    """The `zone` is by tile. Return False if memory runs out."""
+    """The `zone` has a binary digit for each tile. Return False if memory runs out."""
     cdef int count = 4 * problem.grid.cell_count, i
     costs.problem, costs.search_dir = problem, search_dir
     costs.of_move = <int32_t*>allocate(memory, 3 * count * sizeof(int32_t))
@@ -53,18 +56,17 @@ cdef inline bint set_costs(
         return False
     costs.of_stop, costs.to_leave = costs.of_move + count, costs.of_move + 2 * count
     for i in range(problem.grid.cell_count):
-        costs.in_zone[i] = zone[tile_of(&problem.grid, i)]
+        costs.in_zone[i] = zone[tile_of(&problem.grid, i)] == b"1"
     for i in range(count):
         price_move(costs, potentials, i)
-        costs.to_leave[i] = costs.of_stop[i] = price_of_stop(costs, potentials, i)
-    while lower_to_leave(costs):
-        pass
+        costs.of_stop[i], costs.to_leave[i] = price_of_stop(costs, potentials, i), NO_ROUTE
+    find_to_leave(costs, memory)
     for i in range(count):
         if costs.of_stop[i] != NO_ROUTE:
             costs.of_stop[i] -= costs.to_leave[i]
         if costs.of_move[i] != NO_ROUTE:
             costs.of_move[i] = cost_by_way_of(costs, i) - costs.to_leave[spot_before(costs, i)]
-    return True
+    return not memory.exhausted
 
 
 cdef inline int reduced_cost_of_move(
@@ -115,14 +117,26 @@ cdef inline int cost_by_way_of(const Costs* costs, Move move) noexcept nogil:
     return costs.of_move[move] + costs.to_leave[spot_after(costs, move)]
 
 
-cdef inline bint lower_to_leave(Costs* costs) noexcept nogil:
-    """Make one sweep of Bellman and Ford's, and return whether it gained."""
-    cdef bint has_gained = False
-    cdef int move
-    cdef int32_t* known
-    for move in range(4 * costs.problem.grid.cell_count):
-        if costs.of_move[move] != NO_ROUTE:
-            known = &costs.to_leave[spot_before(costs, move)]
-            if cost_by_way_of(costs, move) < known[0]:
-                known[0], has_gained = cost_by_way_of(costs, move), True
-    return has_gained
+cdef inline void find_to_leave(Costs* costs, Memory* memory) noexcept nogil:
+    """Search back from every way to leave, cheapest first (Dijkstra)."""
+    cdef const Grid* grid = &costs.problem.grid
+    cdef Vector heap = Vector(NULL, 0, 0)
+    cdef int i, direction, cost
+    cdef Spot spot
+    cdef Move move
+    for i in range(4 * grid.cell_count):
+        if costs.of_stop[i] != NO_ROUTE:
+            heap_push(&heap, memory, costs.of_stop[i], i)
+        if costs.leaves[i]:
+            heap_push(&heap, memory, 0, spot_before(costs, i))
+    while heap.count:
+        cost = heap_top(&heap).key
+        spot = heap_pop(&heap)
+        if cost >= costs.to_leave[spot]:
+            continue
+        costs.to_leave[spot] = cost
+        for direction in range(4):
+            move = undoing(grid, move_of(spot_cell(spot), direction))
+            if costs.of_move[move] != NO_ROUTE and spot_after(costs, move) == spot:
+                heap_push(&heap, memory, cost + costs.of_move[move], spot_before(costs, move))
+    discard(memory, &heap)

@@ -6,9 +6,10 @@
 
 from libc.string cimport memset
 
-from sokoban._engine.board.bitboard cimport Bits, Cell, Word, lowest_bit, toggle
+from sokoban._engine.board.bitboard cimport Bits, Cell, lowest_bit, toggle
 from sokoban._engine.board.grid cimport Grid, is_goal, step
 from sokoban._engine.board.placement cimport NO_CELL
+from sokoban._engine.deadlocks.patterns cimport Pattern, Patterns, add_pattern, next_pattern
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.memory cimport Vector, reserve
 from sokoban._engine.successors.flood cimport flood, sides_in
@@ -16,15 +17,12 @@ from sokoban._engine.successors.move_sets cimport move_of
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.relaxed.exits cimport ANY_TARGET, find_exit
 from sokoban._search.relaxed.game cimport (
-    ACTIONS, EXIT, NO_ACTION, PUSH, START, STOP, Frame, Game, Step, add_step, frame_at,
-    frame_bytes, lay_out, outlook_of, spot_in,
+    ACTIONS, EXIT, NO_ACTION, PUSH, START, STOP, Frame, Game, Step, add_step, frame_at, frame_bytes,
+    lay_out, outlook_of, spot_in,
 )
 from sokoban._search.relaxed.lookahead cimport (
     cost_of, drop_needless, find_penalties, list_actions, look_ahead, open_action, penalty_of,
     removes_box,
-)
-from sokoban._search.relaxed.patterns cimport (
-    Pattern, add_pattern, includes, pattern_at, signature_of
 )
 from sokoban._search.relaxed.penalties cimport (
     MAX_BOXES, BoxSet, Penalty, Selection, add_penalty, box_bit, offer, penalty_at, select,
@@ -32,7 +30,7 @@ from sokoban._search.relaxed.penalties cimport (
 )
 
 
-cdef inline void advance(Game* game, Bits* occupied) noexcept nogil:
+cdef inline void take_step(Game* game, Bits* occupied) noexcept nogil:
     """Take the search one frame down or up."""
     if not reserve(&game.memory, &game.frames, 1, frame_bytes(game)):
         return
@@ -166,7 +164,7 @@ cdef inline void remove_free_boxes(Game* game, Frame* frame, Bits* occupied) noe
     cdef unsigned sides
     cdef int box
     flood(grid, occupied, frame.player, &region)
-    game.exits.moves_tried = 0
+    game.exits.work = 0
     while untried:
         box = lowest_bit(untried)
         untried &= untried - 1
@@ -177,25 +175,22 @@ cdef inline void remove_free_boxes(Game* game, Frame* frame, Bits* occupied) noe
             remove_box(game, frame, box, occupied)
             flood(grid, occupied, frame.player, &region)
             untried = frame.boxes
-    game.work += (100 + 12 * game.exits.moves_tried) * grid.words
+    game.work += 100 * grid.words + game.exits.work
     game.is_cleared = not frame.boxes
 
 
 cdef inline void add_new_penalties(Game* game, Frame* frame, Bits* occupied) noexcept nogil:
-    cdef const Grid* grid = &game.problem.grid
+    cdef const Patterns* patterns = &game.patterns
     cdef const Pattern* pattern
-    cdef size_t i, count = game.patterns.patterns.count
     lay_out(game, frame, frame.boxes, occupied)
-    cdef Word absent = ~signature_of(grid, occupied.word)
-    for i in range(frame.patterns_seen, count):
-        pattern = pattern_at(&game.patterns, i)
-        if not pattern.signature & absent and includes(grid, occupied.word, frame.player, pattern):
-            add_penalty(
-                &game.penalties, frame.first_penalty, penalty_of(game, pattern, 0, NO_CELL),
-                &game.memory,
-            )
-    game.work += 100 + 3 * (count - frame.patterns_seen)
-    frame.patterns_seen = count
+    game.work += 100
+    while pattern := next_pattern(
+        patterns, &patterns.listings, &frame.patterns_seen, occupied.word, frame.player, &game.work
+    ):
+        add_penalty(
+            &game.penalties, frame.first_penalty, penalty_of(game, pattern, 0, NO_CELL),
+            &game.memory,
+        )
 
 
 cdef inline Penalty known_refutation(Game* game, const Frame* frame) noexcept nogil:

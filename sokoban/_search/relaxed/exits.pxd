@@ -9,6 +9,7 @@ from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.successors.flood cimport flood, is_bypassed, sides_in
 from sokoban._engine.successors.move_sets cimport Move, move_direction
 from sokoban._engine.successors.rules cimport open_directions, player_side
+from sokoban._engine.work cimport Work
 from sokoban._search.relaxed.costs cimport Costs, spot_after, spot_before
 
 cdef enum:
@@ -23,7 +24,7 @@ cdef struct Exits:
     Move* route  # It makes no move twice.
     uint8_t* untried  # For each move of the route: the directions that remain beside it.
     int length
-    size_t moves_tried  # A count of work.
+    Work work
 
 
 cdef inline bint start_exits(Exits* exits, const Costs* costs, Memory* memory) noexcept nogil:
@@ -62,12 +63,12 @@ cdef inline bint find_exit(
         if exits.tried[move] == exits.look:
             continue
         exits.tried[move] = exits.look
-        exits.moves_tried += 1
+        exits.work += 25
         spot = spot_after(exits.costs, move)
         depth += 1
         is_found = exits.costs.leaves[move] or ends_here(exits, spot, target)
         side = player_side(exits.costs.search_dir, move_direction(move))
-        sides = sides_after(grid, occupied, spot_cell(spot), step(grid, spot_cell(spot), side))
+        sides = sides_after(exits, occupied, spot_cell(spot), step(grid, spot_cell(spot), side))
         exits.route[depth] = spot & ~3
         exits.untried[depth] = open_moves(exits, occupied, spot, sides)
     toggle(occupied, start)
@@ -89,9 +90,8 @@ cdef inline unsigned open_moves(
     )
 
 
-cdef inline unsigned sides_after(
-    const Grid* grid, Bits* others, Cell box, Cell player
-) noexcept nogil:
+cdef inline unsigned sides_after(Exits* exits, Bits* others, Cell box, Cell player) noexcept nogil:
+    cdef const Grid* grid = &exits.costs.problem.grid
     cdef Bits region
     cdef unsigned sides
     toggle(others, box)
@@ -99,6 +99,7 @@ cdef inline unsigned sides_after(
         sides = ALL_SIDES & ~sides_in(grid, others, box)
     else:
         flood(grid, others, player, &region)
+        exits.work += 25 * grid.words
         sides = sides_in(grid, &region, box)
     toggle(others, box)
     return sides

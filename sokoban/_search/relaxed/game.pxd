@@ -6,12 +6,12 @@ from libc.string cimport memcpy
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, clear, lowest_bit, toggle
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.board.spots cimport Spot, spot_facing
+from sokoban._engine.deadlocks.patterns cimport Patterns
 from sokoban._engine.storage.memory cimport Memory, Vector, reserve
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._engine.work cimport Work
 from sokoban._search.relaxed.costs cimport Costs
 from sokoban._search.relaxed.exits cimport Exits
-from sokoban._search.relaxed.patterns cimport Patterns
 from sokoban._search.relaxed.penalties cimport MAX_BOXES, BoxSet, Penalty
 from sokoban._search.relaxed.potentials cimport Potentials
 

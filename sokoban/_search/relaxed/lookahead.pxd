@@ -4,6 +4,7 @@
 from sokoban._engine.board.bitboard cimport Bits, Cell, Word, has, lowest_bit, toggle
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step
 from sokoban._engine.board.spots cimport spot_at
+from sokoban._engine.deadlocks.patterns cimport HOPELESS, Pattern, boxes_in, next_pattern
 from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
 from sokoban._engine.storage.memory cimport Vector
 from sokoban._engine.successors.flood cimport flood
@@ -14,11 +15,8 @@ from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.relaxed.game cimport (
     ACTIONS, NO_ACTION, STOP, Frame, Game, Outlook, lay_out, outlook_of, spot_in
 )
-from sokoban._search.relaxed.patterns cimport (
-    Occurrence, Pattern, boxes_in, includes, pattern_at, signature_of
-)
 from sokoban._search.relaxed.penalties cimport (
-    HOPELESS, BoxSet, Penalty, Selection, add_penalty, box_bit, offer, select, start_selection
+    BoxSet, Penalty, Selection, add_penalty, box_bit, offer, select, start_selection
 )
 from sokoban._search.relaxed.potentials cimport NO_ROUTE
 
@@ -43,19 +41,13 @@ cdef inline void find_penalties(
     Game* game, Bits* occupied, int moved, Cell entered, int side, Vector* found, size_t first
 ) noexcept nogil:
     """Add the patterns that a box completes, with the player on this side, to a list."""
-    cdef const Grid* grid = &game.problem.grid
-    cdef const Vector* listed = &game.patterns.occurrences[spot_at(entered, side)]
-    cdef const Occurrence* occurrences = <Occurrence*>listed.items
+    cdef const Vector* listed = &game.patterns.by_spot[spot_at(entered, side)]
+    cdef Cell player = step(&game.problem.grid, entered, side)
     cdef const Pattern* pattern
-    cdef Word absent = ~signature_of(grid, occupied.word)
-    cdef size_t i
-    game.work += 30 + listed.count
-    for i in range(listed.count):
-        if not occurrences[i].signature & absent:
-            pattern = pattern_at(&game.patterns, occurrences[i].pattern)
-            game.work += 30
-            if includes(grid, occupied.word, step(grid, entered, side), pattern):
-                add_penalty(found, first, penalty_of(game, pattern, moved, entered), &game.memory)
+    cdef size_t i = 0
+    game.work += 30
+    while pattern := next_pattern(&game.patterns, listed, &i, occupied.word, player, &game.work):
+        add_penalty(found, first, penalty_of(game, pattern, moved, entered), &game.memory)
 
 
 cdef inline int cost_of(const Game* game, const Frame* frame, int action) noexcept nogil:

@@ -3,11 +3,11 @@
 from libc.string cimport memcpy
 
 from sokoban._engine.board.bitboard cimport WideBits, Word
-from sokoban._engine.board.grid cimport FORWARD, Grid, opposite
+from sokoban._engine.board.grid cimport FORWARD, Grid
 from sokoban._engine.board.placement cimport tile_push
 from sokoban._engine.board.spots cimport spot_cell
 from sokoban._engine.successors.flood cimport flood, sides_in
-from sokoban._engine.successors.move_sets cimport Move, entered_cell, move_direction, move_of
+from sokoban._engine.successors.move_sets cimport Move, undoing
 from sokoban._search.relaxed.costs cimport reduced_cost_of_move
 from sokoban._search.relaxed.exits cimport ANY_TARGET, find_exit
 from sokoban._search.relaxed.game cimport PUSH, Game, Step, cells_of, step_at
@@ -46,9 +46,7 @@ cdef inline list paid_pushes(Game* game):
     ]
 
 
-cdef inline tuple push_of(const Game* game, Move move):
+cdef inline Move push_of(const Game* game, Move move) noexcept:
     """Return a push, or the push that a pull undoes, as Python takes it."""
     cdef const Grid* grid = &game.problem.grid
-    if game.costs.search_dir != FORWARD:
-        move = move_of(entered_cell(grid, move), opposite(move_direction(move)))
-    return tile_push(grid, move)
+    return tile_push(grid, move if game.costs.search_dir == FORWARD else undoing(grid, move))

@@ -9,7 +9,6 @@ ctypedef uint64_t BoxSet  # By the boxes' numbers.
 
 cdef enum:
     MAX_BOXES = 64
-    HOPELESS = 1 << 20  # The penalty of a deadlock.
     MAX_CHOICES = 64
     MAX_TRIES = 200
 

@@ -9,7 +9,7 @@ from sokoban._engine.board.bitboard cimport Cell, WideBits, Word, has, toggle
 from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, step
 from sokoban._engine.board.placement cimport NO_CELL, move_box
 from sokoban._engine.board.spots cimport Spot, spot_cell
-from sokoban._engine.storage.memory cimport Vector, reserve
+from sokoban._engine.storage.memory cimport Vector, append, reserve
 from sokoban._engine.successors.flood cimport flood, sides_in
 from sokoban._engine.successors.move_sets cimport Move, move_cell, move_direction
 from sokoban._search.relaxed.exits cimport Exits, find_exit
@@ -32,11 +32,8 @@ cdef struct Realization:
 
 
 cdef inline void add_choice(Realization* realization, Game* game, size_t node) noexcept nogil:
-    if reserve(&game.memory, &realization.choices, 1, sizeof(Choice)):
-        (<Choice*>realization.choices.items)[realization.choices.count] = Choice(
-            node, 0, NO_CELL, realization.pushes.count
-        )
-        realization.choices.count += 1
+    cdef Choice choice = Choice(node, 0, NO_CELL, realization.pushes.count)
+    append(&game.memory, &realization.choices, &choice, sizeof(Choice))
 
 
 cdef inline void start_realization(Realization* realization, Game* game) noexcept nogil:

@@ -8,44 +8,37 @@ then tried in the real game.
 
 from libc.stdint cimport uint8_t
 
-from sokoban._engine.board.bitboard cimport Bits256, WideBits
+from sokoban._engine.board.bitboard cimport NARROW_WORDS, Bits256, WideBits
 from sokoban._engine.board.box cimport Box, box_spot, find_sides, occupy
 from sokoban._engine.board.grid cimport FORWARD, Grid
-from sokoban._engine.board.placement cimport (
-    NO_CELL, cover_ending, new_ending, place_root, tile_pushes
-)
-from sokoban._engine.board.problem cimport Problem, build_problem, check_tiles
+from sokoban._engine.board.placement cimport NO_CELL, cover_ending, new_ending, place_root
+from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.deadlocks.patterns cimport HOPELESS, forget_patterns, start_patterns
 from sokoban._engine.heuristics.matching cimport DEAD
-from sokoban._engine.storage.memory cimport Memory, allocate, can_afford, release_all
-from sokoban._engine.successors.move_sets cimport Move
+from sokoban._engine.storage.memory cimport Memory, allocate, can_afford
+from sokoban._engine.successors.move_sets cimport Move, reverse
 from sokoban._engine.work cimport Work
+from sokoban._search.base cimport GAVE_UP, RUNNING, SOLVED, UNSOLVABLE, Search, Status
 from sokoban._search.relaxed.costs cimport price_of_root, set_costs
-from sokoban._search.relaxed.descent cimport advance, choose_root
+from sokoban._search.relaxed.descent cimport choose_root, take_step
 from sokoban._search.relaxed.exits cimport start_exits
 from sokoban._search.relaxed.game cimport ACTIONS, Game, Root, frame_at
 from sokoban._search.relaxed.paid_pushes cimport free_pushes, paid_pushes
-from sokoban._search.relaxed.patterns cimport forget_patterns, start_patterns
-from sokoban._search.relaxed.penalties cimport HOPELESS, MAX_BOXES
+from sokoban._search.relaxed.penalties cimport MAX_BOXES
 from sokoban._search.relaxed.potentials cimport set_potentials
 from sokoban._search.relaxed.realization cimport Realization, realize, start_realization
 
 cdef enum:
-    MAX_REALIZATION_TRIES = 1 << 20
     MAX_PENALTY = 1000  # Boxes that can move in circles and never leave would raise it for ever.
     LEAST_PATTERNS = 1000  # With room for fewer, the search would hardly get on.
 
 
-cdef void start(
-    Game* game, const char* tiles, int height, int width, int search_dir, const char* zone
-) noexcept nogil:
+cdef void start_game(Game* game, int search_dir, const char* zone) noexcept nogil:
     """Choose a root, unless the level is too large or is plainly hopeless."""
     cdef Problem* problem = &game.problem
     cdef Memory* memory = &game.memory
-    problem.boxes_may_leave = True
     if not (
-        build_problem(problem, memory, tiles, height, width, with_tables=True)
-        and problem.grid.box_count
-        and problem.distances[FORWARD].table
+        problem.distances[FORWARD].table
         and set_potentials(&game.potentials, problem, memory)
         and game.potentials.least_pushes != DEAD
         and problem.grid.box_count <= MAX_BOXES
@@ -54,6 +47,7 @@ cdef void start(
         and start_patterns(&game.patterns, &problem.grid, memory)
     ):
         return
+    game.work += 300 * problem.grid.cell_count
     game.listed = <Move*>allocate(memory, (ACTIONS * problem.grid.box_count + 1) * sizeof(Move))
     game.box_at = <uint8_t*>allocate(memory, problem.grid.cell_count)
     game.roots = <Root*>allocate(memory, 4 * problem.grid.box_count * sizeof(Root))
@@ -92,106 +86,79 @@ cdef void keep_within_memory(Game* game) noexcept nogil:
     """The path holds all that its proof needs, so the search can go on without its patterns."""
     cdef size_t depth
     cdef bint has_room = can_afford(&game.memory, game.memory.used // 2)
-    if has_room or game.patterns.patterns.count < LEAST_PATTERNS:
+    if has_room or game.patterns.known.count < LEAST_PATTERNS:
         return
     forget_patterns(&game.patterns)
     for depth in range(game.frames.count):
         frame_at(game, depth).patterns_seen = 0
 
 
-cdef class RelaxedSearch:
-    """A search for a lower bound, and for a solution that meets it.
+cdef class RelaxedSearch(Search):
+    """A search for a lower bound. It gives up once that is final, unless a solution meets it.
 
     The backward game charges the pushes from the tiles whose bits are set in `zone`, and the
     forward game the others. So the `excess` of the two games of one zone may be added.
+
+    Attributes:
+        excess: How many pushes beyond the matching's this game has proved.
     """
 
     cdef Game game
     cdef Realization realization
-    cdef int realization_tries
-    cdef bytes tiles
-    cdef int width
+    cdef int tries_left  # Of the realization.
     cdef int search_dir
-    cdef bytes zone  # By tile.
-    cdef bint is_realized
-    cdef bint is_started
+    cdef bytes zone_bytes
+    cdef const char* zone  # By tile.
+    cdef readonly int excess
 
-    def __cinit__(self, bytes tiles not None, int width, bint backward=False, zone=0):
-        check_tiles(tiles, width)
-        self.tiles, self.width, self.search_dir = tiles, width, backward
-        self.zone = bytes(map(int, f"{zone:0{len(tiles)}b}"[::-1]))
-        self.is_realized = not backward and not zone
+    def __init__(self, level, config, bint backward=False, zone=0):
+        cdef Game* game = &self.game
+        self.attach(level, &game.memory, &game.problem, &game.work, &game.nodes)
+        self.with_tables = game.problem.boxes_may_leave = True
+        self.search_dir, self.solution = backward, &self.realization.pushes
+        self.zone_bytes = f"{zone:0{len(level.tiles)}b}"[::-1].encode()
+        self.zone = self.zone_bytes
+        self.tries_left = 0 if backward or zone else config["relaxed"]["realization_tries"]
 
-    def __dealloc__(self):
-        with nogil:
-            release_all(&self.game.memory)
+    cdef Status start(self) noexcept nogil:
+        start_game(&self.game, self.search_dir, self.zone)
+        self.lower_bound = max(0, self.game.potentials.least_pushes)
+        return RUNNING if self.game.root else GAVE_UP
 
-    def run(self, Work work, size_t memory_limit):
-        """Search for about this much `work`. Return the outcome, or None to go on."""
-        cdef const char* tiles = self.tiles
-        cdef const char* zone = self.zone
-        cdef int height = len(self.tiles) // self.width
-        self.game.memory.limit = memory_limit
-        work += self.game.work
-        with nogil:
-            if not self.is_started:
-                self.is_started = True
-                start(&self.game, tiles, height, self.width, self.search_dir, zone)
-            while self.game.work < work and self.has_more():
-                self.go_on()
-        if self.realization.is_complete:
-            return "solved"
-        if self.game.memory.exhausted:
-            return "memory-limit"
-        if self.game.root and self.game.root.penalty >= HOPELESS:
-            return "unsolvable"
-        return None if self.has_more() else "gave-up"
+    cdef Status advance(self, Work end) noexcept nogil:
+        cdef Game* game = &self.game
+        cdef Status status = RUNNING
+        while status == RUNNING and game.work < end and not game.memory.exhausted:
+            status = self.try_for_real() if game.is_cleared else self.descend()
+        self.excess = game.root.price + game.root.penalty
+        self.lower_bound = game.potentials.least_pushes + self.excess
+        return status
 
-    cdef bint has_more(self) noexcept nogil:
-        if self.game.memory.exhausted or self.realization.is_complete or not self.game.root:
-            return False
-        if not self.game.is_cleared:
-            return self.game.root.penalty < MAX_PENALTY
-        return (
-            self.realization.choices.count != 0 and self.realization_tries < MAX_REALIZATION_TRIES
-        )
-
-    cdef void go_on(self) noexcept nogil:
-        """Take one step of the search, or of the realization that follows it."""
+    cdef Status descend(self) noexcept nogil:
         cdef Game* game = &self.game
         cdef WideBits scratch
-        cdef int words = game.problem.grid.words
-        if game.is_cleared:
-            self.realization_tries += 1
-            game.exits.moves_tried = 0
-            realize(&self.realization, game)
-            game.work += (100 + 12 * game.exits.moves_tried) * words
-            return
         keep_within_memory(game)
-        if words <= 4:
-            advance(game, <Bits256*>&scratch)
+        if game.problem.grid.words <= NARROW_WORDS:
+            take_step(game, <Bits256*>&scratch)
         else:
-            advance(game, &scratch)
-        if game.is_cleared and self.is_realized:
+            take_step(game, &scratch)
+        if game.is_cleared:
             start_realization(&self.realization, game)
+        if game.root.penalty < MAX_PENALTY:
+            return RUNNING
+        return UNSOLVABLE if game.root.penalty >= HOPELESS else GAVE_UP
 
-    @property
-    def nodes(self):
-        return self.game.nodes
-
-    @property
-    def memory_used(self):
-        return self.game.memory.used
-
-    @property
-    def excess(self):
-        """How many pushes beyond the matching's this game has proved."""
-        return self.game.root.price + self.game.root.penalty if self.game.root else 0
-
-    @property
-    def lower_bound(self):
-        """No solution has fewer pushes."""
-        return max(0, self.game.potentials.least_pushes) + self.excess
+    cdef Status try_for_real(self) noexcept nogil:
+        if not self.tries_left or not self.realization.choices.count:
+            return GAVE_UP
+        self.tries_left -= 1
+        self.game.exits.work = 0
+        realize(&self.realization, &self.game)
+        self.game.work += 100 * self.problem.grid.words + self.game.exits.work
+        if not self.realization.is_complete:
+            return RUNNING
+        reverse(<Move*>self.solution.items, self.solution.count)
+        return SOLVED
 
     def free_pushes(self):
         """Once the game is solved, return every push that has no reduced cost."""
@@ -200,9 +167,3 @@ cdef class RelaxedSearch:
     def paid_pushes(self):
         """Once the game is solved, return the other pushes that its solution makes."""
         return paid_pushes(&self.game) if self.game.is_cleared else []
-
-    def pushes(self):
-        """Return each push of the solution, if it found one: the box's tile and the direction."""
-        cdef const Move* pushes = <Move*>self.realization.pushes.items
-        cdef size_t count = self.realization.pushes.count if self.realization.is_complete else 0
-        return tile_pushes(&self.game.problem.grid, pushes, count)[::-1]

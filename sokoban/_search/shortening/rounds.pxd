@@ -10,15 +10,20 @@ from sokoban._search.shortening.interleaving cimport interleave
 from sokoban._search.shortening.merging cimport merge_lines
 
 cdef enum:
-    LEAST_WORK = 300_000
-    MOST_WORK = 40_000_000  # It cannot be interrupted.
-    FIRST_WIDTH = 12
-    MAX_WIDTH = 200
-    MAX_BYTES = 1 << 26
+    MAX_BYTES = 1 << 23  # They come on top of a search's memory limit.
+
+
+cdef struct Shortening:
+    # `config.py` has the values, and says what they mean.
+    bint merging
+    int first_width
+    int most_width
+    Work least_work
+    Work most_work
 
 
 cdef inline int shorten(
-    const Grid* grid, Move* pushes, int count, Work search_work
+    const Grid* grid, Move* pushes, int count, Work search_work, Shortening tuning
 ) noexcept nogil:
     """Rewrite the pushes of a solution, and return how many are left."""
     cdef Memory memory = Memory(NULL, 0, MAX_BYTES, False)
@@ -26,31 +31,31 @@ cdef inline int shorten(
     cdef WideBits scratch
     if count > 1 and read_pushes(&solution, grid, pushes, count, &memory):
         if grid.words == 1:
-            shorten_lines(&solution, search_work, &memory, <Bits64*>&scratch)
+            shorten_lines(&solution, search_work, tuning, &memory, <Bits64*>&scratch)
         elif grid.words == 2:
-            shorten_lines(&solution, search_work, &memory, <Bits128*>&scratch)
+            shorten_lines(&solution, search_work, tuning, &memory, <Bits128*>&scratch)
         elif grid.words <= 4:
-            shorten_lines(&solution, search_work, &memory, <Bits256*>&scratch)
+            shorten_lines(&solution, search_work, tuning, &memory, <Bits256*>&scratch)
         else:
-            shorten_lines(&solution, search_work, &memory, &scratch)
+            shorten_lines(&solution, search_work, tuning, &memory, &scratch)
         count = write_pushes(&solution, pushes)
     release_all(&memory)
     return count
 
 
 cdef inline void shorten_lines(
-    Solution* solution, Work search_work, Memory* memory, Bits* scratch
+    Solution* solution, Work search_work, Shortening tuning, Memory* memory, Bits* scratch
 ) noexcept nogil:
     """The first round may cost a quarter of the search, and wider ones follow within a tenth."""
-    cdef Work budget = min(LEAST_WORK + search_work // 4, <Work>MOST_WORK)
+    cdef Work budget = min(tuning.least_work + search_work // 4, tuning.most_work)
     cdef Work spare = min(search_work // 10, budget)
-    cdef int width = FIRST_WIDTH
+    cdef int width = tuning.first_width
     if not measure_lines(solution, budget, scratch):
         return
-    merge_lines(solution, budget, scratch)
-    while width <= MAX_WIDTH and not memory.exhausted:
+    merge_lines(solution, budget * tuning.merging, scratch)
+    while width <= tuning.most_width and not memory.exhausted:
         interleave(solution, width, budget, memory, scratch)
-        merge_lines(solution, solution.work + budget // 4, scratch)
+        merge_lines(solution, (solution.work + budget // 4) * tuning.merging, scratch)
         if 3 * solution.work > spare:
             return
         width *= 2

@@ -8,7 +8,7 @@ from sokoban._engine.board.bitboard cimport WideBits
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.grid cimport FORWARD
-from sokoban._engine.board.problem cimport Problem, build_problem
+from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.heuristics.matching cimport Matching, start_matching
 from sokoban._engine.storage.hash_set cimport HashSet, NodeId
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate
@@ -66,13 +66,9 @@ cdef struct Beam:
     uint16_t* steps  # By cell: the length of the player's walk there.
 
 
-cdef inline void start_beam(
-    Beam* beam, const char* tiles, int height, int width
-) noexcept nogil:
+cdef inline void start_beam(Beam* beam) noexcept nogil:
     cdef Problem* problem = &beam.problem
     cdef Memory* memory = &beam.memory
-    if not build_problem(problem, memory, tiles, height, width, with_tables=True):
-        return
     cdef int search_dir, count = problem.grid.box_count, cells = problem.grid.cell_count
     for search_dir in range(2):
         start_matching(

@@ -3,13 +3,14 @@
 # Memory: 16 bytes a move.
 
 from libc.stdint cimport uint8_t
+from libc.string cimport strchr
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
-from sokoban._engine.board.grid cimport FORWARD, Grid, opposite, step
+from sokoban._engine.board.grid cimport BACKWARD, Grid, opposite, step, tile_direction
 from sokoban._engine.storage.hash_set cimport NodeId
-from sokoban._engine.storage.memory cimport Vector
+from sokoban._engine.storage.memory cimport Memory, Vector, append
 from sokoban._engine.successors.rules cimport player_side
 
 
@@ -60,8 +61,25 @@ cdef inline int moved_box(const Box* boxes, const Transition* transition) noexce
     return box
 
 
+cdef inline void read_moves(
+    Incumbent* incumbent, const Grid* grid, const char* moves, Cost step_cost, Memory* memory
+) noexcept nogil:
+    """Take a legal solution in LURD."""
+    cdef const char* letters = b"uldrULDR"
+    cdef Transition transition = Transition(0, 0, grid.player, 0)
+    cdef int letter
+    while moves[0]:
+        letter, moves = strchr(letters, moves[0]) - letters, moves + 1
+        transition.direction = tile_direction(grid, letter % 4)
+        transition.cell = step(grid, transition.cell, transition.direction)
+        if letter >= 4:
+            append(memory, &incumbent.transitions, &transition, sizeof(Transition))
+        transition.spent += incumbent.move_cost if letter >= 4 else step_cost
+    append(memory, &incumbent.transitions, &transition, sizeof(Transition))
+
+
 cdef inline void turn_round(Incumbent* incumbent, const Grid* grid) noexcept nogil:
-    """Make the pushes pulls, or the pulls pushes. There is at least one."""
+    """Make the pushes pulls."""
     cdef Transition* transitions = transition_at(&incumbent.transitions, 0)
     cdef size_t length = length_of(incumbent), i
     for i in range(length // 2):
@@ -70,6 +88,4 @@ cdef inline void turn_round(Incumbent* incumbent, const Grid* grid) noexcept nog
         transitions[i].cell = step(grid, transitions[i].cell, transitions[i].direction)
         transitions[i].direction = opposite(transitions[i].direction)
         transitions[i].spent = cost_of(incumbent) - incumbent.move_cost - transitions[i].spent
-    incumbent.search_dir = not incumbent.search_dir
-    if incumbent.search_dir == FORWARD:  # Nothing needs to follow the last push.
-        transitions[length].spent = transitions[length - 1].spent + incumbent.move_cost
+    incumbent.search_dir = BACKWARD

@@ -16,7 +16,7 @@ from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.heap cimport HeapEntry, heap_pop, heap_push, heap_replace, heap_top
-from sokoban._engine.storage.memory cimport Memory, Vector, discard, reserve
+from sokoban._engine.storage.memory cimport Memory, Vector, append
 from sokoban._engine.successors.move_sets cimport Move
 
 cdef enum:
@@ -54,21 +54,11 @@ cdef inline void empty_layer(Layer* layer, NodeId first) noexcept nogil:
         layer.queues[displaced].count = 0
 
 
-cdef inline void discard_layer(Layer* layer, Memory* memory) noexcept nogil:
-    cdef int displaced
-    discard(memory, &layer.boxes)
-    discard(memory, &layer.candidates)
-    for displaced in range(MAX_DISPLACED + 1):
-        discard(memory, &layer.queues[displaced])
-
-
 cdef inline void add_candidate(
     Layer* layer, Memory* memory, Candidate candidate, int displaced, Cost rank
 ) noexcept nogil:
-    if reserve(memory, &layer.candidates, 1, sizeof(Candidate)):
-        (<Candidate*>layer.candidates.items)[layer.candidates.count] = candidate
-        heap_push(&layer.queues[displaced], memory, rank, layer.candidates.count)
-        layer.candidates.count += 1
+    if append(memory, &layer.candidates, &candidate, sizeof(Candidate)):
+        heap_push(&layer.queues[displaced], memory, rank, layer.candidates.count - 1)
         layer.waiting += 1
 
 

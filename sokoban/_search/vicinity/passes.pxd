@@ -1,26 +1,23 @@
-# One pass along the incumbent: its start, its layers, and the better incumbent that it leaves.
+# One pass along the incumbent: its start, its layers, and the better solution that it leaves.
 
 from libc.stdint cimport uint32_t
-from libc.string cimport memmove, memset
+from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box, occupy
 from sokoban._engine.board.grid cimport BACKWARD, Grid
 from sokoban._engine.board.placement cimport place_root
 from sokoban._engine.heuristics.matching cimport match_all
-from sokoban._engine.invariants cimport invariant
-from sokoban._engine.storage.hash_set cimport NodeId, discard_hash_set, has_room, make_room
-from sokoban._engine.storage.memory cimport Vector, discard, reserve
+from sokoban._engine.storage.hash_set cimport has_room, make_room
 from sokoban._engine.successors.flood cimport flood
+from sokoban._engine.successors.move_sets cimport Move, move_of, reverse, undoing
 from sokoban._engine.work cimport Work
 from sokoban._search.vicinity.beam cimport Beam
 from sokoban._search.vicinity.expansion cimport expand, insert_candidate, reserve_node
 from sokoban._search.vicinity.incumbent cimport (
-    Transition, length_of, moved_box, player_before, transition_at, turn_round
+    Transition, length_of, moved_box, player_before, transition_at
 )
-from sokoban._search.vicinity.layer cimport (
-    Candidate, boxes_at, discard_layer, empty_layer, take_candidate
-)
+from sokoban._search.vicinity.layer cimport Candidate, boxes_at, empty_layer, take_candidate
 from sokoban._search.vicinity.shortfalls cimport advance_window, start_window
 
 cdef enum:
@@ -33,9 +30,6 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
     cdef Cell player = grid.player
     if search_dir == BACKWARD:
         player = player_before(grid, search_dir, transition_at(&beam.incumbent.transitions, 0))
-    beam.best_node.node = beam.best_node.time = beam.best_node.saving = 0
-    empty_layer(&beam.older, 0)
-    empty_layer(&beam.newer, 0)
     cdef Box* boxes = reserve_node(beam)
     if not boxes:
         return
@@ -44,14 +38,13 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
     start_window(beam, boxes)
     occupy(grid, boxes, grid.box_count, &beam.occupied)
     flood(grid, &beam.occupied, player, &beam.region)
-    beam.is_running, beam.was_crowded = True, False
+    beam.is_running = True
     expand(beam, boxes, player, 0)
 
 
-cdef inline void advance(Beam* beam, Work work) noexcept nogil:
-    """Search until the pass is over or the work is spent."""
+cdef inline void go_on(Beam* beam, Work end) noexcept nogil:
+    """Search until the pass is over or the work comes to `end`."""
     cdef Candidate candidate
-    cdef Work end = beam.work + work
     while beam.is_running and beam.work < end and not beam.memory.exhausted:
         beam.work += beam.work_a_node
         if not has_room(&beam.seen, 1):
@@ -87,41 +80,22 @@ cdef inline void start_layer(Beam* beam) noexcept nogil:
     insert_candidate(beam, candidate, True)
 
 
-cdef inline void end_pass(Beam* beam) noexcept nogil:
-    """Make the best node's solution the incumbent, and turn it forward."""
-    beam.is_running = False
-    discard_hash_set(&beam.seen, &beam.memory)
-    discard_layer(&beam.older, &beam.memory)
-    discard_layer(&beam.newer, &beam.memory)
-    if beam.trail.count:
-        splice(beam)
-    discard(&beam.memory, &beam.trail)
+cdef inline size_t list_best(const Beam* beam, Move* pushes) noexcept nogil:
+    """Count the pushes of the best node's solution, and write them unless `pushes` is NULL."""
+    cdef const Transition* transition = transition_at(&beam.trail, beam.best_node.node)
+    cdef size_t count = 0, time, i
+    while transition != transition_at(&beam.trail, 0):
+        if pushes:
+            pushes[count] = move_of(transition.cell, transition.direction)
+        transition, count = transition_at(&beam.trail, transition.parent), count + 1
+    if not pushes:
+        return count + length_of(&beam.incumbent) - beam.best_node.time
+    reverse(pushes, count)
+    for time in range(beam.best_node.time, length_of(&beam.incumbent)):
+        transition = transition_at(&beam.incumbent.transitions, time)
+        pushes[count], count = move_of(transition.cell, transition.direction), count + 1
     if beam.incumbent.search_dir == BACKWARD:
-        turn_round(&beam.incumbent, &beam.problem.grid)
-
-
-cdef inline void splice(Beam* beam) noexcept nogil:
-    """Put the best node's trail in place of the incumbent's first `best_node.time` transitions."""
-    cdef Vector* transitions = &beam.incumbent.transitions
-    cdef size_t head = 0, tail = transitions.count - beam.best_node.time, i
-    cdef NodeId node = beam.best_node.node
-    while node:
-        node = transition_at(&beam.trail, node).parent
-        head += 1
-    if not reserve(
-        &beam.memory, transitions, head - min(head, beam.best_node.time), sizeof(Transition)
-    ):
-        return
-    invariant(beam.best_node.saving >= 0)
-    memmove(
-        transition_at(transitions, head), transition_at(transitions, beam.best_node.time),
-        tail * sizeof(Transition),
-    )
-    transitions.count = head + tail
-    for i in range(head, transitions.count):
-        transition_at(transitions, i).spent -= beam.best_node.saving
-    node = beam.best_node.node
-    while node:
-        head -= 1
-        transition_at(transitions, head)[0] = transition_at(&beam.trail, node)[0]
-        node = transition_at(transitions, head).parent
+        reverse(pushes, count)
+        for i in range(count):
+            pushes[i] = undoing(&beam.problem.grid, pushes[i])
+    return count

@@ -1,23 +1,18 @@
-from typing import Literal, final
+from typing import final
 
-from typing_extensions import Self
+from sokoban._search.base import Search
+from sokoban.level import Level
 
 @final
-class VicinitySearch:
-    def __new__(
-        cls,
-        tiles: bytes,
-        width: int,
-        pushes: list[tuple[int, tuple[int, int]]],
+class VicinitySearch(Search):
+    def __init__(
+        self,
+        level: Level,
+        solution: str,
         for_moves: bool,
-        memory_limit: int,
-    ) -> Self: ...
-    def start_pass(self, width: int, most_displaced: int, backward: bool) -> None: ...
-    def run(self, work: int) -> Literal["complete", "crowded", "memory-limit"] | None: ...
+        width: int,
+        most_displaced: int,
+        backward: bool,
+    ) -> None: ...
     @property
-    def nodes(self) -> int: ...
-    @property
-    def memory_used(self) -> int: ...
-    def limit_memory(self, memory_limit: int) -> None: ...
-    def end_pass(self) -> tuple[int, int]: ...
-    def pushes(self) -> list[tuple[int, int]]: ...
+    def was_crowded(self) -> bool: ...

@@ -1,9 +1,9 @@
 # The solution where the two search directions have met.
 
 from sokoban._engine.board.bitboard cimport Bits, Word, word_count
-from sokoban._engine.board.grid cimport BACKWARD, FORWARD, opposite
+from sokoban._engine.board.grid cimport BACKWARD, FORWARD
 from sokoban._engine.storage.memory cimport reserve
-from sokoban._engine.successors.move_sets cimport Move, entered_cell, move_direction, move_of
+from sokoban._engine.successors.move_sets cimport Move, reverse, undoing
 from sokoban._search.wavefront.searcher cimport Searcher
 from sokoban._search.wavefront.waves cimport (
     Arrival, Front, Placement, Reached, Wave, arrival_at, cells_of, cells_reached, depth_of,
@@ -58,18 +58,14 @@ cdef inline void keep_solution(
         return
     cdef Move* pushes = <Move*>searcher.solution.items
     cdef Arrival arrival
-    cdef size_t count = 0, i
+    cdef size_t count = 0
     while forward:
         arrival = arrival_at(&searcher.reached, forward)[0]
         pushes[count], forward = arrival.move, arrival.parent
         count += 1
-    for i in range(count // 2):
-        pushes[i], pushes[count - 1 - i] = pushes[count - 1 - i], pushes[i]
+    reverse(pushes, count)
     while backward:
         arrival = arrival_at(&searcher.reached, backward)[0]
-        pushes[count], backward = move_of(
-            entered_cell(&searcher.problem.grid, arrival.move),
-            opposite(move_direction(arrival.move)),
-        ), arrival.parent
+        pushes[count], backward = undoing(&searcher.problem.grid, arrival.move), arrival.parent
         count += 1
     searcher.solution.count, searcher.best_cost = count, cost

@@ -19,16 +19,9 @@ from sokoban._search.wavefront.waves cimport (
 )
 
 cdef enum:
-    # The axes see no walls, so they are for boards with this much floor,
-    OPEN_PERCENT = 80
-    PLACEMENTS_A_STATE = 3  # and with so many placements for each state of their tables.
-    FIRST_SLACK = 4  # Of the first limit, over the bound.
-    FIRST_RISE = 3
+    FIRST_RISE = 3  # Of the limit, from the first pass to the second.
     MOST_RISE = 24  # Beyond this, the limit is lifted.
     OVERRUN = 4  # How far past its limit a pass looks for a meeting.
-    # The search gives up after this work, or at a layer of so many words that has no limit.
-    MOST_WORK = 50_000_000
-    WIDEST_LAYER = 1 << 15
 
 
 cdef inline void start_first_pass(Searcher* searcher, Bits* scratch) noexcept nogil:
@@ -51,7 +44,7 @@ cdef inline void start_first_pass(Searcher* searcher, Bits* scratch) noexcept no
         searcher.proved_cost += distance_along(
             &searcher.axes[axis], FORWARD, start.profiles[axis], problem.grid.player
         )
-    start_pass(searcher, searcher.proved_cost + (0 if searcher.is_eager else FIRST_SLACK), scratch)
+    start_pass(searcher, searcher.proved_cost + searcher.tuning.first_slack, scratch)
 
 
 cdef inline bint is_frozen_root(
@@ -75,9 +68,10 @@ cdef inline bint repays_axes(const Searcher* searcher) noexcept nogil:
             live += problem.distances[BACKWARD].directions[i] != 0
     for i in range(problem.grid.box_count):
         placements *= (live - i) / (i + 1.0)
-    return searcher.is_eager or (
-        100 * problem.grid.floor_count >= OPEN_PERCENT * problem.grid.cell_count
-        and placements > PLACEMENTS_A_STATE * (searcher.axes[0].states + searcher.axes[1].states)
+    cdef int states = searcher.axes[0].states + searcher.axes[1].states
+    return (
+        100 * problem.grid.floor_count >= searcher.tuning.open_percent * problem.grid.cell_count
+        and max(placements, 0) >= searcher.tuning.placements_a_state * states
     )
 
 
@@ -94,8 +88,8 @@ cdef inline void take_layer(Searcher* searcher, Bits* width) noexcept nogil:
     cdef int depths = depth_of(&fronts[FORWARD]) + depth_of(&fronts[BACKWARD])
     cdef int covered = min(depths, searcher.limit) if waves else searcher.limit
     searcher.proved_cost = min(max(searcher.proved_cost, covered + 1), searcher.best_cost)
-    searcher.has_given_up = searcher.work > MOST_WORK or (
-        not searcher.has_axes and waves * word_count(width, 0) > WIDEST_LAYER
+    searcher.has_given_up = searcher.work > searcher.tuning.most_work or (
+        not searcher.has_axes and waves * word_count(width, 0) > searcher.tuning.widest_layer
     )
     if searcher.proved_cost < searcher.best_cost and (
         searcher.reached.has_met or not waves or depths > searcher.limit + OVERRUN

@@ -29,12 +29,21 @@ cdef struct Candidate:
     NodeId source  # The placement before it.
 
 
+cdef struct Tuning:
+    # `config.py` has the values, and says what they mean.
+    int open_percent
+    int placements_a_state
+    int first_slack
+    Work most_work
+    int widest_layer
+
+
 cdef struct Searcher:
+    Tuning tuning
     Memory memory
     Problem problem
     Axis axes[2]
     bint has_axes  # Whether their tables are built.
-    bint is_eager  # For tests: even a tiny level gets them, and the tightest limit.
 
     # Of the pass that is under way.
     Reached reached

@@ -105,15 +105,14 @@ cdef bint make_level(Draft* draft, Style style, int boxes, int moves, int pushes
 
 
 cdef list pushes_back(const Draft* draft):
-    cdef int i, pulled
+    cdef int i, pulled, tile
     cdef Line line
     pushes = []
     for i in reversed(range(draft.line_count)):
         line = draft.lines[i]
         for pulled in range(line.length, 0, -1):
-            pushes.append(
-                (line.box + pulled * draft.offsets[line.direction], opposite(line.direction))
-            )
+            tile = line.box + pulled * draft.offsets[line.direction]
+            pushes.append(4 * tile + opposite(line.direction))
     return pushes
 
 

@@ -6,7 +6,7 @@ import sokoban
 from tests import reference
 from tests.process import ROOT
 from tests.random_levels import random_levels
-from tests.searching import check, search
+from tests.searching import EAGER, check, search
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ def test_eager_tables_agree_with_the_reference(count, height, width, boxes):
         check(
             level,
             "abstraction",
-            search(level, "abstraction", eager=True),
+            search(level, "abstraction", EAGER),
             reference.best(level, "pushes"),
         )
 
@@ -26,7 +26,7 @@ def test_eager_tables_agree_with_the_reference(count, height, width, boxes):
 def test_eager_tables_agree_with_the_guided_search(height, width, boxes):
     """These have zones of every size, and bitboards of every fixed width."""
     levels = random_levels(25, height, width, boxes, walls=0.3)
-    outcomes = [search(level, "abstraction", eager=True) for level in levels]
+    outcomes = [search(level, "abstraction", EAGER) for level in levels]
     assert [outcome.status for outcome in outcomes] == [search(level).status for level in levels]
     assert {outcome.status for outcome in outcomes} == {"solved", "unsolvable"}
 
@@ -39,22 +39,18 @@ def test_eager_tables_agree_with_the_guided_search(height, width, boxes):
 def test_the_limits_of_a_table(height, width, boxes):
     walls = 0 if height == 3 else 0.15
     for level in random_levels(6, height, width, boxes, walls=walls):
-        assert search(level, "abstraction", eager=True).status == search(level).status, level
+        assert search(level, "abstraction", EAGER).status == search(level).status, level
 
 
 def test_the_course_does_not_depend_on_the_slices():
     for level in random_levels(5, 10, 10, 4):
-        assert search(level, "abstraction", eager=True, work=700) == search(
-            level, "abstraction", eager=True
-        )
+        assert search(level, "abstraction", EAGER, work=700) == search(level, "abstraction", EAGER)
 
 
 def test_every_memory_limit_ends_cleanly():
     (level,) = random_levels(1, 10, 10, 4, solvable=True)
     limits = [int(1000 * 1.1**power) for power in range(100)]
-    statuses = {
-        search(level, "abstraction", eager=True, memory_limit=size).status for size in limits
-    }
+    statuses = {search(level, "abstraction", EAGER, memory_limit=size).status for size in limits}
     assert statuses == {"memory-limit", "solved"}
 
 

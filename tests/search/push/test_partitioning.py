@@ -2,10 +2,17 @@
 
 import pytest
 
-from sokoban._core import Search
+from sokoban._core import PushSearch
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import PLENTY, check, open_room, search, solvable_positions
+from tests.searching import (
+    EAGER,
+    PLENTY,
+    check,
+    open_room,
+    search,
+    solvable_positions,
+)
 
 # Each box needs two pushes. The rest of the 50 moves is walking from corner to corner.
 FOUR_CORNERS = open_room(14, 14, "", " $ .    . $", *[""] * 4, "     @", "", "", "", " $ .    . $")
@@ -13,7 +20,7 @@ FOUR_CORNERS = open_room(14, 14, "", " $ .    . $", *[""] * 4, "     @", "", "",
 
 def bounds(level, objective="moves"):
     """Yield the lower bound after each step of a search that partitions the costs at once."""
-    core = Search(level.tiles.encode(), level.width, objective, eager=True)
+    core = PushSearch(level, EAGER, objective)
     while core.run(1, PLENTY) is None:
         yield core.lower_bound
     yield core.lower_bound
@@ -35,7 +42,7 @@ def test_so_is_the_matching_alone_for_pushes():
 @pytest.mark.parametrize("strategy", ["moves", "moves-pushes", "pushes-moves"])
 def test_against_the_reference(strategy):
     for level in random_levels(40, 7, 7, 2) + random_levels(20, 6, 6, 4):
-        check(level, strategy, search(level, strategy, eager=True), reference.best(level, strategy))
+        check(level, strategy, search(level, strategy, EAGER), reference.best(level, strategy))
 
 
 @pytest.mark.parametrize("strategy", ["moves", "moves-pushes", "pushes-moves"])
@@ -43,11 +50,11 @@ def test_against_the_search_without_it(strategy):
     for level in random_levels(12, 9, 9, 4, walls=0.15) + random_levels(6, 7, 8, 8):
         plain = search(level, strategy)
         best = plain.solution is not None and reference.replay(level, plain.solution)
-        check(level, strategy, search(level, strategy, eager=True), best)
+        check(level, strategy, search(level, strategy, EAGER), best)
 
 
 def test_it_sees_the_walks_between_boxes():
-    core = Search(FOUR_CORNERS.tiles.encode(), FOUR_CORNERS.width, "moves", eager=True)
+    core = PushSearch(FOUR_CORNERS, EAGER, "moves")
     while core.run(1, PLENTY) is None and core.nodes < 5:
         pass
     assert core.lower_bound > 35

@@ -9,7 +9,13 @@ import pytest
 from sokoban import Level
 from tests import reference
 from tests.random_levels import random_levels
-from tests.searching import check_every_strategy, open_room, orientations, search
+from tests.searching import (
+    EAGER,
+    check_every_strategy,
+    open_room,
+    orientations,
+    search,
+)
 
 TRAPS = {
     "sides: taking joined sides for apart": "######|#   @#|# .$$#|# # .#|##   #|######",
@@ -41,7 +47,7 @@ def test_a_rule_keeps_the_best_solution(board):
 def test_a_table_of_3_has_every_choice_of_goals():
     """Other searches solve this before they build that table. Eager zones bring it forward."""
     for level in orientations(Level("#######|#+ .###|# **  #|##$   #|##  $ #|#.  $ #|#######")):
-        outcome = search(level, "abstraction", eager=True)
+        outcome = search(level, "abstraction", EAGER)
         assert outcome.status == "solved"
         reference.replay(level, outcome.solution)
 

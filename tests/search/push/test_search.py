@@ -6,12 +6,15 @@ from random import Random
 import pytest
 
 from sokoban import Level
-from sokoban._core import Search
+from sokoban._core import PushSearch
+from sokoban._search.config import CONFIG
+from sokoban.level import trusted_level
 from tests import reference
 from tests.random_levels import random_levels
 from tests.searching import (
     PLENTY,
     STRATEGIES,
+    WIDE,
     check,
     check_every_strategy,
     objective_of,
@@ -43,7 +46,7 @@ def test_every_width_of_a_judges_board():
             outcome = search(level, strategy)
             assert outcome.status == "solved", level
             reference.replay(level, outcome.solution)
-            assert search(level, strategy, wide=True) == outcome
+            assert search(level, strategy, WIDE) == outcome
 
 
 @pytest.mark.parametrize(
@@ -102,7 +105,7 @@ def test_every_stride_and_bitboard(height, width):
             best = reference.best(with_porch(room), objective_of(strategy))
             outcome = search(level, strategy)
             check(level, strategy, outcome, best and best._replace(moves=best.moves + walk))
-            assert height * width > 256 or search(level, strategy, wide=True) == outcome
+            assert height * width > 256 or search(level, strategy, WIDE) == outcome
 
 
 @pytest.mark.parametrize("stride", [63, 64, 65, 127, 128, 129])
@@ -203,9 +206,9 @@ def test_each_allocation_may_be_the_one_that_fails(strategy):
 
 
 def test_a_verdict_stands_when_asked_again():
-    core = Search(b"######@$.######", 5, "guided")
+    core = PushSearch(Level("#####|#@$.#|#####"), CONFIG, "guided")
     assert [core.run(100_000, limit) for limit in (1, PLENTY)] == ["memory-limit"] * 2
-    core = Search(b"######@$.######", 5, "guided")
+    core = PushSearch(Level("#####|#@$.#|#####"), CONFIG, "guided")
     assert [core.run(100_000, limit) for limit in (PLENTY, 1)] == ["solved"] * 2
 
 
@@ -235,7 +238,7 @@ def test_threads_do_not_disturb_each_other():
 )
 def test_tiles_that_are_no_board_are_refused(tiles, width, message):
     with pytest.raises(ValueError, match=message):
-        Search(tiles, width, "guided")
+        PushSearch(trusted_level(tiles.decode(), width), CONFIG, "guided")
 
 
 def test_any_tiles_are_safe_to_search():
@@ -246,5 +249,6 @@ def test_any_tiles_are_safe_to_search():
         height, width = random.randint(1, 5), random.randint(1, 5)
         tiles = bytearray(random.choices(b"      ##$.*@\0", k=height * width))
         tiles[random.randrange(len(tiles))] = random.choice(b"@+")
-        statuses.add(Search(bytes(tiles), width, random.choice(STRATEGIES)).run(10**8, PLENTY))
+        level = trusted_level(tiles.decode(), width)
+        statuses.add(PushSearch(level, CONFIG, random.choice(STRATEGIES)).run(10**8, PLENTY))
     assert statuses == {"solved", "unsolvable"}

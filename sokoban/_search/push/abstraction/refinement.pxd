@@ -18,33 +18,27 @@ from sokoban._search.push.abstraction.zones cimport MAX_ZONED_BOXES
 from sokoban._search.push.abstraction.zoning cimport track_busiest, track_small_zones
 from sokoban._search.push.node_store cimport Node, boxes_of, node_at
 from sokoban._search.push.roots cimport forget_nodes
-from sokoban._search.push.searcher cimport ABSTRACTION, Refinement, Searcher
+from sokoban._search.push.searcher cimport ABSTRACTION, Refinement, Searcher, Tuning
 
 cdef enum:
-    FIRST_ROUND = 2400  # In expansions. It has no table.
-    FIRST_ALLOWANCE = 16_000
-    FIRST_CELLS = 8  # The busiest cells that a first table tracks,
-    FIRST_SPARE_CELLS = 12  # and the most that it tracks for lying in small zones.
-    MORE_CELLS = 2  # The same for each further table.
-    MORE_SPARE_CELLS = 5
+    FIRST_SPARE_CELLS = 12  # The most cells that a first table tracks for lying in small zones,
+    MORE_SPARE_CELLS = 5  # and each further table.
     ENTRIES_AN_EXPANSION = 4  # A round is given about as long as its table took,
     LEAST_ROUND = 300  # within these bounds. A node takes ten times the memory of an entry.
     MOST_ROUND = 10_000
 
 
-cdef inline void start_refinement(Searcher* searcher, bint is_eager) noexcept nogil:
-    """Tests make it eager, so that even a tiny level goes through many tables."""
+cdef inline void start_refinement(Searcher* searcher) noexcept nogil:
     cdef const Grid* grid = &searcher.problem.grid
+    searcher.next_refinement_at = INT64_MAX
     if searcher.order != ABSTRACTION:
         return
     if grid.words > NARROW_WORDS or grid.box_count > MAX_ZONED_BOXES:
         return
     cdef Refinement* refinement = <Refinement*>allocate(&searcher.memory, sizeof(Refinement))
     if refinement:
-        refinement.search.pdb, refinement.is_eager = &searcher.pdb, is_eager
-        refinement.allowance = 10 if is_eager else FIRST_ALLOWANCE
-        searcher.refinement = refinement
-        searcher.next_refinement_at = 1 if is_eager else FIRST_ROUND
+        refinement.search.pdb, refinement.allowance = &searcher.pdb, searcher.tuning.first_allowance
+        searcher.refinement, searcher.next_refinement_at = refinement, searcher.tuning.first_round
 
 
 cdef inline bint is_round_over(const Searcher* searcher) noexcept nogil:
@@ -58,18 +52,18 @@ cdef inline void refine(Searcher* searcher, Work end, Bits* scratch) noexcept no
     if not search.next.entries.count:
         count_visits(searcher, refinement.visits)
         forget_nodes(searcher)
-        choose_zones(refinement)
+        choose_zones(refinement, &searcher.tuning)
     while extend_zone_table(search, scratch):
         searcher.work += 300 + 6 * sizeof(scratch[0])
-        searcher.abstract_expansions += 1
+        searcher.nodes += 1
         if search.next.entries.count > refinement.allowance:
             refinement.allowance += refinement.allowance * 2 // 3
             forget_zones(search)
-            choose_zones(refinement)
+            choose_zones(refinement, &searcher.tuning)
         if searcher.work >= end or searcher.memory.exhausted:
             return
     cdef int64_t length = search.ready.entries.count // ENTRIES_AN_EXPANSION
-    length = 1 if refinement.is_eager else min(max(length, LEAST_ROUND), MOST_ROUND)
+    length = 1 if searcher.tuning.is_eager else min(max(length, LEAST_ROUND), MOST_ROUND)
     searcher.next_refinement_at = INT64_MAX if refinement.is_exact else searcher.expansions + length
 
 
@@ -85,10 +79,10 @@ cdef inline void count_visits(const Searcher* searcher, uint32_t* visits) noexce
             visits[boxes_of(&searcher.store, node)[box].cell] += 1
 
 
-cdef inline void choose_zones(Refinement* refinement) noexcept nogil:
+cdef inline void choose_zones(Refinement* refinement, const Tuning* tuning) noexcept nogil:
     cdef ZoneSearch* search = &refinement.search
     cdef bint is_first = not search.ready.entries.count
-    for _ in range(FIRST_CELLS if is_first else MORE_CELLS):
+    for _ in range(tuning.first_cells if is_first else tuning.more_cells):
         refinement.is_exact = not track_busiest(&search.next, search.pdb, refinement.visits)
     track_small_zones(
         &search.next, search.pdb, FIRST_SPARE_CELLS if is_first else MORE_SPARE_CELLS

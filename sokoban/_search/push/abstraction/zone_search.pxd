@@ -6,7 +6,9 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from sokoban._engine.board.bitboard cimport NARROW_CELLS, Bits, Cell, clear, has, toggle, word_count
+from sokoban._engine.board.bitboard cimport (
+    NARROW_CELLS, Bits, Cell, clear, has, holds, toggle, word_count
+)
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step
 from sokoban._engine.invariants cimport invariant
@@ -21,7 +23,7 @@ from sokoban._search.push.abstraction.zones cimport (
     MAX_ZONED_BOXES, Entry, Placement, ZoneTable, after_move, discard_table, entry_at, entry_bytes,
     find_entry, placement_hash, placement_of, region_of, with_box, zone_at,
 )
-from sokoban._search.push.abstraction.zoning cimport Zoning, draw_zones, is_tracked
+from sokoban._search.push.abstraction.zoning cimport Zoning, draw_zones
 from sokoban._search.push.pattern_database cimport PatternDatabase, keep_live_moves
 
 cdef enum:
@@ -128,7 +130,7 @@ cdef inline int lay_out_tracked(
     cdef int box, count = 0
     clear(occupied, grid.words)
     for box in range(grid.box_count):
-        if is_tracked(&search.next, zone_at(placement, box)):
+        if holds(search.next.tracked, zone_at(placement, box)):
             boxes[count].cell = zone_at(placement, box)
             invariant(not has(occupied, boxes[count].cell))
             toggle(occupied, boxes[count].cell)

@@ -6,7 +6,7 @@
 from libc.stdint cimport uint32_t, uint8_t
 from libc.string cimport memset
 
-from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Cell, Word, bit_of
+from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Cell, Word, bit_of, holds
 from sokoban._engine.board.grid cimport Grid, step
 from sokoban._search.push.abstraction.zones cimport ZoneTable
 from sokoban._search.push.pattern_database cimport PatternDatabase, is_live
@@ -22,10 +22,6 @@ cdef struct Zoning:
     # The zones of a table, as its search needs them.
     Word cells_of[NARROW_CELLS][NARROW_WORDS]  # By zone.
     Word exits[4][NARROW_WORDS]  # By direction: the cells from which a move changes the zone.
-
-
-cdef inline bint is_tracked(const ZoneTable* table, size_t cell) noexcept nogil:
-    return table.tracked[cell >> 6] >> (cell & 63) & 1
 
 
 cdef inline void track(ZoneTable* table, size_t cell) noexcept nogil:
@@ -44,7 +40,7 @@ cdef inline bint track_busiest(
         score = OWN_WEIGHT * <long long>visits[cell]
         for side in range(4):
             score += visits[step(grid, cell, side)] * (step(grid, cell, side) != cell)
-        if score > best_score and not is_tracked(table, cell):
+        if score > best_score and not holds(table.tracked, cell):
             best, best_score = cell, score
     if best_score >= 0:
         track(table, best)
@@ -55,13 +51,13 @@ cdef inline int gather_zone(
     const ZoneTable* table, const PatternDatabase* pdb, Cell first, uint8_t* is_met, Cell* cells
 ) noexcept nogil:
     """List the untracked live cells that are joined to `first`, unless they were met before."""
-    cdef int head = 0, count = not (is_met[first] or is_tracked(table, first)), side
+    cdef int head = 0, count = not (is_met[first] or holds(table.tracked, first)), side
     cdef Cell beside
     cells[0], is_met[first] = first, True
     while head < count:
         for side in range(4):
             beside = step(&pdb.problem.grid, cells[head], side)
-            if is_live(pdb, beside) and not (is_met[beside] or is_tracked(table, beside)):
+            if is_live(pdb, beside) and not (is_met[beside] or holds(table.tracked, beside)):
                 cells[count], is_met[beside] = beside, True
                 count += 1
         head += 1
@@ -100,7 +96,7 @@ cdef inline void draw_zones(
     memset(joined, -1, sizeof(joined))
     for i in range(pdb.live_count):
         zone = cell = pdb.live_cells[i]
-        if is_tracked(table, cell):
+        if holds(table.tracked, cell):
             table.zone_of[cell] = cell
         count = gather_zone(table, pdb, cell, is_met, cells)
         if 0 < count <= JOINED_ZONE_CELLS:

@@ -14,8 +14,8 @@ from sokoban._engine.board.grid cimport Grid
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._engine.work cimport Work
 from sokoban._search.push.partitioning.partition cimport (
-    BOX_MOVE, FINE, FINE_BITS, FIRST_ORIGIN, PARTS, STEP_COST, Partition, Parts,
-    allocate_partition, set_costs,
+    BOX_MOVE, FINE, FINE_BITS, FIRST_ORIGIN, PARTS, STEP_COST, Partition, Parts, allocate_partition,
+    set_costs,
 )
 from sokoban._search.push.partitioning.projections cimport Projections, fill_tables
 from sokoban._search.push.partitioning.traffic cimport (

@@ -12,7 +12,6 @@ cdef struct PartitionedBound:
     Projections projections[2]  # By search direction.
     Ascent ascents[2]
     int iterations  # Of each ascent, when the tables were last settled.
-    bint is_eager  # For tests: even a tiny level goes through several rounds.
 
 
 cdef inline int partitioned_moves(

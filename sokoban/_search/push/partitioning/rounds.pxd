@@ -15,8 +15,6 @@ from sokoban._search.push.searcher cimport Searcher
 cdef enum:
     MAX_TABLE_BYTES = 1 << 21  # An iteration then takes a few milliseconds.
     FIRST_ITERATIONS = 20
-    MOST_ITERATIONS = 500
-    LEAST_SEARCH = 20_000_000  # The work before a round. Tight levels gain little, and end sooner.
     EAGER_SEARCH = 1000  # For each iteration so far.
 
 
@@ -35,10 +33,12 @@ cdef inline void plan_ascent(Searcher* searcher) noexcept nogil:
     if (
         searcher.step_cost
         and grid.box_count <= MAX_PARTITION_BOXES
-        and bound.iterations < MOST_ITERATIONS
+        and bound.iterations < searcher.tuning.ascent_iterations
         and size <= MAX_TABLE_BYTES
     ):
-        work = EAGER_SEARCH * bound.iterations if bound.is_eager else max(work, LEAST_SEARCH)
+        work = max(work, searcher.tuning.work_before_ascent)
+        if searcher.tuning.is_eager:
+            work = EAGER_SEARCH * bound.iterations
         searcher.next_ascent_at = searcher.work + work
     else:
         searcher.next_ascent_at = INT64_MAX

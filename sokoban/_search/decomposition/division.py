@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from sokoban.level import BOXES, GROUNDS, PLAYERS, TARGETS, Level
+from sokoban.level import BOXES, GROUNDS, PLAYERS, TARGETS, Level, trusted_level
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Container, Iterable, Iterator
 
 Part = frozenset[int]  # Tiles, with the boxes and targets on them.
 
@@ -15,14 +15,28 @@ class Floor:
     """A level as sets of tiles. A step is the difference between two neighbours."""
 
     def __init__(self, level: Level) -> None:
-        self._width = level.width
+        self._level, self._width = level, level.width
         self.tiles, self.boxes, self.targets, self.strays = (
             {index for index, tile in enumerate(level.tiles) if tile in kinds}
             for kinds in (GROUNDS + BOXES + PLAYERS, BOXES, TARGETS, "$")
         )
 
+    def level_with(
+        self,
+        player: int,
+        boxes: Container[int],
+        targets: Container[int],
+        walls: Container[int] = (),
+    ) -> Level:
+        """Return the same board with other pieces, and with more `walls`."""
+        tiles = [*self._level.tiles]
+        for tile in self.tiles:
+            kind = PLAYERS if tile == player else BOXES if tile in boxes else GROUNDS
+            tiles[tile] = "#" if tile in walls else kind[tile in targets]
+        return trusted_level("".join(tiles), self._width)
+
     def has(self, tile: int, step: int) -> bool:
-        """Return whether a step leads to floor. A board need not have walls round it."""
+        """Return whether a step leads to floor, which outside the walls may end at the edge."""
         stays_in_row = 0 <= tile % self._width + step < self._width
         return tile + step in self.tiles and (abs(step) == self._width or stays_in_row)
 

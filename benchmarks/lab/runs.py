@@ -1,0 +1,94 @@
+"""Runs a variant over levels on several cores, and keeps every result."""
+
+import hashlib
+import json
+import sqlite3
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+WORKER = Path(__file__).with_name("worker.py")
+
+
+class Run(NamedTuple):
+    limit: float
+    status: str
+    cost: float  # In the limit's unit.
+    seconds: float
+    memory: int
+    moves: int
+    pushes: int
+
+    @property
+    def is_settled(self):
+        return self.status in ("solved", "unsolvable")
+
+
+def run_all(variant, levels, task, limit, store, jobs):
+    """Return a `Run` for each level. Only those that the store cannot answer for are run."""
+    setup = json.dumps([variant.build.name, variant.config, task]).encode()
+    keys = [hashlib.sha256(setup + str(level).encode()).hexdigest() for level in levels]
+    with closing(sqlite3.connect(store / "runs.sqlite", timeout=60)) as database:
+        database.execute("create table if not exists runs (key text, run text)")
+        database.execute("create index if not exists by_key on runs (key)")
+        runs = {key: known_run(database, key, task, limit) for key in keys}
+        missing = {key: level for key, level in zip(keys, levels, strict=True) if not runs[key]}
+        for key, run in new_runs(variant, missing, task, limit, jobs):
+            with database:
+                database.execute("insert into runs values (?, ?)", (key, json.dumps(run)))
+            runs[key] = within(run, task, limit)
+    return [runs[key] for key in keys]
+
+
+def known_run(database, key, task, limit):
+    """A search's course does not depend on its limit, so a run also answers for other limits."""
+    for (text,) in database.execute("select run from runs where key = ?", (key,)):
+        run = Run(*json.loads(text))
+        if run.limit == limit or (
+            not task.startswith("improve") and (run.is_settled or run.limit > limit)
+        ):
+            return within(run, task, limit)
+    return None
+
+
+def within(run, task, limit):
+    if run.cost <= limit or task.startswith("improve"):
+        return run
+    return run._replace(status="time-limit", cost=limit, seconds=run.seconds * limit / run.cost)
+
+
+def new_runs(variant, levels, task, limit, jobs):
+    """Yield each key with its run, as they end. Every solution is replayed."""
+
+    def run(key):
+        if not hasattr(local, "worker"):
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            local.worker = subprocess.Popen([sys.executable, WORKER], cwd=variant.build, **pipes)
+            stack.enter_context(local.worker)
+        request = json.dumps([str(levels[key]), task, limit, variant.config])
+        print(request, file=local.worker.stdin, flush=True)
+        if not (line := local.worker.stdout.readline()):
+            raise RuntimeError(f"{variant.name} crashed on {levels[key]!r}")
+        status, moves, work, seconds, memory = json.loads(line).values()
+        if (moves or status == "solved") and not levels[key].apply(moves).is_solved():
+            raise RuntimeError(f"{variant.name} gave a wrong answer to {levels[key]!r}")
+        cost = work if variant.config else seconds
+        return key, Run(
+            limit, status, cost, seconds, memory, len(moves), sum(map(str.isupper, moves))
+        )
+
+    local = threading.local()
+    with ExitStack() as stack:
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            ended = as_completed([pool.submit(run, key) for key in levels])
+            for future in tqdm(ended, variant.name, len(levels), leave=False, disable=None):
+                yield future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)

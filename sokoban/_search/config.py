@@ -1,0 +1,318 @@
+"""Which searches run on a level, in what shares, and with what weights and thresholds.
+
+A run can be given another `CONFIG`, as `benchmarks/lab` does. Times are in work, whose unit is
+about a nanosecond. A table of kinds of level is read from the top: the first kind applies whose
+`at_most` the level keeps to. A member with a share of 0 does not run.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sokoban._search.protocol import Config
+
+MS, MB = 1_000_000, 1 << 20
+NEVER = 1 << 62
+
+
+def kind_of(kinds: Config, **features: int) -> str:
+    return next(
+        name
+        for name, kind in kinds.items()
+        if all(features[feature] <= most for feature, most in kind["at_most"].items())
+    )
+
+
+def _member(share: float, after: int = 0, memory: int = NEVER) -> Config:
+    """It joins `after` so much work, or once all others have left, and leaves at that `memory`."""
+    return {"share": share, "after": after, "memory": memory}
+
+
+# For any solution. The features are the boxes, the tiles, the live cells (where a box may stand on
+# its way to a target), and the routes: boxes times floor cells.
+_SMALL = {"boxes": 5, "tiles": 256}
+_SATISFICING = {
+    "small and tight": {
+        "at_most": _SMALL | {"live_cells": 64},
+        "guided": _member(1, memory=22 * MB),
+        "abstraction": _member(1, after=6 * MS),
+        "fess": _member(0.5, after=6 * MS, memory=6 * MB),
+        "subproblems": _member(1, after=30 * MS, memory=6 * MB),
+    },
+    "small": {
+        "at_most": _SMALL,
+        "abstraction": _member(4),
+        "guided": _member(1, memory=22 * MB),
+        "fess": _member(0.5, after=6 * MS, memory=6 * MB),
+        "subproblems": _member(1, after=30 * MS, memory=6 * MB),
+    },
+    "few boxes": {
+        "at_most": {"boxes": 5, "routes": 20_000},
+        "guided": _member(1),
+        "fess": _member(1, after=3 * MS),
+        "subproblems": _member(1, after=30 * MS),
+    },
+    "tight": {
+        "at_most": {"live_cells": 64, "routes": 20_000},
+        "fess": _member(3),
+        "guided": _member(1),
+        "parts": _member(3, after=20 * MS),
+        "rooms": _member(1, after=40 * MS),
+    },
+    "roomy": {
+        "at_most": {"boxes": 15, "routes": 20_000},
+        "fess": _member(6),
+        "guided": _member(1),
+        "parts": _member(6, after=20 * MS),
+        "rooms": _member(2, after=40 * MS),
+    },
+    "many boxes": {
+        "at_most": {"routes": 20_000},
+        "fess": _member(24),
+        "guided": _member(1),
+        "parts": _member(24, after=20 * MS),
+        "rooms": _member(8, after=40 * MS),
+    },
+    "large": {
+        "at_most": {},
+        "greedy": _member(64),
+        "guided": _member(1),
+        "fess": _member(24, after=20 * MS),
+        "parts": _member(24, after=20 * MS),
+        "rooms": _member(8, after=40 * MS),
+    },
+}
+
+
+def _shares(most_boxes: int, *shares: float, restarts_prover: bool = False) -> Config:
+    members = zip(("relaxed", "prover", "finder", "vicinity", "restarts"), shares, strict=True)
+    return {"at_most": {"boxes": most_boxes}, "restarts_prover": restarts_prover, **dict(members)}
+
+
+# For the best solution, by task: the objective's first measure, or "improve" for a given solution.
+# With `restarts_prover`, the prover starts afresh whenever the solution to beat gets better in that
+# measure. The columns are the most boxes, and then the shares of the members that `_shares` names.
+_OPTIMAL = {
+    "pushes": {
+        "few boxes": _shares(6, 1, 1, 0.5, 0.1, 0),
+        "many boxes": _shares(NEVER, 4, 1, 2, 2, 2, restarts_prover=True),
+    },
+    "moves": {
+        "few boxes": _shares(6, 0, 1, 0.5, 0.1, 0),
+        "some boxes": _shares(20, 4, 16, 2, 2, 2),
+        "many boxes": _shares(NEVER, 4, 1, 2, 2, 2, restarts_prover=True),
+    },
+    "improve": {
+        "few boxes": _shares(6, 1, 1, 0, 1, 0),
+        "many boxes": _shares(NEVER, 4, 1, 0, 8, 8, restarts_prover=True),
+    },
+}
+
+
+def _in_order(*features: str, **others: int) -> Config:
+    """Return weights by which each feature only breaks the ties of those before it."""
+    weights = {name: 1 << (45 - 8 * place) for place, name in enumerate(("staleness", *features))}
+    return weights | {"progress": -weights.get("progress", 0), **others}
+
+
+# What one more of each feature adds to a position's rank in FESS, which is best when least.
+# Distance is to the goals, or with `from_root` from where the boxes begin.
+_WEIGHTS = {
+    "unpacking": _in_order("progress", "regions", "strays", "loops", distance=-1, from_root=1),
+    "packing": _in_order("progress", "regions", "loops", distance=1),
+    "packing clear": _in_order("progress", "regions", "loops", distance=-1),
+    "packing calmly": _in_order("progress", distance=1, from_root=1),
+    "packing by sum": {"progress": -200, "regions": 40, "loops": 15, "distance": 1, "staleness": 10}
+    | {"from_root": 1},
+    "approaching": _in_order("regions", "loops", distance=1),
+    "fleeing": _in_order("regions", "loops", distance=-1, from_root=1),
+    "chasing": {"progress": -4, "regions": 10, "distance": 1, "staleness": 2},
+    "chasing closely": {"progress": -4, "regions": 6, "distance": 1, "staleness": 1},
+    "chasing widely": {"progress": -4, "regions": 10, "loops": 4, "distance": 1, "staleness": 20},
+}
+
+# The sub-searches of FESS. A name ends in ">" for the forward direction, and "<" for the backward.
+# Each has a feature set, weights, the sub-search whose best position it packs by or chases (or else
+# a chase is of the goals), and options:
+#   early: it does not wait for the others to have had a first round;
+#   restarts: it starts afresh in every round, which gives its followers other positions;
+#   cells: a chase keeps feature cells, as the others do, and is not one queue.
+_SUBSEARCHES = {
+    "scatter>": ("scatter", "fleeing", "", "early"),
+    "scatter<": ("scatter", "approaching", "", "early"),
+    "chase>": ("chase", "chasing", "scatter<", "early"),
+    "chase<": ("chase", "chasing", "scatter>", "early"),
+    "close chase>": ("chase", "chasing closely", "rescatter<", ""),
+    "close chase<": ("chase", "chasing closely", "rescatter>", ""),
+    "rescatter>": ("scatter", "approaching", "", "restarts"),
+    "rescatter<": ("scatter", "fleeing", "", "restarts"),
+    "pack by sum>": ("pack", "packing by sum", "unpack<", "early"),
+    "unpack<": ("unpack", "unpacking", "", "early restarts"),
+    "unpack>": ("unpack", "unpacking", "", "restarts"),
+    "pack<": ("pack", "packing", "unpack>", ""),
+    "wide chase>": ("chase", "chasing widely", "rescatter<", ""),
+    "wide chase<": ("chase", "chasing widely", "scatter>", ""),
+    "calm pack>": ("pack", "packing calmly", "unpack<", ""),
+    "pack chase<": ("chase", "chasing", "pack by sum>", ""),
+    "pack>": ("pack", "packing", "unpack<", ""),
+    "pack chase>": ("chase", "chasing", "pack<", ""),
+    "clear pack>": ("pack", "packing clear", "unpack<", ""),
+    "cell chase<": ("chase", "chasing", "scatter>", "cells"),
+    "cell chase>": ("chase", "chasing", "scatter<", "cells"),
+    "goal<": ("chase", "chasing", "", "early"),
+    "goal>": ("chase", "chasing", "", "early"),
+    "goal chase<": ("chase", "chasing", "goal>", "early"),
+    "goal chase>": ("chase", "chasing", "goal<", "early"),
+    "cell goal<": ("chase", "chasing", "", "cells"),
+    "cell goal>": ("chase", "chasing", "", "cells"),
+    "cell goal chase<": ("chase", "chasing", "cell goal>", "cells"),
+    "cell goal chase>": ("chase", "chasing", "cell goal<", "cells"),
+}
+
+# `touching` is the percentage of the boxes' number that empty targets beside another come to.
+_FESS_KINDS = {
+    "strewn": {"at_most": {"routes": 30_000, "boxes": 29, "touching": 50}},
+    "target rooms": {"at_most": {"routes": 30_000, "boxes": 29}},
+    "many, strewn": {"at_most": {"routes": 30_000, "touching": 50}},
+    "many, in rooms": {"at_most": {"routes": 30_000}},
+    "large, strewn": {"at_most": {"routes": 150_000, "touching": 50}},
+    "large, in rooms": {"at_most": {"routes": 150_000}},
+    "huge": {"at_most": {}},
+}
+# The shares of the sub-searches, with a column for each of those kinds.
+_FESS_SHARES = {
+    "scatter>": [4, 4, 4, 4, 4, 4, 4],
+    "scatter<": [4, 4, 4, 4, 4, 4, 4],
+    "chase>": [12, 12, 12, 12, 12, 12, 12],
+    "chase<": [12, 12, 12, 12, 12, 12, 12],
+    "close chase>": [8, 8, 8, 8, 8, 8, 0],
+    "close chase<": [8, 8, 8, 8, 8, 8, 0],
+    "rescatter>": [2, 2, 2, 2, 2, 2, 0],
+    "rescatter<": [2, 2, 2, 2, 2, 2, 0],
+    "pack by sum>": [3, 12, 3, 12, 3, 12, 0],
+    "unpack<": [2, 8, 2, 8, 2, 8, 0],
+    "unpack>": [1, 4, 1, 4, 1, 4, 0],
+    "pack<": [3, 12, 3, 12, 3, 12, 0],
+    "wide chase>": [3, 12, 3, 12, 3, 12, 0],
+    "wide chase<": [2, 2, 2, 2, 2, 2, 0],
+    "calm pack>": [2, 8, 2, 8, 2, 8, 0],
+    "pack chase<": [1, 4, 1, 4, 1, 4, 0],
+    "pack>": [1, 4, 1, 4, 1, 4, 0],
+    "pack chase>": [1, 4, 1, 4, 1, 4, 0],
+    "clear pack>": [1, 4, 1, 4, 1, 4, 0],
+    "cell chase<": [4, 4, 4, 4, 4, 4, 0],
+    "cell chase>": [4, 4, 4, 4, 4, 4, 0],
+    "goal<": [0, 0, 0, 0, 32, 32, 32],
+    "goal>": [0, 0, 0, 0, 32, 32, 32],
+    "goal chase<": [0, 0, 0, 0, 32, 32, 32],
+    "goal chase>": [0, 0, 0, 0, 32, 32, 32],
+    "cell goal<": [0, 0, 3, 3, 0, 0, 0],
+    "cell goal>": [0, 0, 3, 3, 0, 0, 0],
+    "cell goal chase<": [0, 0, 3, 3, 0, 0, 0],
+    "cell goal chase>": [0, 0, 3, 3, 0, 0, 0],
+}
+
+CONFIG: Config = {
+    "seed": 0,
+    "first_slice": 600_000,  # What the guided order has to itself.
+    "satisficing": _SATISFICING,
+    "optimal": _OPTIMAL,
+    "push": {
+        # The guided order: the weight of the heuristic, and what a path pays beside it.
+        "heuristic_weight": 2,
+        "line_penalty": 1,  # For a move that does not go straight on, and
+        "setback_penalty": 1,  # for one that raises the heuristic. These keep the answers short.
+        "detour_penalty": 2,  # For turning to another box, with a move that raises the heuristic.
+        # For leaving a box, for a move that was open before that box moved. If it is on a goal:
+        "parked_detour_penalty": 4,
+        "parked_progress_penalty": 1,  # Less than the progress gains, so easy levels are a dive.
+        # If it is not, the freer it is, the likelier that it was left halfway:
+        "unfinished_penalty": 4,
+        "freedom_penalty": 24,  # For each move that it has,
+        "onward_penalty": 64,  # and more if it could go straight on.
+        "least_deferred": 6,  # A node with so many moves is expanded in two goes.
+        # Pruning.
+        "freeze": True,
+        "pi_corrals": True,
+        "pattern_size": 3,  # The most boxes in a table of the pattern database.
+        # Cost partitioning. Tight levels gain little from it, and end before it begins.
+        "ascent_iterations": 500,
+        "work_before_ascent": 20 * MS,
+        # The abstraction order.
+        "first_round": 2400,  # In expansions. It has no table.
+        "first_allowance": 16_000,  # In entries of a table.
+        "first_cells": 8,  # The busiest cells that a first table tracks,
+        "more_cells": 2,  # and each further table.
+        "distance_weight": 4,  # For each move that the table says is left.
+        "repeat_weight": 4,  # For each doubling of the expanded nodes that it sees as the same.
+        # For tests: even a tiny level goes through many rounds, or has the widest bitboards.
+        "is_eager": False,
+        "is_wide": False,
+    },
+    "wavefront": {
+        "most_tiles": 256,
+        # The axes see no walls, so they are for boards with this much floor,
+        "open_percent": 80,
+        "placements_a_state": 3,  # and with so many placements for each state of their tables.
+        "first_slack": 4,  # Of the first limit, over their bound.
+        # It gives up after this work, or at a layer of so many words that has no limit.
+        "most_work": 50 * MS,
+        "widest_layer": 1 << 15,
+    },
+    "fess": {
+        "weights": _WEIGHTS,
+        "subsearches": _SUBSEARCHES,
+        "kinds": _FESS_KINDS,
+        "shares": _FESS_SHARES,
+        "delay": 1 * MS,  # For each share of the early sub-searches, before the others join.
+        "first_round": 1 * MS,
+        "round_growth": 150,  # Per cent.
+        "batch_size": 10,  # The moves that a position keeps.
+        "most_stops": 500,  # After so many, only the first box that is out of place is traced.
+        "parking_stops": 250,  # How far a box that is in place is traced.
+        "adoption": True,  # A chase also sets out from the positions that others have reached.
+        "pi_corrals": True,
+        "bipartite": True,
+        "corrals": True,
+        "merging_passes": 3,  # Over the solution's macro moves.
+    },
+    "parts": {
+        "most_tiles": 4096,  # Python takes some milliseconds to divide so many.
+        "largest_room": 0.75,  # Of all the boxes. With more, it is hardly easier than the level.
+    },
+    "shortening": {
+        "merging": True,
+        "first_width": 12,  # Of the beam that interleaves the lines.
+        "most_width": 200,
+        "least_work": 300_000,
+        "most_work": 40 * MS,  # It cannot be interrupted.
+    },
+    "relaxed": {
+        "zone_radii": [0, 1, 2, 3, 5, 8],  # Round the pushes that a game paid for.
+        "realization_tries": 1 << 20,
+    },
+    "vicinity": {
+        "kept": 3,  # Candidates.
+        "displaced": [2, 1, 2, 1, 3, 1, 2, 4],  # The most boxes, for each pair of passes in turn.
+        "first_nodes": 24_000,  # A long solution starts narrow, so that a pass gets to its end.
+        "good_gain": 0.003,  # After a pass that saves less than this share,
+        "widening": 1.4,  # the beam is so much wider.
+        "trial_passes": 4,
+    },
+    "restarts": {
+        # Besides the promising pushes, a run may make: those of the best solution or not, a random
+        # share of all pushes, but never so many of the best solution's costly ones.
+        "restrictions": [
+            (False, 0, 0),
+            (False, 0.9, 0),
+            (True, 0, 0),
+            (True, 1, 3),
+            (False, 0.1, 0),
+            (True, 0.15, 1),
+            (True, 0.7, 2),
+        ],
+        "first_limit": 20 * MS,  # For one run, whose restriction may leave no way.
+        "batch": 150 * MS,  # The best solution of so much work has a trial.
+        "patience": 20_000 * MS,
+    },
+}

@@ -1,0 +1,1 @@
+"""Searches that take a level apart."""

@@ -1,0 +1,1 @@
+"""Better solutions from the ones at hand."""
