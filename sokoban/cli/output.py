@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 LEFT_ALONE = "left as it was, since no level is valid"
 
 _STDOUT = 1
+# Opened by such a name, a file that the shell has redirected to would lose what else it holds.
+_STDOUT_NAMES = (None, STDIN, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG)
 _STRAY_BYTES = re.compile("[\ud800-\udfff]")
 
@@ -142,7 +144,11 @@ def _replacing(path: str, binary: bool, lock: Lock) -> Iterator[IO[Any]]:
         with _open(draft, "x", binary) as stream:
             if sys.platform != "win32":  # There a read-only draft could not be removed.
                 with suppress(FileNotFoundError):
-                    os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+                    old = os.stat(target)
+                    for owners in (-1, old.st_gid), (old.st_uid, -1):
+                        with suppress(OSError):  # Only root may give a file away.
+                            os.chown(draft, *owners)
+                    os.chmod(draft, stat.S_IMODE(old.st_mode))
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -182,16 +188,16 @@ def would_replace(path: str | None) -> bool:
 
 
 def is_stdout(path: str | None) -> bool:
-    return _file(path) == _STDOUT
+    return path in _STDOUT_NAMES
 
 
 def _file(path: str | None) -> str | int:
-    return _STDOUT if path is None or path == STDIN else path
+    return _STDOUT if path is None or is_stdout(path) else path
 
 
 def is_file(path: str) -> bool:
     """Return whether this is, or will be, an ordinary file: not "-", a pipe or a device."""
-    return path != STDIN and (os.path.isfile(path) or not os.path.exists(path))
+    return not is_stdout(path) and (os.path.isfile(path) or not os.path.exists(path))
 
 
 def spell_out_controls(lines: str) -> str:

@@ -224,3 +224,23 @@ def test_an_interrupted_run_replaces_the_old_file_with_what_it_finished(tmp_path
         append("new\n")
         raise KeyboardInterrupt
     assert (path.read_text(), os.listdir(tmp_path)) == ("new\n", ["out"])
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="needs /dev/stdout")
+@pytest.mark.parametrize("words", [["convert"], ["solve", "--force"]], ids=first_word)
+def test_standard_output_by_its_name_adds_to_a_redirected_file(tmp_path, words):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as stream:
+        command = [*COMMAND, *words, "--json", "-o", "/dev/stdout"]
+        subprocess.run(command, input=CORRIDOR.encode(), stdout=stream, cwd=ROOT, check=True)
+    earlier, record = log.read_text().splitlines()
+    assert (earlier, json.loads(record)["title"]) == ("earlier", "")
+
+
+@pytest.mark.skipif(IS_WINDOWS or os.geteuid(), reason="only root may give a file away")
+def test_a_replaced_file_keeps_its_owner_and_group(tmp_path):
+    (old := tmp_path / "old").write_text("old")
+    os.chown(old, 1234, 5678)
+    with output.whole_file(str(old), True, ()) as stream:
+        stream.write("new")
+    assert (old.read_text(), old.stat().st_uid, old.stat().st_gid) == ("new", 1234, 5678)
