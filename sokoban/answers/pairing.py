@@ -22,7 +22,10 @@ from sokoban.moves import Notation, parse
 
 
 def pair_by_line(
-    entries: Iterable[Entry], lines: Iterable[str], notation: Notation | None = None
+    entries: Iterable[Entry],
+    lines: Iterable[str],
+    notation: Notation | None = None,
+    are_replies: bool = False,
 ) -> Iterator[Answer]:
     """Give each level its line, in `notation` or its own. Those past the last have no answer.
 
@@ -33,11 +36,13 @@ def pair_by_line(
     wanted = found = 0
     absence = ""
     stray = None  # The first line that cannot be its level's answer.
-    answer = None
+    answer, has_answer = None, False
     for wanted, entry in enumerate(entries, 1):
         if (line := next(lines, None)) is not None:
-            found, answer = wanted, Answer(entry, [line], notation or entry.notation)
-            if not (stray or _may_be_answer(line, answer)):
+            found, answer = wanted, Answer(entry, [line], notation or entry.notation, are_replies)
+            if _may_be_answer(line, answer):
+                has_answer = True
+            elif not stray:
                 stray = wanted, line
             yield answer
         elif starts_solved(entry) and not absence:
@@ -50,6 +55,8 @@ def pair_by_line(
         is_pushed_down = answer and _may_be_answer(line, answer)
         if stray and is_pushed_down and (line.strip() or (answer and answer.games[0].strip())):
             raise _extra_line(*stray, wanted)
+        if line.strip() and stray and not has_answer:
+            raise FormatError(f"expected a line of moves, found {stray[1][:60]!r}", line=1)
         if line.strip():
             raise _extra_line(number, line, wanted)
 
@@ -58,7 +65,7 @@ def _may_be_answer(line: str, answer: Answer) -> bool:
     if not (text := line.strip()):
         return starts_solved(answer.entry)
     try:
-        return text == NO_ANSWER or bool(parse(text, answer.notation))
+        return answer.is_reply or text == NO_ANSWER or bool(parse(text, answer.notation))
     except FormatError:
         return False
 

@@ -64,7 +64,7 @@ def read_answers(
                 boards = module.read(text, Header(), guess.legend_of(head, legend, module.read))
                 answers = pair_by_board(entries, _with_games(boards, head), is_selection)
             elif format == "replies":
-                answers = pair_by_line(entries, _replies(lines, is_one_level), notation)
+                answers = pair_by_line(entries, _replies(lines, is_one_level), notation, True)
             else:
                 answers = _without_dashes(
                     pair_by_line(entries, _unwrapped(lines) if is_one_level else lines, notation)

@@ -22,7 +22,7 @@ _REMARK = re.compile(r"Solved\s[\d,]+\sof\s|sokoban: ")  # the summary, or a mes
 _INDEX = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
 _LOG_KEY = re.compile(
     r"\w*(?:reply|replies|response|resp|completion|generation|output|choice|message|result"
-    r"|prompt|question)s?(?:_\w*)?",
+    r"|prediction|prompt|question)s?(?:_\w*)?",
     re.IGNORECASE,
 )
 _ONE_MOVE = re.compile("(?i:left|up|right|down|[lurdwas])")
@@ -100,7 +100,8 @@ def records_in(
     if format == "report":
         return _report(lines)
     # The reply to one level may itself be JSON.
-    if format == "replies" and (reply_field or (is_log(keys) if is_one_level else keys)):
+    has_records = ("index" in keys or is_log(keys)) if is_one_level else keys
+    if format == "replies" and (reply_field or has_records):
         return _replies(objects, reply_field or "reply", is_one_level)
     if format == "json" and keys and ("index" in keys or {*keys}.isdisjoint(BOARD_KEYS)):
         return _solutions(objects)

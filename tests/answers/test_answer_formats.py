@@ -243,3 +243,24 @@ def test_more_records_than_levels_are_refused(check):
 def test_a_list_of_moves_is_not_taken_for_several_replies(check):
     status, text = check(BOARDS[0], jsonl({"moves": ["UP", "RIGHT"]}), "--reply-field", "moves")
     assert (status, '"moves" lists single moves' in text) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("answers", "words", "fault"),
+    [
+        ("Hello\nMy solver\nEnter T:\nR\nR\n", [], "line 1: expected a line of moves"),
+        ("oops\nR\nTime: 3\n", [], "line 3: an extra line"),
+        ("level,moves\n1,R\n2,R\n", [], "line 1: expected a line of moves, found 'level,moves'"),
+        ("\x1b[32mlevel 1: unsolvable\nlevel 2: unsolvable\nSolved", [], r"found '\x1b[32mlevel"),
+        ("Answer: R\nAnswer: R\nR\n", ["--answers-format", "replies"], "line 3: an extra line"),
+    ],
+)
+def test_too_many_lines_are_refused_at_the_line_to_blame(check, answers, words, fault):
+    status, text = check(f"{BOARDS[0]}\n\n" * 2, answers, *words)
+    assert (status, fault in text) == (2, True)
+
+
+@pytest.mark.parametrize("other", ['"index": 1, "text": "No idea"', '"prediction": "No idea"'])
+def test_a_log_for_one_level_is_not_graded_by_its_reference_answer(check, other):
+    status, text = check(BOARDS[0], f'{{"answer": "R", {other}}}', "--answers-format", "replies")
+    assert (status, "--reply-field" in text) == (2, True)
