@@ -24,7 +24,7 @@ _MARK = re.compile(
     r"""<(?P<tag>answer|solution|actions?)>(?!(?:\W{0,5}|`?\ and\ `?)(?:</\w+>`?)?\ tags?\b)
         (?:(?P<tags>(?:[^<]|(?!</?(?P=tag)>)<|</(?P=tag)>\s*<action>)*)</(?P=tag)>)?
     | \\boxed\s?(?P<boxed>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}?)
-    | "(?:answer|final_answer|solution|moves|actions|(?P<step>action|move))"\s*:\s*
+    | "(?P<field>answer|final_answer|solution|moves|actions|(?P<step>action|move))"\s*:\s*
         (?P<json>\[[^\]]*\]?|"[^"]*"?)
     | \n[*#\ ]{0,9}(?:final\ )?(?:(?P<heading>answer)|solution|lurd)
         (?:\ \([^()\n]*\))?[*#\ ]*(?::|(?=\n))
@@ -33,6 +33,7 @@ _MARK = re.compile(
     re.VERBOSE,
 )
 _OPENINGS = {"tags": "<answer>", "label": "answer:"}
+_NEXT_OBJECT = re.compile(r"\},\s*\{")
 _INNER_MARK = re.compile(r'^(\W*)(?:answer|solution|moves|actions?)"?:')
 # These announce a block, but are too common in reasoning to mark an answer with prose after it.
 _WEAK_LABEL = re.compile(
@@ -90,8 +91,8 @@ def _last_marked(text: str, notation: Notation) -> tuple[Reading, list[str]]:
     marks = list(_MARK.finditer(text))
     for mark in reversed(marks):
         place, end = mark.lastgroup, mark.end()
-        if mark["step"] and sum(bool(other["step"]) for other in marks) > 1:
-            return Reading("", "json", mark["step"]), []  # It is one step of several.
+        if place == "json" and _is_one_of_several(mark, marks):
+            return Reading("", "json", mark["field"]), []
         if place in ("tags", "boxed", "json"):
             content = _INNER_MARK.sub(r"\1", mark[place])
             return _read(cast("Place", place), [content], notation), text[end:].split("\n")[1:]
@@ -103,6 +104,14 @@ def _last_marked(text: str, notation: Notation) -> tuple[Reading, list[str]]:
             passage = _pop_passage(lines, notation, edges=[0]) or lines[-1:]
             return _read("label", passage, notation), lines[::-1]
     return Reading(), text.split("\n")
+
+
+def _is_one_of_several(field: re.Match[str], marks: list[re.Match[str]]) -> bool:
+    """Return whether a JSON field has one move among others, or is in a list's later object."""
+    if field["step"]:
+        return sum(bool(other["step"]) for other in marks) > 1
+    alike = [other for other in marks if other["field"] == field["field"]]
+    return len(alike) > 1 and bool(_NEXT_OBJECT.search(field.string, alike[-2].end(), field.end()))
 
 
 def _pop_block(lines: list[str], notation: Notation) -> Reading:

@@ -196,3 +196,10 @@ def test_no_text_raises(notation):
         found = read_reply("".join(random.choices(pieces, k=random.randrange(12))), notation)
         assert set(found.moves) <= set("lurd")
         assert not (found.moves and found.unreadable)
+
+
+def test_the_last_stage_of_a_plan_in_json_does_not_pass_for_the_whole():
+    stages = [{"goal": "first box", "moves": "urrU"}, {"goal": "second box", "moves": "dRR"}]
+    assert read_reply(json.dumps({"plan": stages}, indent=2)) == Reading("", "json", "moves")
+    assert read_reply(json.dumps({"plan": stages, "answer": MOVES})).moves == MOVES
+    assert read_reply(json.dumps({"plan": stages, "moves": MOVES})).moves == MOVES
