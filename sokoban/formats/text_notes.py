@@ -57,8 +57,11 @@ class Details:
             self.heading, lines = _title(lines[0]), lines[1:]
         for index in range(len(lines) - 1):
             is_first = index == 0 or lines[index - 1] is BLANK
-            if is_first and lines[index + 1].kind == "moves" and _NAME.fullmatch(lines[index].text):
-                _relabel(lines, index, level)
+            if is_first and _NAME.fullmatch(name := lines[index].text):
+                # Below a blank line a game may be another game, so there it takes a capital.
+                below = lines[index + 1 : index + 2 + name.istitle()]
+                if next((line for line in below if line is not BLANK), BLANK).kind == "moves":
+                    _relabel(lines, index, level)
         notes, games = _split_games(lines, level is not None and level.is_solved())
         self.lines += [line for line in notes if line is not BLANK]
         for title, moves, notes in games:
@@ -128,7 +131,9 @@ def relabel_word(lines: list[Line], above: Details, level: Level | None) -> None
     last = _filled_length(lines) - 1
     if last < 0 or (last and lines[last - 1] is not BLANK):
         return
-    if (above.heading or last == len(lines) - 1) and _WORD.fullmatch(lines[last].text):
+    word = lines[last].text
+    is_name = word.istitle() and _NAME.fullmatch(word)
+    if (above.heading or last == len(lines) - 1 or is_name) and _WORD.fullmatch(word):
         _relabel(lines, last, level)
 
 

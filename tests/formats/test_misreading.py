@@ -104,6 +104,7 @@ def test_a_board_quoted_in_a_comment_stays_a_note(load):
         (f"One\n{A}Level 2\nAuthor: Bo\n{B}", "", ["One", "Level 2"]),
         (f"{A}\nR\nTitle: One\n\n{B}", "", ["One", ""]),
         (f"{A}\nlull\n\n{B}", "", ["", ""]),
+        (f"{A}\nRudd\n\n{B}", "", ["", "Rudd"]),
         (f"dull\n\n{A}\nlull\n\n{B}", "", ["dull", "lull"]),
         (f"{A}\nR\n{B}", "", ["", ""]),
         (f"One\n{A}\nSolution\n\nlull\n\n{B}", "", ["One", ""]),
@@ -325,6 +326,7 @@ def test_rows_of_outside_floor_are_no_board_and_no_title(load, legend, gap, spac
     ("text", "game"),
     [
         ("Dull\nRR", Game("RR", "Dull")),
+        ("Rudd\n\nRR", Game("RR", "Rudd")),
         ("lull\nRR", Game("RR", "lull")),
         ("Rlud\nRR", Game("RludRR")),
         ("Solution\nDull\nRR", Game("DullRR")),
