@@ -67,7 +67,9 @@ class SokobanTextEnv(HasLevels, gymnasium.Env[str, str]):
             self._level, self._index = level, NO_LEVEL
         else:
             index = self._levels.draw(self.np_random) if level is None else level
-            self._level, self._index = self._levels[index], index % len(self._levels)
+            if not 0 <= index < len(self._levels):
+                raise IndexError(f"a level's index is from 0 to {len(self._levels) - 1}")
+            self._level, self._index = self._levels[index], int(index)
         self._score = Score()
         return prompt(self._level, legend=self._legend, lenient=self._lenient), self._info()
 

@@ -55,3 +55,8 @@ def test_an_episodes_rewards_add_up_to_the_score_of_its_moves(lenient):
             assert total == pytest.approx(sokoban.score(level, game, lenient=lenient).reward)
         outcomes.add(info["score"].outcome)
     assert outcomes >= {"solved", "dead" if lenient else "illegal"}
+
+
+def test_the_index_that_means_no_level_starts_none():
+    with pytest.raises(IndexError, match="from 0 to 0"):
+        gymnasium.make(ID, levels=LEVEL).reset(options={"level": -1})
