@@ -11,11 +11,9 @@ from tempfile import SpooledTemporaryFile
 
 from sokoban.answers.answer import Answer
 from sokoban.cli import checkers, exit_status, options
-from sokoban.cli.answer_options import ANSWERS_HELP, add_answer_options, answers_in, open_answers
-from sokoban.cli.messages import complain
+from sokoban.cli.answer_options import ANSWERS_HELP, add_answer_options, open_answers
 from sokoban.cli.verdicts import COUNTS, verdicts_on
-from sokoban.cli.wording import MOST_DIAGNOSED, fault_of, length, shown
-from sokoban.errors import InputError
+from sokoban.cli.wording import MOST_DIAGNOSED, length, shown
 from sokoban.formats.source import display_name
 
 _USAGE = """\
@@ -59,25 +57,12 @@ def run(arguments: argparse.Namespace) -> int:
         return checkers.run_testlib(arguments)
     levels_file, *answer_files = arguments.files
     options.check_one_stdin(arguments.files)
-    if arguments.table or arguments.csv or (len(answer_files) > 1 and not arguments.json):
+    if arguments.table or arguments.csv or len(answer_files) > 1:
         from sokoban.cli import grades
 
         return grades.run(levels_file, answer_files, arguments)
-    if len(answer_files) < 2:
-        _, answers = open_answers(levels_file, next(iter(answer_files), None), arguments)
-        return _check(answers, arguments.files[-1], arguments)
-    entries = list(arguments.levels.pick(options.open_levels(levels_file, arguments)))
-    status = exit_status.SUCCESS
-    for file in answer_files:
-        answers = answers_in(file, entries, levels_file, arguments)
-        try:
-            status = max(status, _check(answers, file, arguments))
-        except (InputError, OSError) as error:
-            if isinstance(error, OSError) and error.filename != file:
-                raise
-            complain(fault_of(file, error))
-            status = exit_status.BAD_INPUT
-    return status
+    _, answers = open_answers(levels_file, next(iter(answer_files), None), arguments)
+    return _check(answers, arguments.files[-1], arguments)
 
 
 def _check(answers: Iterable[Answer], file: str, arguments: argparse.Namespace) -> int:

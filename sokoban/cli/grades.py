@@ -1,4 +1,4 @@
-"""`sokoban check --table`: a row for each of many files of answers, as text, CSV or JSON."""
+"""`sokoban check` on many files of answers: a row for each, or in JSON a record a level."""
 
 from __future__ import annotations
 
@@ -42,10 +42,15 @@ def run(levels_file: str, files: Sequence[str], arguments: argparse.Namespace) -
             status = max(status, exit_status.BAD_INPUT if error else verdict.status)
         name = display_name(file)
         if arguments.json:
-            row = {"file": without_stray_bytes(name), "levels": len(entries), **counts}
-            row["error"] = error and without_stray_bytes(error)
-            row["verdicts"] = [verdict.fields(name, arguments.verbose) for verdict in verdicts]
-            print(json.dumps(row))
+            records = [verdict.fields(name, arguments.verbose) for verdict in verdicts]
+            if arguments.table:
+                row = {"file": without_stray_bytes(name), "levels": len(entries), **counts}
+                row["error"] = error and without_stray_bytes(error)
+                print(json.dumps(row | {"verdicts": records}))
+            elif error:
+                complain(f"{name}: {error}")
+            else:
+                print(*map(json.dumps, records), sep="\n")
             continue
         faults = (v.line(diagnose=True) for v in verdicts if v.fault and v.entry.level)
         cells: list[str | int] = [name, *counts.values(), error or next(faults, "")]

@@ -114,7 +114,7 @@ def test_json_is_a_record_a_level_however_many_files(grade):
     assert (status, text.startswith(alone)) == (2, True)
     assert [json.loads(line)["file"] for line in alone.splitlines()] == ["ann"] * 3 + ["bob"] * 3
     assert [line.split()[1] for line in text.removeprefix(alone).splitlines()] == [
-        "chatty,",
+        "chatty:",
         "absent:",
     ]
 
