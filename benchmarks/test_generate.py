@@ -27,6 +27,17 @@ def test_detours(benchmark, style):
     measure(benchmark, 100, **BOXOBAN, style=style, min_detours=2, max_on_target=0)
 
 
+@pytest.mark.benchmark(group="100 of 10x10, 4 boxes, as difficult as Boxoban's hard levels")
+def test_difficulty(benchmark):
+    measure(benchmark, 100, **BOXOBAN, min_difficulty=100)
+
+
+@pytest.mark.benchmark(group="100 of 10x10, 4 boxes, as difficult as Boxoban's hard levels")
+def test_inspecting_them(benchmark):
+    levels = list(sokoban.generate(**BOXOBAN, min_difficulty=100, count=100))
+    assert min(benchmark(lambda: [sokoban.inspect(level).difficulty for level in levels])) >= 100
+
+
 @pytest.mark.benchmark(group="generate 1,000 of 16x16, 5 boxes")
 @pytest.mark.parametrize("style", STYLES)
 def test_unbounded(benchmark, style):

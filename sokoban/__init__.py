@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from sokoban import render as render
     from sokoban.analysis.hints import Hint as Hint
     from sokoban.analysis.hints import hint as hint
+    from sokoban.analysis.inspection import Inspection as Inspection
+    from sokoban.analysis.inspection import inspect as inspect
     from sokoban.analysis.scoring import Score as Score
     from sokoban.analysis.scoring import score as score
     from sokoban.analysis.table import Table as Table
@@ -39,6 +41,7 @@ _NAMES_IN = {
     "generator": "GeneratedLevel GenerationError generate",
     "analysis.hints": "Hint hint",
     "improver": "improve",
+    "analysis.inspection": "Inspection inspect",
     "level": "Level",
     "result": "Result",
     "analysis.scoring": "Score score",

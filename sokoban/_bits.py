@@ -18,6 +18,15 @@ def cells(tiles: str, selected: bytes) -> int:
     return int(tiles.encode().translate(selected)[::-1], 2)
 
 
+def members(cells: int) -> list[int]:
+    """Return the cells, from the last to the first."""
+    found = []
+    while cells:
+        found.append(cells.bit_length() - 1)
+        cells ^= 1 << found[-1]
+    return found
+
+
 def beside(cells: int, width: int) -> int:
     return cells << 1 | cells >> 1 | cells << width | cells >> width
 

@@ -53,7 +53,7 @@ class RelaxedGame:
         """
         found = _set_of(among) or self.dead_group()
         group, is_minimal = self._minimized(found or self._boxes)
-        return _members(group) if found or is_minimal or group != self._boxes else []
+        return _bits.members(group) if found or is_minimal or group != self._boxes else []
 
     def dead_group(self) -> int:
         """Return some boxes that a short search proves dead, or 0. It leaves half of the work."""
@@ -134,7 +134,7 @@ class RelaxedGame:
             seen.add((boxes, region))
             for step in self._steps:
                 ahead = _shifted(_shifted(region, step) & boxes, step) & self._live & ~boxes
-                for cell in _members(ahead):
+                for cell in _bits.members(ahead):
                     if self._work > end:
                         return None
                     after = boxes ^ 1 << cell ^ 1 << cell - step
@@ -153,7 +153,7 @@ class RelaxedGame:
         # Frozen boxes are walls. An area that no box can leave needs a target for each box in it.
         floor = self._region(self._player, frozen)
         boxes, targets = group & ~frozen, self._targets & ~frozen
-        for cell in _members(boxes ^ targets):
+        for cell in _bits.members(boxes ^ targets):
             is_target = bool(targets >> cell & 1)
             area = self._closure(1 << cell, floor, pulls=is_target)
             area = ~area if is_target else area
@@ -189,7 +189,9 @@ class RelaxedGame:
 
     def _nearest_first(self, boxes: int) -> list[int]:
         player = divmod(self._player.bit_length() - 1, self._width)
-        return sorted(_members(boxes), key=lambda cell: dist(player, divmod(cell, self._width)))
+        return sorted(
+            _bits.members(boxes), key=lambda cell: dist(player, divmod(cell, self._width))
+        )
 
 
 def _shifted(cells: int, step: int) -> int:
@@ -198,11 +200,3 @@ def _shifted(cells: int, step: int) -> int:
 
 def _set_of(cells: Iterable[int]) -> int:
     return sum(1 << cell for cell in cells)
-
-
-def _members(cells: int) -> list[int]:
-    members = []
-    while cells:
-        members.append(cells.bit_length() - 1)
-        cells ^= 1 << members[-1]
-    return members

@@ -16,7 +16,7 @@ from sokoban.replay import play, replay
 
 Outcome = Literal["solved", "illegal", "solvable", "dead", "unknown"]
 
-_MOST_BOXES_NAMED = 6
+_MOST_CELLS_NAMED = 6
 
 
 class Diagnosis(NamedTuple):
@@ -59,7 +59,7 @@ class Diagnosis(NamedTuple):
         """Say how a dead game was lost, with the boxes where they stood at that move."""
         words = "; ".join(filter(None, [self._fatal_move(), _stuck_in_words(self.stuck_at_loss)]))
         has_moved = self.stuck and not {*self.stuck} <= {*self.stuck_at_loss}
-        return f"{words} (later pushed to {_places(self.stuck, 'to')})" if has_moved else words
+        return f"{words} (later pushed to {places(self.stuck, 'to')})" if has_moved else words
 
     def _fatal_move(self) -> str:
         if not self.dead_after:
@@ -130,12 +130,12 @@ def find_loss(level: Level, game: str, oracle: Oracle) -> tuple[int, int | None]
 
 def _stuck_in_words(stuck: tuple[Cell, ...]) -> str:
     if len(stuck) < 2:
-        return f"the box at {_places(stuck, 'at')} can reach no target" if stuck else ""
+        return f"the box at {places(stuck)} can reach no target" if stuck else ""
     every = "both" if len(stuck) == 2 else "all"
-    return f"the boxes at {_places(stuck, 'at')} cannot {every} reach targets"
+    return f"the boxes at {places(stuck)} cannot {every} reach targets"
 
 
-def _places(cells: tuple[Cell, ...], preposition: str) -> str:
-    places = [f"row {row + 1}, column {column + 1}" for row, column in cells[:_MOST_BOXES_NAMED]]
-    more = f" and {len(cells) - len(places):,} more" if len(cells) > len(places) else ""
-    return f" and {preposition} ".join(places) + more
+def places(cells: tuple[Cell, ...], preposition: str = "at") -> str:
+    named = [f"row {row + 1}, column {column + 1}" for row, column in cells[:_MOST_CELLS_NAMED]]
+    more = f" and {len(cells) - len(named):,} more" if len(cells) > len(named) else ""
+    return f" and {preposition} ".join(named) + more

@@ -7,12 +7,16 @@ Judge mode imports this package, so it imports nothing here.
 COMMANDS: dict[str, tuple[str, str]] = {
     "solve": ("Solve files of levels.", "levels.xsb --optimal pushes -o solved.sok"),
     "check": ("Replay answers, or check a problem setter's input.", "tests.in mine.out"),
-    "test": ("Test your own solver as a judge would.", "--time-limit 2 -- ./solver"),
+    "test": (
+        "Test solvers as a judge would: your own, or a class's.",
+        "--time-limit 2 -- ./solver",
+    ),
     "improve": ("Shorten solutions.", "solved.sok --for pushes -o better.sok"),
     "hint": (
         "Give the next push, or say why the game is lost.",
         "levels.xsb --level 3 --moves urR",
     ),
+    "inspect": ("Report on levels: optima, unused floor, duplicates and difficulty.", "draft.xsb"),
     "convert": (
         "Write levels in another format, or merge files.",
         "a.sok b.slc --unique -o all.sok",

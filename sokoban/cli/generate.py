@@ -23,7 +23,7 @@ _BOUNDS = ("min_moves", "max_moves", "min_pushes", "max_pushes")
 _REQUEST = (
     *("rows", "cols", "boxes", "count", "seed", "style", *_BOUNDS, "optimal", "split", "hard"),
     *("max_cells", "edge", "against", "max_tries", "time_limit", "memory_limit", "jobs"),
-    *("spread", "min_detours", "max_on_target"),
+    *("spread", "min_difficulty", "max_difficulty", "min_detours", "max_on_target"),
 )
 _FORMATS_WITH_AN_END = ("judge", "slc")
 
@@ -41,6 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for bound in _BOUNDS:
         add(_flag(bound), type=int, metavar="N", help="a bound on the proven optimum")
     add("--spread", action="store_true", help="give every length between the bounds as often")
+    add("--min-difficulty", type=int, metavar="N", help="as `inspect` rates it (100 is hard)")
+    add("--max-difficulty", type=int, metavar="N", help="likewise (30 is easy)")
     add(
         "--min-detours",
         type=int,
@@ -157,6 +159,7 @@ def _json_record(level: GeneratedLevel) -> str:
         "fewest_moves": level.fewest_moves,
         "fewest_pushes": level.fewest_pushes,
         "detours": level.detours,
+        "difficulty": level.difficulty,
         "on_target": level.on_target,
     }
     return f"{json_lines.encode(fields)}\n"

@@ -1,4 +1,4 @@
-"""What `solve` and `improve` say about each level, and where that goes."""
+"""What `solve`, `improve` and `inspect` say about each level, and where that goes."""
 
 from __future__ import annotations
 
@@ -79,25 +79,34 @@ class Report:
 
     def add(self, file: str, entry: Entry, result: Result | None, remark: str = "") -> None:
         """Report a level. One that is invalid has no result. A `remark` follows the length."""
-        self._file = file if self.names_files else ""
-        self.statuses["invalid" if result is None else result.status] += 1
-        if self._format == "json":
-            record = json_results.record(file, entry, result, self.objective, self._limits.memory)
-            self._records.append(record)
-        elif self._format == "sok" and result is not None:
+        if self._format == "sok" and result is not None:
             _save(result, entry)
         self.keep(entry)
-        if self._tell and self._format != "json":
-            line = _line(self._file, entry, result, remark, bool(self._format))
-            self._lines.append(f"{line}{self._why_unsolvable(entry, result)}\n")
-        if result is None:
+        text = "invalid\n"
+        if self._format == "json":
+            text = json_results.record(file, entry, result, self.objective, self._limits.memory)
+        elif self._tell and result is not None:
+            words = _words(result, remark, bool(self._format))
+            text = f"{words}{self._why_unsolvable(entry, result)}\n"
+        self.add_text(file, entry, "invalid" if result is None else result.status, text)
+
+    def add_text(self, file: str, entry: Entry, status: str, text: str) -> None:
+        """Report a level by its line of JSON, or else by the words that follow its name."""
+        self._file = file if self.names_files else ""
+        self.statuses[status] += 1
+        if self._format == "json":
+            self._records.append(text)
+        elif self._tell:
+            place = f"{file}, {name_of(entry)}" if self.names_files else name_of(entry)
+            self._lines.append(f"{printable(place)}: {text}")
+        if entry.error:
             self.complain(entry.error)
         else:
             self._old_output = None
         self.tick(0)
 
-    def _why_unsolvable(self, entry: Entry, result: Result | None) -> str:
-        if result is None or result.status != "unsolvable" or self._explained == MOST_DIAGNOSED:
+    def _why_unsolvable(self, entry: Entry, result: Result) -> str:
+        if result.status != "unsolvable" or self._explained == MOST_DIAGNOSED:
             return ""
         from sokoban.analysis.diagnosis import explain_loss
 
@@ -165,12 +174,9 @@ def _save(result: Result, entry: Entry) -> None:
         entry.add_solution(result.best_solution)
 
 
-def _line(file: str, entry: Entry, result: Result | None, remark: str, is_saved: bool) -> str:
-    place = f"{file}, {name_of(entry)}" if file else name_of(entry)
-    if result is None:
-        return f"{printable(place)}: invalid"
+def _words(result: Result, remark: str, is_saved: bool) -> str:
     moves = None if result and is_saved else result.solution or result.best_solution
-    return f"{printable(place)}: {_outcome(result, remark)}{f': {moves}' if moves else ''}"
+    return f"{_outcome(result, remark)}{f': {moves}' if moves else ''}"
 
 
 def _outcome(result: Result, remark: str) -> str:

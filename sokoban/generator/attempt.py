@@ -15,12 +15,12 @@ from sokoban._core import PushSearch
 from sokoban._limits import SLICE, Limits
 from sokoban._path import walk_in_pieces
 from sokoban._search.config import CONFIG
+from sokoban.generator.difficulty import count_detours, difficulty_of
 from sokoban.generator.edge_cases import KINDS, EdgeCases
 from sokoban.generator.hardness import Hardness, hardness_of
 from sokoban.generator.mutation import Mutator
 from sokoban.generator.product import (
     GeneratedLevel,
-    count_detours,
     fingerprint,
     generated_level,
     split_of,
@@ -29,7 +29,7 @@ from sokoban.generator.product import (
 from sokoban.generator.recipe import Recipe, aims
 from sokoban.generator.reverse_play.levels import reverse_play
 from sokoban.generator.rng import RandomGenerator
-from sokoban.level import MAX_CELLS, Level, trusted_level
+from sokoban.level import Level, trusted_level
 from sokoban.moves import MEASURES
 from sokoban.result import Objective, Result, Status
 from sokoban.solver import solve_within
@@ -111,7 +111,7 @@ class _Maker:
         if recipe.edge:
             return self._edge_case(number)
         seed, moves, pushes = recipe.seed, recipe.moves, recipe.pushes
-        detours = min(recipe.min_detours or 0, MAX_CELLS)
+        detours = recipe.aimed_detours
         rows, cols, boxes = recipe.sizes.only or recipe.sizes.draw(self._rng(number))
         floor = recipe.least_pushes
         stops = aims(moves, _MOVE_EXCESS, 2 * floor - 1), aims(pushes, _PUSH_EXCESS, floor)
@@ -126,6 +126,8 @@ class _Maker:
         slack = recipe.slack if is_climber else _SPREAD_SLACK * recipe.spread
         # The reversed pulls are a solution, which proves that the optimum is no longer.
         shortfall = moves.shortfall(length) + pushes.shortfall(len(pulls))
+        if recipe.difficulty.least:
+            shortfall += recipe.difficulty.shortfall(difficulty_of(level, length))
         if shortfall + self._lack(level, len(pulls)) > slack:
             return None
         if not slack and not self._is_in_split(level):
@@ -173,23 +175,24 @@ class _Maker:
 
     def _miss(self, level: Level, moves: int | None, pushes: int | None) -> int:
         """Return how far a level is from the request, by what has been proved so far."""
-        return (
-            self.recipe.moves.miss(moves)
-            + self.recipe.pushes.miss(pushes)
-            + self._lack(level, pushes)
-        )
+        recipe = self.recipe
+        miss = recipe.moves.miss(moves) + recipe.pushes.miss(pushes) + self._lack(level, pushes)
+        if moves and recipe.difficulty:
+            miss += recipe.difficulty.miss(difficulty_of(level, moves))
+        return miss
 
     def _prove(self, level: Level, slack: int = 0) -> GeneratedLevel | None:
         """Solve for each measure asked about. Return None if no solution is within the slack."""
         recipe = self.recipe
         if recipe.min_detours and self._lack(level, self._quick_pushes(level)) > slack:
             return None
-        objective: Objective = recipe.optimal or ("moves" if recipe.moves else "pushes")
+        needs_moves = bool(recipe.moves or recipe.difficulty)
+        objective: Objective = recipe.optimal or ("moves" if needs_moves else "pushes")
         solutions: dict[str, str] = {}
         fewest: dict[str, int] = {}
         measure: Objective
         needs_pushes = recipe.pushes or recipe.min_detours is not None
-        for measure, is_needed in (("pushes", needs_pushes), ("moves", recipe.moves)):
+        for measure, is_needed in (("pushes", needs_pushes), ("moves", needs_moves)):
             goal = objective if objective.startswith(measure) else measure
             if is_needed or goal == objective:
                 result = self._solve(level, goal)

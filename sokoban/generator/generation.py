@@ -53,6 +53,8 @@ def generate(
     min_pushes: int | None = None,
     max_pushes: int | None = None,
     spread: bool = False,
+    min_difficulty: int | None = None,
+    max_difficulty: int | None = None,
     min_detours: int | None = None,
     max_on_target: int | None = None,
     optimal: Objective | None = None,
@@ -81,10 +83,11 @@ def generate(
         min_moves: With the next three, bounds on the proven optimum.
         spread: Give every length as often, between the bounds on moves if both are given, and
             else between those on pushes.
+        min_difficulty: With the next, bounds on the difficulty that `inspect` gives.
         min_detours: The fewest pushes exceed the Manhattan matching by at least twice this.
         max_on_target: The most boxes that may start on targets.
         optimal: The objective to prove each solution best for. With bounds, the default is
-            "moves" if those are bounded, and else "pushes".
+            "moves" if those or the difficulty are bounded, and else "pushes".
         split: Keep to one of three sets that share no room, whatever their seeds.
         exclude: Levels to keep out, with their rotations and mirror images.
         edge: Make edge cases, of each kind in turn. A level's title names its kind.
@@ -107,6 +110,7 @@ def generate(
         stream,
         moves,
         pushes,
+        Bounds(min_difficulty, max_difficulty),
         optimal,
         split,
         hard,

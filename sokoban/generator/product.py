@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Literal
 
 from sokoban.formats.outside import walled_up
-from sokoban.generator.reverse_play.levels import manhattan_matching
+from sokoban.generator.difficulty import count_detours, difficulty_of
 from sokoban.level import Level, check_level, trusted_level
 from sokoban.result import Objective
 
@@ -43,6 +43,11 @@ class GeneratedLevel(Level):
         return None if self.fewest_pushes is None else count_detours(self, self.fewest_pushes)
 
     @property
+    def difficulty(self) -> int | None:
+        """As `inspect` rates it, where `fewest_moves` was proved."""
+        return None if self.fewest_moves is None else difficulty_of(self, self.fewest_moves)
+
+    @property
     def on_target(self) -> int:
         """How many boxes start on targets."""
         return self.tiles.count("*")
@@ -66,11 +71,6 @@ def with_title(level: GeneratedLevel, title: str) -> GeneratedLevel:
     """Name a level in place, which is safe only before it is handed out."""
     object.__setattr__(level, "title", title)
     return level
-
-
-def count_detours(level: Level, pushes: int) -> int:
-    """Each push away from a box's target takes another to undo, so the excess is even."""
-    return (pushes - manhattan_matching(level.tiles.encode(), level.width)) // 2
 
 
 def fingerprint(level: Level) -> int:

@@ -13,6 +13,7 @@ from sokoban.generator.hardness import OPPONENTS, Opponent
 from sokoban.generator.product import SPLITS, Split
 from sokoban.generator.reverse_play import levels
 from sokoban.generator.sizes import Sizes
+from sokoban.level import MAX_CELLS
 from sokoban.moves import Measure
 from sokoban.result import Objective
 from sokoban.solver import OBJECTIVES
@@ -22,6 +23,7 @@ STYLES = tuple(levels.STYLES)
 
 _ENDLESS = 1 << 30
 _COMMON_DETOURS = 2  # Reverse play alone makes this many often enough.
+_COMMON_DIFFICULTY = 60  # Likewise.
 
 
 class Bounds(NamedTuple):
@@ -49,8 +51,8 @@ class Bounds(NamedTuple):
         return max(0, (self.least or 0) - value)
 
     def miss(self, value: int | None) -> int:
-        """Return how far a value lies outside."""
-        return self.shortfall(value) + max(0, value - (self.most or value)) if value else 0
+        """Return how far a value lies outside. One that is not known yet does not."""
+        return 0 if value is None else self.shortfall(value) + max(0, value - (self.most or value))
 
 
 @lru_cache  # Every try of a run asks.
@@ -75,6 +77,7 @@ class Recipe(NamedTuple):
     seed: int
     moves: Bounds
     pushes: Bounds
+    difficulty: Bounds
     optimal: Objective | None
     split: Split | None
     hard: int | None
@@ -88,7 +91,7 @@ class Recipe(NamedTuple):
     @property
     def is_bounded(self) -> bool:
         """Whether it takes a proof to tell if a level will do."""
-        return bool(self.moves or self.pushes) or self.min_detours is not None
+        return bool(self.moves or self.pushes or self.difficulty) or self.min_detours is not None
 
     @property
     def least_pushes(self) -> int:
@@ -98,13 +101,19 @@ class Recipe(NamedTuple):
         return strays + 2 * (self.min_detours or 0)
 
     @property
+    def aimed_detours(self) -> int:
+        """What the scramble should make. Without them, a difficult level is mostly a long walk."""
+        is_difficult = (self.difficulty.least or 0) > _COMMON_DIFFICULTY
+        return min(self.min_detours or is_difficult * (_COMMON_DETOURS + 1), MAX_CELLS)
+
+    @property
     def slack(self) -> int:
         """How far from the request a level may be, and still be worth changing until it fits."""
         lengths = (self.moves.least or 0) + (self.pushes.least or 0)
         detours = max(0, (self.min_detours or 0) - _COMMON_DETOURS)
         # Few scrambles take every box off its target within a bound on their length.
         on_target = self.max_on_target is not None and bool(self.moves.most or self.pushes.most)
-        return lengths // 2 + detours + on_target
+        return lengths // 2 + detours + on_target + self.difficulty.shortfall(_COMMON_DIFFICULTY)
 
     @property
     def spread_measure(self) -> Measure:
@@ -116,7 +125,7 @@ class Recipe(NamedTuple):
         return self._replace(**{self.spread_measure: bounds.narrowed(turn)})
 
     def check(self) -> None:
-        _check_bounds(self.moves, self.pushes)
+        _check_bounds(self.moves, self.pushes, self.difficulty)
         check_choice("style", self.style, STYLES)
         check_choice("optimal", self.optimal, (None, *OBJECTIVES))
         check_choice("split", self.split, (None, *SPLITS))
@@ -140,8 +149,9 @@ class Recipe(NamedTuple):
                 raise InputError(f"no such level has {counted(most, name)}: the least is {least}")
 
 
-def _check_bounds(moves: Bounds, pushes: Bounds) -> None:
-    for name, (least, most) in {"moves": moves, "pushes": pushes}.items():
+def _check_bounds(moves: Bounds, pushes: Bounds, difficulty: Bounds) -> None:
+    named = {"moves": moves, "pushes": pushes, "points of difficulty": difficulty}
+    for name, (least, most) in named.items():
         check_least(0, **{f"the least {name}": least})
         check_least(1, **{f"the most {name}": most})
         if least and most and least > most:

@@ -48,6 +48,7 @@ def test_records_carry_the_measures_of_difficulty():
     records = [*map(json.loads, run(*SMALL, "--count", 4, *words.split()).stdout.splitlines())]
     assert sorted(fields["fewest_moves"] for fields in records) == [12, 13, 14, 15]
     assert all(fields["detours"] >= 1 and fields["on_target"] == 0 for fields in records)
+    assert json.loads(run(*SMALL, "--min-difficulty", 50, "--json").stdout)["difficulty"] >= 50
 
 
 @pytest.mark.parametrize("format", writer.FORMATS)

@@ -8,7 +8,7 @@ from itertools import combinations, count, islice, permutations
 import pytest
 
 import sokoban
-from sokoban import GenerationError, InputError, Level, generate
+from sokoban import GenerationError, InputError, Level, generate, inspect
 from sokoban.errors import SokobanWarning
 from sokoban.generator import SPLITS, STYLES, attempt, split_of
 from sokoban.generator.reverse_play.levels import manhattan_matching
@@ -166,6 +166,32 @@ def test_detours_agree_with_the_reference(more):
         assert 2 * level.detours == pushes - manhattan(level) >= 2 * more["min_detours"]
         assert level.on_target == len(level.boxes & level.targets) <= more.get("max_on_target", 1)
     assert next(generate(**SMALL, min_moves=5)).detours is None
+
+
+@pytest.mark.parametrize(
+    ("least", "most", "more"),
+    [
+        (None, 20, {}),
+        (0, 20, {"min_pushes": 4}),
+        (40, 45, {"optimal": "pushes"}),
+        (120, None, {"min_detours": 1}),
+        (40, 60, {"hard": 1}),
+    ],
+    ids=str,
+)
+def test_difficulty_is_bounded_as_inspect_rates_it(least, most, more):
+    for level in generate(**SMALL, **more, min_difficulty=least, max_difficulty=most, count=5):
+        assert_sound(level, **SMALL)
+        assert (least or 0) <= level.difficulty == inspect(level).difficulty <= (most or 1000)
+    assert next(generate(**SMALL, min_pushes=5)).difficulty is None
+
+
+@pytest.mark.parametrize(
+    "more", [{"min_difficulty": -1}, {"max_difficulty": 9, "min_difficulty": 10}, {"edge": True}]
+)
+def test_an_impossible_difficulty_is_refused(more):
+    with pytest.raises(InputError):
+        generate(**SMALL, **{"max_difficulty": 50, **more})
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,136 @@
+"""`sokoban inspect`: a report on each level, for its author."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import chain
+
+from sokoban._limits import Limits
+from sokoban.analysis.diagnosis import places
+from sokoban.analysis.inspection import DEFAULT_TIME_LIMIT, Cells, Inspection, inspect_within
+from sokoban.batch import map_in_order
+from sokoban.cli import exit_status, inputs, options
+from sokoban.cli.messages import printable
+from sokoban.cli.report import Report
+from sokoban.cli.suffixes import output_format
+from sokoban.cli.wording import OUTCOMES
+from sokoban.errors import counted
+from sokoban.formats.entry import Entry
+from sokoban.formats.json_lines import encode
+from sokoban.generator.product import fingerprint
+from sokoban.level import Level, split_rows
+
+Place = tuple[str, int]  # A level's file and its number there.
+
+_UNKNOWN = dict.fromkeys(Inspection._fields) | {"status": "invalid"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_files(parser, "files or folders of levels (default: -, standard input)")
+    options.add_levels(parser)
+    options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
+    options.add_jobs(parser)
+    parser.add_argument("--json", action="store_true", help="write one JSON object a level")
+    options.add_output_options(parser, "the file for the JSON")
+    options.add_input_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output_format(arguments.output, "json", ["json"])
+    arguments.json = arguments.json or bool(arguments.output)
+    describe = _record if arguments.json else _in_words
+    first_of: dict[int, Place] = {}
+    unproved = duplicates = 0
+    with ExitStack() as stack:
+        report = Report(stack, arguments, arguments.files, partial(inputs.count, arguments))
+        report.names_files = len(arguments.files) > 1
+        limits = options.limits_of(arguments).replace(progress=report.tick)
+
+        def inspect_all(entries: Iterator[Entry]) -> Generator[Inspection]:
+            tasks = ((entry.level, entry.solutions) for entry in entries)
+            return map_in_order(_inspect, tasks, limits, arguments.jobs)
+
+        inspections = inputs.searched(inputs.read(arguments, report), inspect_all, report)
+        for file, entry, found in stack.enter_context(closing(inspections)):
+            original = None
+            if entry.level:
+                original = first_of.get(key := fingerprint(entry.level))
+                first_of.setdefault(key, (file, entry.index))
+            text = describe(file, entry, found, original)
+            status = "invalid" if not found else "solved" if found.solvable else found.status
+            report.add_text(file, entry, status, text)
+            unproved += found is not None and found.status != status
+            duplicates += original is not None
+        if report.statuses or not report.has_failed:
+            remark = f"; {unproved:,} with no proved optimum" if unproved else ""
+            report.summarise(
+                remark + (f"; {counted(duplicates, 'duplicate')}" if duplicates else "")
+            )
+    code = exit_status.of_run(report.statuses) or exit_status.LIMIT * bool(unproved)
+    return exit_status.BAD_INPUT if report.has_failed else code
+
+
+def _inspect(task: tuple[Level, list[str]], limits: Limits) -> Inspection:
+    return inspect_within(*task, limits)
+
+
+def _record(file: str, entry: Entry, found: Inspection | None, original: Place | None) -> str:
+    fields: dict[str, object] = {"file": file, "index": entry.index, "title": entry.title}
+    fields |= found._asdict() if found else _UNKNOWN | {"error": str(entry.error)}
+    fields["duplicate_of"] = original and {"file": original[0], "index": original[1]}
+    fields["board"] = entry.level and str(entry.level)
+    return f"{encode(fields)}\n"
+
+
+def _in_words(file: str, entry: Entry, found: Inspection | None, original: Place | None) -> str:
+    if not (found and entry.level):
+        return "invalid\n\n"
+    level, facts = entry.level, list(_facts(found))
+    tiles = list(level.tiles)
+    for mark, cells, words in _marks(found):
+        for row, column in cells:
+            tiles[row * level.width + column] = mark
+        if cells:
+            facts.append(f"{mark} {words}")
+    if original:
+        source = "" if original[0] == file else f" of {printable(original[0])}"
+        facts.append(f"a duplicate of level {original[1]}{source}")
+    board = map(str.rstrip, split_rows("".join(tiles), level.width))
+    return "\n  ".join([facts[0], *board, *facts[1:]]) + "\n\n"
+
+
+def _marks(found: Inspection) -> Iterator[tuple[str, Cells, str]]:
+    """Yield each mark for the board, with its cells and its meaning."""
+    unused, idle, rooms = found.unused_floor or (), found.idle_boxes or (), found.sealed_rooms
+    corners, walled_off = tuple(room[0] for room in rooms), found.walled_off_boxes
+    yield "!", found.stuck, "stuck"
+    yield "x", unused, f"{counted(len(unused), 'cell')} of floor that it does not use"
+    yield "I", idle, f"{counted(len(idle), 'box')} that it never moves, at {places(idle)}"
+    yield "~", (*chain(*rooms),), f"{counted(len(rooms), 'sealed room')}, at {places(corners)}"
+    yield "W", walled_off, f"{counted(len(walled_off), 'walled-off box')}, at {places(walled_off)}"
+
+
+def _facts(found: Inspection) -> Iterator[str]:
+    if not (found.move_bounds and found.push_bounds):
+        yield found.reason or f"undecided: {OUTCOMES[found.status]}"
+        return
+    limit = "" if found.status == "solved" else f" ({OUTCOMES[found.status]})"
+    yield f"solvable, difficulty {_at_most(found.fewest_moves)}{found.difficulty}{limit}"
+    moves, pushes = _span(*found.move_bounds), _span(*found.push_bounds)
+    detours = f"{_at_most(found.fewest_pushes)}{found.detours}"
+    yield f"fewest moves {moves}, fewest pushes {pushes}, detours {detours}"
+    which = "the shortest solution found" if found.fewest_moves is None else "a shortest solution"
+    yield f"{which}: {found.solution}".rstrip()
+    lines, changes = found.box_lines or 0, found.box_changes or 0
+    yield f"it has {counted(lines, 'box line')} and {counted(changes, 'change')} of box"
+
+
+def _at_most(fewest: int | None) -> str:
+    return "at most " if fewest is None else ""
+
+
+def _span(least: int, most: int) -> str:
+    return f"{most:,}" if least == most else f"{least:,} to {most:,}"
