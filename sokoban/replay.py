@@ -26,15 +26,22 @@ def replay(
 
     A blocked move raises `IllegalMoveError`. If `lenient`, it is left out instead, as in a game.
     """
-    return play(level, parse(moves, notation).upper(), lenient=lenient)
+    position, made, blocked = play(level, parse(moves, notation).upper(), lenient=lenient)
+    if blocked and not lenient:
+        raise blocked
+    return position, made
 
 
-def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
-    """Do what `replay` does, with bare LURD letters of which only the capitals may push."""
+def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str, IllegalMoveError | None]:
+    """Return what `replay` does, and the first blocked move, where a strict game stops.
+
+    The moves are bare LURD letters, of which only the capitals may push.
+    """
     step_of = steps(level.width)
     board, player = list(level.tiles), find_player(level.tiles)
     board[player] = _GROUND_OF[board[player]]
     made: list[str] = []
+    blocked = None
     for move in moves:
         # A valid level is walled in, so no step leaves the board.
         ahead = player + step_of[move]
@@ -46,11 +53,14 @@ def play(level: Level, moves: str, *, lenient: bool) -> tuple[Level, str]:
             board[ahead], board[beyond] = _GROUND_OF[tile], WITH_BOX[board[beyond]]
             player = ahead
             made.append(move)
-        elif not lenient:
+        elif not blocked:
             cause = _obstacle(board, ahead, step_of[move])
-            raise IllegalMoveError(len(made) + 1, DIRECTIONS[move.lower()], cause)
+            blocked = IllegalMoveError(len(made) + 1, DIRECTIONS[move.lower()], cause)
+            if not lenient:
+                break
     board[player] = WITH_PLAYER[board[player]]
-    return trusted_level("".join(board), level.width, level.title, level.author), "".join(made)
+    position = trusted_level("".join(board), level.width, level.title, level.author)
+    return position, "".join(made), blocked
 
 
 def moves_to_win(level: Level, moves: str) -> int | None:

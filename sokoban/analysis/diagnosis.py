@@ -12,7 +12,7 @@ from sokoban.analysis.oracle import USUAL_LIMITS, Oracle
 from sokoban.errors import IllegalMoveError, counted
 from sokoban.level import Cell, Level
 from sokoban.moves import DIRECTIONS, Notation, parse, steps
-from sokoban.replay import play, replay
+from sokoban.replay import play
 
 Outcome = Literal["solved", "illegal", "solvable", "dead", "unknown"]
 
@@ -83,12 +83,7 @@ def diagnose(
     """
     oracle = Oracle(level, limits, table_limit=0)  # For a yes or a no, a search is the quicker.
     oracle.learn(solutions)
-    moves, error = parse(moves, notation), None
-    try:
-        position, game = replay(level, moves)
-    except IllegalMoveError as illegal:
-        error = illegal
-        position, game = replay(level, moves[: error.number - 1])
+    position, game, error = play(level, parse(moves, notation).upper(), lenient=False)
     after_last_push = level.apply(game.rstrip("lurd"))  # A walk can be taken back.
     outcome = "solved" if position.is_solved() else oracle.prospect(after_last_push)
     found = Diagnosis(outcome, game, position)

@@ -13,7 +13,6 @@ from sokoban.analysis.diagnosis import Outcome, find_loss
 from sokoban.analysis.oracle import TIME_LIMIT, UNKNOWN, Oracle, counted_limits
 from sokoban.analysis.table import DEAD
 from sokoban.answers.replies import Place, Reading, read_reply
-from sokoban.errors import IllegalMoveError
 from sokoban.level import Level, check_level
 from sokoban.moves import Notation
 from sokoban.replay import moves_to_win, play
@@ -79,11 +78,12 @@ def score_reading(level: Level, reading: Reading, lenient: bool, time_limit: flo
         lack = Score(outcome="unreadable", unreadable=unreadable) if unreadable else Score()
         return lack._replace(fewest_moves=fewest, found_in=found_in)
 
-    position, game, first_illegal = _played(level, answer, lenient)
+    position, game, blocked = play(level, answer.upper(), lenient=lenient)
     moves, numbers = _aligned(answer, game)
     if lenient and (win := moves_to_win(level, game)) is not None:
         moves = moves[: numbers[win - 1] if win else 0]
-        position, game, first_illegal = _played(level, moves, lenient)
+        position, game, blocked = play(level, moves.upper(), lenient=True)
+    first_illegal = blocked.number if blocked else None
     distance = oracle.label(position.tiles.encode())[0]
     outcome: Outcome = "dead" if distance == DEAD else "solvable" if distance else "solved"
     outcome = oracle.prospect(position) if distance == UNKNOWN else outcome
@@ -103,16 +103,6 @@ def score_reading(level: Level, reading: Reading, lenient: bool, time_limit: flo
         reward = ((outcome == "solved") + progress * efficiency * legality) / 2
     measures = first_illegal, first_fatal, progress, gap, fewest, reward
     return Score(moves, outcome == "solved", outcome, *measures, found_in)
-
-
-def _played(level: Level, answer: str, lenient: bool) -> tuple[Level, str, int | None]:
-    """Return the last position, the moves that were made, and the first that was blocked."""
-    letters = answer.upper()
-    try:
-        return *play(level, letters, lenient=False), None
-    except IllegalMoveError as error:
-        letters = letters if lenient else letters[: error.number - 1]
-        return *play(level, letters, lenient=True), error.number
 
 
 def _aligned(answer: str, game: str) -> tuple[str, Sequence[int]]:

@@ -83,12 +83,8 @@ class Answer(NamedTuple):
 
 def _played(level: Level, moves: str, lenient: bool) -> str | SokobanError:
     """A lenient game ends at its win. In a strict one, the last position decides."""
-    cause: object = None
-    try:
-        final, made = play(level, moves, lenient=lenient)
-    except IllegalMoveError as error:
-        cause = error.with_traceback(None)
-        final, made = play(level, moves[: error.number - 1], lenient=False)
+    final, made, blocked = play(level, moves, lenient=lenient)
+    cause: object = None if lenient else blocked
     if final.is_solved() and not (cause or lenient):
         return made
     if (win := moves_to_win(level, made)) is not None and lenient:

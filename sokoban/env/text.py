@@ -16,9 +16,9 @@ from sokoban.env.base import HasLevels, checked_options
 from sokoban.env.games import NO_LEVEL
 from sokoban.env.level_set import level_set
 from sokoban.env.views import BoardText
-from sokoban.errors import IllegalMoveError
 from sokoban.formats.legends import tiles_of
 from sokoban.level import MAX_CELLS, TILES, Level
+from sokoban.replay import play
 
 if TYPE_CHECKING:
     from sokoban.env.level_set import Levels, LevelSet
@@ -86,14 +86,9 @@ class SokobanTextEnv(HasLevels, gymnasium.Env[str, str]):
         news = "Your moves were played." if reading.moves else "Your reply has no answer."
         if reading.unreadable:
             news = f"Your answer cannot be read at {reading.unreadable!a}, so nothing was played."
-        try:
-            level.apply(before.moves, lenient=True).apply(now.moves[len(before.moves) :])
-        except IllegalMoveError as error:
-            news = f"Your {error}."
-        made = now.moves[: now.first_illegal - 1] if now.first_illegal else now.moves
-        board = board_in(
-            level.apply(now.moves if self._lenient else made, lenient=True), self._legend
-        )
+        position, turn = level.apply(before.moves, lenient=True), now.moves[len(before.moves) :]
+        position, _, blocked = play(position, turn.upper(), lenient=self._lenient)
+        news, board = f"Your {blocked}." if blocked else news, board_in(position, self._legend)
         words = f"{news}\n\n{board}\n\n{_ENDINGS.get(now.outcome, 'Give your next moves.')}"
         return words, now.reward - before.reward, now.outcome in _ENDINGS, False, self._info()
 
