@@ -56,7 +56,7 @@ def _run(words: list[str]) -> int:
     if not words and os.isatty(0):
         words = ["--help"]
     if words[:1] == ["help"]:
-        words = [*words[1:2], "--help"]
+        words = [word for word in words[1:2] if word != "help"] + ["--help"]
     if words and not (words[0].startswith("-") or words[0] in COMMANDS or os.path.exists(words[0])):
         raise InputError("No such file or command (see --help)", file=words[0])
     if len(words) > 1 or any(word.startswith("-") or word in COMMANDS for word in words):

@@ -123,6 +123,10 @@ def test_each_help_has_an_example_whose_options_it_lists(command):
     assert all(word in options for word in example.splitlines()[0].split() if word[0] == "-")
 
 
+def test_help_on_help_is_the_main_help():
+    assert "commands (each has" in run("help", "help").stdout
+
+
 def test_an_option_is_never_guessed_from_a_prefix():
     assert "unrecognized arguments: --for" in run("solve", LEVELS, "--for", "pushes").stderr
 
