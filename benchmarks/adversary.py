@@ -1,7 +1,7 @@
 """Breeds judge-size levels on which `solve` is slow, and writes the slowest in judge format.
 
 Each climb starts from the slowest of some levels of one family, and keeps every mutant that is no
-quicker. Times are the processor's, so a run does not repeat exactly.
+quicker. Times are counted work, so the machine's load does not mislead it.
 """
 
 import argparse
@@ -9,20 +9,22 @@ import sys
 from functools import partial
 from pathlib import Path
 from random import Random
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import NamedTuple
 
 import sokoban
 from benchmarks import families
+from sokoban._limits import Limits
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
 from sokoban.generator.mutation import Mutator
+from sokoban.solver import solve_within
 
 TIME_LIMIT = 20
 SAMPLING_SECONDS = 0.4
 # A climb lasts a second, and longer the slower its level gets.
 SOLVES_A_CLIMB, LONGEST_CLIMB = 300, 10
-NOISE = 0.97
+SLACK = 0.97  # A mutant that is a little quicker is kept too, so that a climb crosses plateaus.
 
 
 class Trial(NamedTuple):
@@ -32,9 +34,8 @@ class Trial(NamedTuple):
 
 
 def trial(level):
-    started = process_time()
-    status = sokoban.solve(level, time_limit=TIME_LIMIT).status
-    return Trial(process_time() - started, status, level)
+    result = solve_within(level, Limits(work_limit=TIME_LIMIT * 1e9))
+    return Trial(result.work / 1e9, result.status, level)
 
 
 def climb(family, status, random):
@@ -45,16 +46,14 @@ def climb(family, status, random):
         is_sampling = best.level is None or perf_counter() - started < SAMPLING_SECONDS
         level = family(random) if is_sampling else mutator.mutant(best.level)
         if level and (found := trial(level)).status in (status, "time-limit"):
-            if found.seconds > best.seconds:  # It must be slow twice.
-                found = min(found, trial(level), key=lambda one: one.seconds)
-            best = found if found.seconds > NOISE * best.seconds else best
+            best = found if found.seconds > SLACK * best.seconds else best
     return best
 
 
 def breed(seconds, random, puzzles, given):
     """Yield all trials so far after each climb. Half go on from one of the slowest levels."""
     starts = [*families.FAMILIES]
-    starts += [partial(families.puzzle_in_hall, puzzles=puzzles)] * (3 if puzzles else 0)
+    starts += [partial(hall, puzzles=puzzles) for hall in families.HALLS if puzzles] * 2
     results, end = list(map(trial, given)), perf_counter() + seconds
     while perf_counter() < end:
         status = random.choice(["solved", "solved", "unsolvable"])

@@ -1,5 +1,7 @@
 """Kinds of judge-size level that are likely to be slow, for `adversary.py` to start from."""
 
+from itertools import takewhile
+
 import sokoban
 from sokoban.level import trusted_level
 
@@ -14,11 +16,25 @@ def puzzle_in_hall(random, puzzles=()):
     board = _room(rows, CELLS // rows)
     for row, tiles in enumerate(puzzle.rows):
         board[row][: puzzle.width] = tiles
-    board[0], board[-1] = [*"#" * len(board[0])], [*"#" * len(board[0])]
-    for row in board:
-        row[0] = row[-1] = "#"
     _put(random, board, "#", " " * random.randint(1, 3))
-    return _level(board)
+    return _walled(board)
+
+
+def puzzle_between_halls(random, puzzles=()):
+    """A tight puzzle in the middle, with a door or three into a hall with pillars on either side."""
+    puzzle = random.choice(puzzles) if puzzles else _generated(random, 8, 9, "narrow", 30)
+    rows = random.randint(puzzle.height, max(puzzle.height, min(16, CELLS // (puzzle.width + 4))))
+    board = _room(rows, max(puzzle.width, CELLS // rows))
+    _put(random, board, " ", "#" * int(random.uniform(0, 0.15) * CELLS))
+    top, left = random.randint(0, rows - puzzle.height), (len(board[0]) - puzzle.width) // 2
+    for row, tiles in enumerate(puzzle.rows, top):
+        board[row][left : left + puzzle.width] = tiles
+    for _ in range(random.randint(1, 3)):
+        row = board[top + random.randrange(1, puzzle.height - 1)]
+        columns = [*range(left, left + puzzle.width)][:: random.choice([1, -1])]
+        for column in takewhile(lambda column, row=row: row[column] == "#", columns):
+            row[column] = " "
+    return _walled(board)
 
 
 def corridor_with_bays(random):
@@ -54,7 +70,8 @@ def any_shape(random):
     return _generated(random, rows, cols, random.choice(["narrow", "rooms", "rubble", "open"]))
 
 
-FAMILIES = [puzzle_in_hall, corridor_with_bays, many_end_regions, boxes_on_targets, any_shape]
+HALLS = [puzzle_in_hall, puzzle_between_halls]
+FAMILIES = [*HALLS, corridor_with_bays, many_end_regions, boxes_on_targets, any_shape]
 
 
 def _shape(random, least=5):
@@ -86,6 +103,13 @@ def _put(random, board, old, new):
 
 def _with_pieces(random, board, pieces):
     _put(random, board, " ", pieces)
+    return _level(board)
+
+
+def _walled(board):
+    board[0], board[-1] = [*"#" * len(board[0])], [*"#" * len(board[0])]
+    for row in board:
+        row[0] = row[-1] = "#"
     return _level(board)
 
 

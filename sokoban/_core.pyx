@@ -13,19 +13,16 @@ from sokoban._engine.board.bitboard cimport (
 )
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
-from sokoban._engine.board.grid cimport (
-    BACKWARD, FORWARD, Grid, build_grid, opposite, point_at, step, steps_apart
-)
+from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, build_grid, opposite, step
 from sokoban._engine.board.placement cimport cell_push, move_box, to_tiles
 from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.hash_set cimport (
-    CACHED_SLOTS, HashSet, NodeId, Probe, has_room, insert_at, make_room, next_match, prefetch,
-    prefetch_hash, start_probe,
+    NodeId, Probe, has_room, insert_at, make_room, next_match, start_probe
 )
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban._engine.successors.move_sets cimport (
-    Move, entered_cell, find_moves, list_moves, move_cell, move_direction, move_of, reverse
+    Move, find_moves, list_moves, move_cell, move_direction, move_of, reverse
 )
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._engine.work cimport Work
@@ -123,29 +120,8 @@ cdef inline void expand(Searcher* searcher, NodeId parent, Bits* occupied) noexc
         if searcher.order == GUIDED:
             count = defer_moves(searcher, parent, count)
         searcher.work += 25 * count * word_count(occupied, 1)
-    if searcher.seen.mask > CACHED_SLOTS:
-        prefetch_duplicates(searcher, count, hash)
     for i in range(count):
         try_move(searcher, parent, searcher.moves[i], hash, occupied)
-
-
-cdef inline uint32_t hash_after(const Grid* grid, uint32_t hash, Move move) noexcept nogil:
-    return hash - grid.keys[move_cell(move)] + grid.keys[entered_cell(grid, move)]
-
-
-cdef void prefetch_duplicates(Searcher* searcher, int move_count, uint32_t hash) noexcept nogil:
-    """Fetch every child's slot, then the nodes there, so that the cache misses overlap."""
-    cdef const HashSet* seen = &searcher.seen
-    cdef const Grid* grid = searcher.store.grid
-    cdef NodeId known
-    cdef Probe probe
-    cdef int i
-    for i in range(move_count):
-        prefetch_hash(seen, hash_after(grid, hash, searcher.moves[i]))
-    for i in range(move_count):
-        probe = start_probe(seen, hash_after(grid, hash, searcher.moves[i]))
-        while known := next_match(seen, &probe):
-            prefetch(node_at(&searcher.store, known))
 
 
 cdef inline void try_move(
@@ -171,7 +147,7 @@ cdef inline void try_move(
     if searcher.order == DEEPENING:
         push_child(searcher, node, child, occupied)
     else:
-        insert_child(searcher, node, child, hash_after(grid, hash, move), occupied)
+        insert_child(searcher, node, child, hash - grid.keys[cell] + grid.keys[entered], occupied)
     move_box(occupied, entered, cell)
 
 
@@ -214,12 +190,6 @@ cdef inline bint is_worth_opening(
     Searcher* searcher, const Node* known, const Node* child
 ) noexcept nogil:
     """Return whether to compare a child with a node that has its hash."""
-    cdef const Grid* grid = &searcher.problem.grid
-    cdef Cost least_walk
-    if searcher.step_cost and known.search_dir == child.search_dir:
-        least_walk = steps_apart(point_at(grid, known.player), point_at(grid, child.player))
-        if searcher.step_cost * least_walk > max(known.cost - child.cost, child.cost - known.cost):
-            return False  # Neither can beat the other.
     # One expansion must be short, even on a huge board. A missed duplicate only costs a node.
     if searcher.work >= searcher.expansion_end and known.search_dir == child.search_dir:
         return False
@@ -330,8 +300,11 @@ cdef class PushSearch(Search):
         return self.searcher.pdb.live_count
 
 
-def shortened(level, config, solution, Work search_work):
-    """Shorten the pushes of a legal solution, which took this much work to find."""
+def shortened(level, config, solution, Work search_work, finder=None):
+    """Shorten the pushes of a legal solution, which took this much work to find.
+
+    A compiled search of the level, as the `finder`, lends its grid.
+    """
     cdef bytes tiles = level.tiles.encode()
     cdef Memory memory = Memory(NULL, 0, SIZE_MAX, False)
     cdef Shortening tuning = config["shortening"]
@@ -342,7 +315,9 @@ def shortened(level, config, solution, Work search_work):
     check_tiles(tiles, width)
     memset(&grid, 0, sizeof(Grid))
     try:
-        if not build_grid(&grid, &memory, tiles, len(tiles) // width, width):
+        if isinstance(finder, Search):
+            grid = (<Search>finder).problem.grid
+        elif not build_grid(&grid, &memory, tiles, len(tiles) // width, width):
             raise MemoryError
         for i, push in enumerate(solution):
             pushes[i] = cell_push(&grid, push)

@@ -96,10 +96,11 @@ def _find(level: Level, method: str, limits: Limits, config: Config, started: fl
     status = status or limits.finish(search, started)
     result = Result(status, None, search.nodes, 0.0, work=search.work)
     if status == "solved":
-        moves = ""
-        for piece in walk_in_pieces(level, shortened(level, config, search.pushes(), search.work)):
+        pushes, moves = shortened(level, config, search.pushes(), result.work, search), ""
+        del search  # The walks may need its memory.
+        for piece in walk_in_pieces(level, pushes):
             if moves:
-                limits.report(search.nodes)
+                limits.report(result.nodes)
                 if len(moves) > limits.memory or limits.is_late(started + _GRACE):
                     result.status = "memory-limit" if len(moves) > limits.memory else "time-limit"
                     return result

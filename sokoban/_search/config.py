@@ -30,27 +30,38 @@ def _member(share: float, after: int = 0, memory: int = NEVER) -> Config:
 
 # For any solution. The features are the boxes, the tiles, the live cells (where a box may stand on
 # its way to a target), and the routes: boxes times floor cells.
+# On the judge's size, most members leave early to save memory. The guided search starts again once
+# a level is all but sure to be unsolvable, since it may be the quickest to prove that.
 _SMALL = {"boxes": 5, "tiles": 256}
 _SATISFICING = {
     "small and tight": {
         "at_most": _SMALL | {"live_cells": 64},
         "guided": _member(1, memory=22 * MB),
+        "fess": _member(1, after=6 * MS, memory=16 * MB),
         "abstraction": _member(1, after=6 * MS),
-        "fess": _member(0.5, after=6 * MS, memory=6 * MB),
-        "subproblems": _member(1, after=30 * MS, memory=6 * MB),
+        "subproblems": _member(0.5, after=30 * MS, memory=6 * MB),
+        "guided again": _member(4, after=300 * MS),
     },
     "small": {
         "at_most": _SMALL,
         "abstraction": _member(4),
         "guided": _member(1, memory=22 * MB),
-        "fess": _member(0.5, after=6 * MS, memory=6 * MB),
+        "fess": _member(4, after=6 * MS, memory=16 * MB),
         "subproblems": _member(1, after=30 * MS, memory=6 * MB),
+        "guided again": _member(4, after=300 * MS),
     },
     "few boxes": {
         "at_most": {"boxes": 5, "routes": 20_000},
         "guided": _member(1),
         "fess": _member(1, after=3 * MS),
         "subproblems": _member(1, after=30 * MS),
+    },
+    "cramped": {
+        "at_most": {"live_cells": 46, "boxes": 12},
+        "guided": _member(3),
+        "fess": _member(1),
+        "parts": _member(1, after=20 * MS),
+        "rooms": _member(1, after=40 * MS),
     },
     "tight": {
         "at_most": {"live_cells": 64, "routes": 20_000},

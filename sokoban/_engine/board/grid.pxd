@@ -177,34 +177,41 @@ cdef inline bint allocate_grid(Grid* grid, Memory* memory) noexcept nogil:
 
 cdef inline void lay_floor(Grid* grid, const char* tiles, const uint8_t* is_inside) noexcept nogil:
     cdef int[2] goal_counts = [0, 0]
-    cdef int cell, tile, direction
-    for cell in range(grid.cell_count):
-        for direction in range(4):
-            grid.steps[4 * cell + direction] = cell
+    cdef int across = grid.tile_width if grid.is_transposed else 1
+    cdef int row, column, tile, direction, cell = 0
+    for row in range(grid.cell_count // grid.stride):
         tile = tile_of(grid, cell)
-        if not is_inside[tile]:
-            continue
-        add_floor(grid, cell)
-        if tiles[tile] in b"@+":
-            grid.player = cell
-        if tiles[tile] in b".*+" and not grid.is_stranded:
-            add_goal(grid, FORWARD, cell, goal_counts)
-            grid.targets[cell >> 6] |= bit_of(cell)
-        if tiles[tile] in b"$*" and not grid.is_stranded:
-            add_goal(grid, BACKWARD, cell, goal_counts)
+        for column in range(grid.stride):
+            for direction in range(4):
+                grid.steps[4 * cell + direction] = cell
+            if is_inside[tile]:
+                add_floor(grid, cell, row, column)
+                if tiles[tile] != b" ":
+                    add_piece(grid, cell, tiles[tile], goal_counts)
+            cell, tile = cell + 1, tile + across
 
 
-cdef inline void add_floor(Grid* grid, int cell) noexcept nogil:
+cdef inline void add_floor(Grid* grid, int cell, int row, int column) noexcept nogil:
     """Add a cell, and join it to the floor that was laid before it."""
     cdef int above = cell - grid.stride, left = cell - 1
     grid.floor[cell >> 6] |= bit_of(cell)
     grid.keys[cell] = scrambled(cell)
-    if above >= 0 and is_floor(grid, above):
+    if row and is_floor(grid, above):
         grid.steps[4 * cell + UP], grid.steps[4 * above + DOWN] = above, cell
-    if cell % grid.stride and is_floor(grid, left):
+    if column and is_floor(grid, left):
         grid.steps[4 * cell + LEFT], grid.steps[4 * left + RIGHT] = left, cell
         grid.has_left[cell >> 6] |= bit_of(cell)
         grid.has_right[left >> 6] |= bit_of(left)
+
+
+cdef inline void add_piece(Grid* grid, int cell, char tile, int* goal_counts) noexcept nogil:
+    if tile in b"@+":
+        grid.player = cell
+    if tile in b".*+" and not grid.is_stranded:
+        add_goal(grid, FORWARD, cell, goal_counts)
+        grid.targets[cell >> 6] |= bit_of(cell)
+    if tile in b"$*" and not grid.is_stranded:
+        add_goal(grid, BACKWARD, cell, goal_counts)
 
 
 cdef inline void add_goal(Grid* grid, int search_dir, int cell, int* counts) noexcept nogil:

@@ -119,7 +119,7 @@ cdef inline bint grow(
     cdef Block* block = NULL
     # Small vectors grow fast, to save copies; large ones slowly, to waste little of the limit.
     if capacity * item_size < 1 << 20:
-        capacity = max(2 * capacity, 1024 // item_size)
+        capacity = max(2 * capacity, min(<size_t>64, 8192 // item_size))
     else:
         capacity += capacity // 4
     if can_afford(memory, capacity * item_size):

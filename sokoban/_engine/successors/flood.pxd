@@ -4,7 +4,7 @@ from libc.stdint cimport uint16_t, uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport (
-    MAX_WORDS, Bits, Bits64, Cell, WideBits, Word, bit_of, has, word_count, word_of
+    MAX_WORDS, Bits, Cell, WideBits, Word, bit_of, has, word_count, word_of
 )
 from sokoban._engine.board.grid cimport DOWN, LEFT, RIGHT, UP, Grid, step
 
@@ -45,20 +45,21 @@ cdef inline Word neighbours(const Grid* grid, Bits* cells, int i) noexcept nogil
 
 cdef inline void flood(const Grid* grid, Bits* blocked, Cell start, Bits* region) noexcept nogil:
     """Set `region` to the cells that can be walked to from `start`."""
-    cdef int i
     if Bits is WideBits:
         flood_wide(grid, blocked, start, region)
     else:
-        for i in range(word_count(region, grid.words)):
-            region.word[i] = bit_of(start) if <size_t>i == word_of(region, start) else 0
-        spread(grid, blocked, region)
+        flood_narrow(grid, blocked, start, region)
 
 
-cdef inline void spread(const Grid* grid, Bits* blocked, Bits* region) noexcept nogil:
-    """Grow a region as far as it goes, all words at once."""
-    cdef Bits reached = region[0], grown
+cdef inline void flood_narrow(
+    const Grid* grid, Bits* blocked, Cell start, Bits* region
+) noexcept nogil:
+    """Grow all words at once."""
+    cdef Bits reached, grown
     cdef Word changes = 1
     cdef int i, words = word_count(region, grid.words)
+    for i in range(words):
+        reached.word[i] = bit_of(start) if <size_t>i == word_of(region, start) else 0
     while changes:
         for _ in range(4):  # Steps too many cost less than the mispredicted end of a tighter loop.
             changes = 0
@@ -69,27 +70,6 @@ cdef inline void spread(const Grid* grid, Bits* blocked, Bits* region) noexcept 
                 changes |= reached.word[i] ^ grown.word[i]
             reached = grown
     region[0] = reached
-
-
-cdef inline void reflood(
-    const Grid* grid, Bits* blocked, Cell box, int side, Bits* before, Bits* region
-) noexcept nogil:
-    """Set the player's `region` after a move that left the player at this side of this box.
-
-    Unless the box may have parted it, the region `before` is a head start.
-    """
-    cdef Cell player = step(grid, box, side)
-    cdef Word keep
-    cdef int i
-    if Bits is WideBits or Bits is Bits64:  # One word floods about as fast as the test runs.
-        flood(grid, blocked, player, region)
-    else:
-        keep = -<Word>(has(before, box) ^ 1 | is_bypassed(grid, blocked, box))
-        for i in range(word_count(region, grid.words)):
-            region.word[i] = before.word[i] & ~blocked.word[i] & keep | (
-                bit_of(player) if <size_t>i == word_of(region, player) else 0
-            )
-        spread(grid, blocked, region)
 
 
 cdef inline unsigned is_bypassed(const Grid* grid, Bits* blocked, size_t box) noexcept nogil:

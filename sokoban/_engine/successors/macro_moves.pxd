@@ -116,15 +116,14 @@ cdef inline void follow_stop(
             add_stop(routes, entered, side, previous, stop.pushes + 1)
 
 
-cdef inline int follow_routes(
+cdef inline void follow_routes(
     Routes* routes, const Problem* problem, int search_dir, int most_stops
 ) noexcept nogil:
-    """Add about so many stops, nearest first, and return how many were followed."""
+    """Add about so many stops, nearest first."""
     cdef int head = 0
     while head < routes.count < most_stops:
         follow_stop(routes, problem, search_dir, head)
         head += 1
-    return head
 
 
 cdef inline void trace_box(

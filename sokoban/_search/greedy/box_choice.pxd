@@ -2,18 +2,15 @@
 
 from libc.stdint cimport uint16_t
 
-from sokoban._engine.board.grid cimport ALL_SIDES, BACKWARD, steps_apart
+from sokoban._engine.board.grid cimport steps_apart
 from sokoban._engine.successors.flood cimport sides_in
 from sokoban._engine.successors.islands cimport cut_at
-from sokoban._engine.successors.macro_moves cimport Routes, add_source, follow_routes, forget_routes
 from sokoban._engine.work cimport Work
 from sokoban._search.greedy.single_box_search cimport deliver
 from sokoban._search.greedy.subgoals cimport NO_BOX, GreedySolver, Subgoal, goes_before
 
 cdef enum:
     UNBOUNDED = 1 << 30
-    POCKET_STOPS = 256  # A target that fewer stops lead to lies in a pocket.
-    POCKET_SLACK = 4  # Pushes that a box may need to get from its own cell onto those stops.
     PARTNER_SLACK = 8  # Pushes beyond the gap. With more, walls have made the pairing wrong.
     PATIENCE = 100  # The work, for each cell of floor, that the boxes for one target may take.
 
@@ -43,12 +40,11 @@ cdef inline void fill(GreedySolver* solver, Subgoal* target) noexcept nogil:
         return
     if not target.urgency and ask_partner(solver, target):
         return
-    cdef int most_pushes = longest_route(solver, target)
     for origin in solver.subgoals[:solver.subgoal_count]:
         origin.is_asked = False
     while solver.work < end:
-        origin = nearest_box(solver, target, most_pushes)
-        if not origin or deliver(solver, origin, target, most_pushes):
+        origin = nearest_box(solver, target)
+        if not origin or deliver(solver, origin, target, UNBOUNDED):
             return
         origin.is_asked = True
 
@@ -60,24 +56,11 @@ cdef inline bint ask_partner(GreedySolver* solver, const Subgoal* target) noexce
     return deliver(solver, stray, target, steps_apart(stray.point, target.point) + PARTNER_SLACK)
 
 
-cdef inline int longest_route(GreedySolver* solver, const Subgoal* target) noexcept nogil:
-    """Bound the routes to a target in a pocket, which spares each box a trace of all the floor."""
-    cdef Routes* routes = &solver.routes
-    forget_routes(routes)
-    add_source(routes, target.cell, ALL_SIDES)
-    cdef int head = follow_routes(routes, &solver.problem, BACKWARD, POCKET_STOPS)
-    cdef int pulls = routes.stops[head - 1].pushes if head else 0
-    solver.work += 20 * head
-    return pulls + POCKET_SLACK if head == routes.count else UNBOUNDED
-
-
-cdef inline Subgoal* nearest_box(
-    GreedySolver* solver, const Subgoal* target, int most_gap
-) noexcept nogil:
+cdef inline Subgoal* nearest_box(GreedySolver* solver, const Subgoal* target) noexcept nogil:
     """Return where the nearest box stands that is yet to be asked and may come, or NULL."""
     cdef Subgoal* origin
     cdef Subgoal* best = NULL
-    cdef int distance
+    cdef int distance, most_gap = UNBOUNDED
     for origin in solver.subgoals[:solver.subgoal_count]:
         if origin.box == NO_BOX or origin.is_asked:
             continue

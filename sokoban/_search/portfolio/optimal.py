@@ -49,7 +49,7 @@ def prove(
     if is_small and limits.start(first, len(level.tiles), SLICE) == "solved":
         pushes = first.pushes()
         if objective == "pushes":
-            pushes = shortened(level, config, pushes, first.work)
+            pushes = shortened(level, config, pushes, first.work, first)
         best = given if given and not pushes else full_walk(level, pushes)
         return Result(
             "solved", best, first.nodes, 0, objective, best, first.lower_bound, first.work

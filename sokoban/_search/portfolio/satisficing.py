@@ -90,4 +90,4 @@ def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> l
         from sokoban._search.decomposition.subproblems import refute
 
         return [Procedure(refute, level, config)]
-    return [PushSearch(level, config, name)]
+    return [PushSearch(level, config, name.removesuffix(" again"))]

@@ -20,7 +20,7 @@ from sokoban._engine.board.spots cimport Spots, spot_of
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate, discard, reserve
-from sokoban._engine.successors.flood cimport flood, reflood
+from sokoban._engine.successors.flood cimport flood
 from sokoban._engine.successors.walks cimport Walks, flood_and_measure, measure_walks
 
 cdef enum:
@@ -161,7 +161,7 @@ cdef inline bint open_node(Store* store, Node* node, Bits* occupied, Bits* regio
                 store.walk_scratch,
             )
         else:
-            reflood(grid, occupied, node.cell, node.side, &before[1], region)
+            flood(grid, occupied, node.player, region)
         keep_bitboards(store, node, occupied, region)
     return True
 

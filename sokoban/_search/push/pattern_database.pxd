@@ -83,10 +83,10 @@ cdef inline int64_t next_table_placements(
     cdef int size = max(pdb.ready.size + 1, 2)
     cdef int most_boxes = MAX_BOXES_FOR_PAIRS if size == 2 else MAX_BOXES_FOR_TRIPLES
     cdef int64_t table_bytes = row_count(pdb, size) * 8 * grid.words * sizeof(Word)
-    if size > min(most_size, 3) or not size < grid.box_count <= most_boxes or table_bytes > MAX_TABLE_BYTES:
+    if size > min(most_size, 3) or not size < grid.box_count <= most_boxes:
         return 0
     # A table is a luxury: it must leave most of the memory to its queue and to the search.
-    if not can_afford(pdb.memory, 8 * table_bytes):
+    if table_bytes > MAX_TABLE_BYTES or not can_afford(pdb.memory, 8 * table_bytes):
         return 0
     return row_count(pdb, size) * pdb.live_count // size
 

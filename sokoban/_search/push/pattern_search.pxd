@@ -13,7 +13,7 @@ from sokoban._engine.board.bitboard cimport (
 )
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, opposite, step
 from sokoban._engine.storage.memory cimport allocate, discard, release, reserve
-from sokoban._engine.successors.flood cimport flood, reflood, shifted
+from sokoban._engine.successors.flood cimport flood, shifted
 from sokoban._engine.successors.move_sets cimport (
     Move, find_moves, list_moves, move_cell, move_direction
 )
@@ -156,7 +156,7 @@ cdef inline void take_pattern(PatternDatabase* pdb, Pattern* pattern, Bits* regi
 cdef inline void expand_pattern(PatternDatabase* pdb, int size, Bits* occupied) noexcept nogil:
     cdef const Grid* grid = &pdb.problem.grid
     cdef Pattern pattern, child
-    cdef Bits region, child_region
+    cdef Bits region
     cdef Bits[4] moves
     cdef Move[13] listed
     cdef int search_dir = pdb.search_dir, i, j, direction
@@ -182,8 +182,8 @@ cdef inline void expand_pattern(PatternDatabase* pdb, int size, Bits* occupied) 
         for i in range(size):
             child.cells[i] = entered if pattern.cells[i] == cell else pattern.cells[i]
         lay_out_pattern(grid, &child, size, occupied)
-        reflood(grid, occupied, entered, player_side(search_dir, direction), &region, &child_region)
-        visit_pattern(pdb, &child, size, &child_region)
+        flood(grid, occupied, step(grid, entered, player_side(search_dir, direction)), &region)
+        visit_pattern(pdb, &child, size, &region)
 
 
 cdef inline void finish_table(PatternDatabase* pdb, Bits* others) noexcept nogil:

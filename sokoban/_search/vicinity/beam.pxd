@@ -2,10 +2,9 @@
 #
 # Memory: 32 to 48 bytes for each position of a pass, and two layers.
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
+from libc.stdint cimport int64_t, uint16_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport WideBits
-from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.grid cimport FORWARD
 from sokoban._engine.board.problem cimport Problem
@@ -44,9 +43,6 @@ cdef struct Beam:
     size_t width
     int most_displaced
     Window window
-    Box* newest_boxes  # Of the window's newest position.
-    Cost shortfalls[SPAN]  # By slot.
-    uint32_t* niche_sizes  # In the newer layer.
     BestNode best_node
     Vector trail  # By node: the transition that led to it.
     HashSet seen
@@ -54,9 +50,7 @@ cdef struct Beam:
     Layer newer
 
     # The position at hand.
-    Move niche
     Displaced displaced
-    int fewest_displaced
     WideBits occupied
     WideBits region
     WideBits moves[4]
@@ -75,8 +69,6 @@ cdef inline void start_beam(Beam* beam) noexcept nogil:
             &beam.matchings[search_dir], &problem.distances[search_dir], search_dir, count, memory
         )
     beam.window.has_box = <uint8_t*>allocate(memory, cells * SPAN)
-    beam.newest_boxes = <Box*>allocate(memory, count * sizeof(Box))
-    beam.niche_sizes = <uint32_t*>allocate(memory, 4 * cells * sizeof(uint32_t))
     beam.listed = <Move*>allocate(memory, (4 * count + 1) * sizeof(Move))
     beam.box_at = <uint16_t*>allocate(memory, cells * sizeof(uint16_t))
     beam.walks = <Walks*>allocate(memory, count * sizeof(Walks))

@@ -25,7 +25,7 @@ from sokoban._search.vicinity.incumbent cimport (
     Transition, cost_of, length_of, player_after, player_before, transition_at
 )
 from sokoban._search.vicinity.layer cimport Candidate, add_candidate, boxes_at
-from sokoban._search.vicinity.window cimport SPAN, Nearest, count_displaced, nearest_after, time_of
+from sokoban._search.vicinity.window cimport SPAN, count_displaced, fewest_after, time_of
 
 cdef enum:
     TYPICAL_WALK = 4  # Two positions with the same boxes and region are taken to be this far apart.
@@ -61,8 +61,6 @@ cdef inline bint insert_candidate(
     transition_at(&beam.trail, beam.trail.count)[0] = transition
     if candidate.needs_rematch:
         rematch(&beam.matchings[search_dir], boxes, count, candidate.moved)
-    beam.niche = candidate.niche
-    beam.niche_sizes[candidate.niche] += 1
     expand(beam, boxes, player, transition.spent + beam.incumbent.move_cost)
     return True
 
@@ -105,8 +103,7 @@ cdef inline void expand(Beam* beam, Box* boxes, Cell player, Cost cost) noexcept
 
     # 1. On the incumbent, it may become the best node.
     measure_walks(grid, boxes, player, beam.walks, beam.steps)
-    beam.fewest_displaced = count_displaced(&beam.window, boxes, grid.box_count, &beam.displaced)
-    if not beam.fewest_displaced:
+    if not count_displaced(&beam.window, boxes, grid.box_count, &beam.displaced):
         for i in range(SPAN):
             if not beam.displaced.by_slot[i]:
                 rejoin(beam, cost, time_of(&beam.window, i))
@@ -124,13 +121,11 @@ cdef inline void candidate_move(Beam* beam, const Box* boxes, Cost cost, Move mo
     cdef int search_dir = beam.incumbent.search_dir, direction = move_direction(move)
     cdef int side = player_side(search_dir, direction)
     cdef Cell cell = move_cell(move), entered = step(&beam.problem.grid, cell, direction)
-    cdef Nearest nearest = nearest_after(&beam.window, &beam.displaced, cell, entered)
+    cdef int displaced = fewest_after(&beam.window, &beam.displaced, cell, entered)
     cdef bint needs_rematch
     cdef Candidate candidate
-    if nearest.displaced > beam.most_displaced:
+    if displaced > beam.most_displaced:
         return
-    candidate.niche = move if nearest.displaced > beam.fewest_displaced else beam.niche
-    candidate.crowding = 0
     candidate.parent, candidate.direction = beam.newer.boxes.count - 1, direction
     candidate.moved = beam.box_at[cell]
     candidate.spent = cost + beam.walks[candidate.moved].to_side[side] * beam.step_cost
@@ -142,8 +137,8 @@ cdef inline void candidate_move(Beam* beam, const Box* boxes, Cost cost, Move mo
     cdef Cost least = candidate.spent + (1 + ahead) * beam.incumbent.move_cost
     # The matching is admissible, so a candidate that fails this cannot beat the best node.
     if ahead != DEAD and least <= cost_of(&beam.incumbent) - beam.best_node.saving:
-        rank = candidate.spent + ahead * beam.guess + beam.shortfalls[nearest.slot]
-        add_candidate(&beam.newer, &beam.memory, candidate, nearest.displaced, rank)
+        rank = candidate.spent + ahead * beam.guess
+        add_candidate(&beam.newer, &beam.memory, candidate, displaced, rank)
 
 
 cdef inline void rejoin(Beam* beam, Cost cost, size_t time) noexcept nogil:

@@ -4,20 +4,15 @@
 # positions far from the incumbent, which often look good and lead nowhere, would crowd out those
 # near it.
 #
-# A position's niche is the last move that took it further from the incumbent. A candidate waits
-# the longer, the more of its niche the next layer has, so that one promising change in all its
-# orders does not fill the beam.
-#
-# Memory: 8 bytes a box for each position, and 40 bytes a candidate.
+# Memory: 8 bytes a box for each position, and 32 bytes a candidate.
 
 from libc.stdint cimport uint16_t, uint32_t, uint8_t
 
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.storage.hash_set cimport NodeId
-from sokoban._engine.storage.heap cimport HeapEntry, heap_pop, heap_push, heap_replace, heap_top
+from sokoban._engine.storage.heap cimport heap_pop, heap_push
 from sokoban._engine.storage.memory cimport Memory, Vector, append
-from sokoban._engine.successors.move_sets cimport Move
 
 cdef enum:
     MAX_DISPLACED = 8
@@ -26,11 +21,9 @@ cdef enum:
 cdef struct Candidate:
     Cost spent  # Up to the move, with the walk to it.
     uint32_t parent  # Its place in the layer.
-    Move niche
     uint16_t moved  # Which box.
     uint8_t direction
     uint8_t needs_rematch
-    uint8_t crowding  # Of its niche, as its place in the queue has it.
 
 
 cdef struct Layer:
@@ -62,25 +55,11 @@ cdef inline void add_candidate(
         layer.waiting += 1
 
 
-cdef inline Candidate take_candidate(
-    Layer* layer, const uint32_t* niche_sizes, Cost crowding_cost
-) noexcept nogil:
+cdef inline Candidate take_candidate(Layer* layer) noexcept nogil:
     """Return one that rejoins the incumbent, or else the best whose turn it is. One must wait."""
     cdef int displaced = 0
     while not layer.queues[displaced].count:
         displaced = 1 + layer.turn % MAX_DISPLACED
         layer.turn += not layer.queues[displaced].count
     layer.waiting -= 1
-    cdef Vector* queue = &layer.queues[displaced]
-    cdef Candidate* candidate
-    cdef HeapEntry first
-    while True:
-        first = heap_top(queue)
-        candidate = <Candidate*>layer.candidates.items + first.node
-        if not displaced or not niche_sizes[candidate.niche] >> candidate.crowding:
-            heap_pop(queue)
-            return candidate[0]
-        while niche_sizes[candidate.niche] >> candidate.crowding:
-            candidate.crowding += 1
-            first.key += crowding_cost
-        heap_replace(queue, first)
+    return (<Candidate*>layer.candidates.items)[heap_pop(&layer.queues[displaced])]

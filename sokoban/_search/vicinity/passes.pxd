@@ -1,8 +1,5 @@
 # One pass along the incumbent: its start, its layers, and the better solution that it leaves.
 
-from libc.stdint cimport uint32_t
-from libc.string cimport memset
-
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box, occupy
 from sokoban._engine.board.grid cimport BACKWARD, Grid
@@ -18,10 +15,7 @@ from sokoban._search.vicinity.incumbent cimport (
     Transition, length_of, moved_box, player_before, transition_at
 )
 from sokoban._search.vicinity.layer cimport Candidate, boxes_at, empty_layer, take_candidate
-from sokoban._search.vicinity.shortfalls cimport advance_window, start_window
-
-cdef enum:
-    CROWDING_MOVES = 3  # How far a candidate is put back for each doubling of its niche.
+from sokoban._search.vicinity.window cimport AHEAD, open_window, slide_to
 
 
 cdef inline void start_pass(Beam* beam) noexcept nogil:
@@ -35,7 +29,8 @@ cdef inline void start_pass(Beam* beam) noexcept nogil:
         return
     place_root(&beam.problem, search_dir, player, boxes)
     match_all(&beam.matchings[search_dir], boxes)
-    start_window(beam, boxes)
+    open_window(&beam.window, grid, boxes)
+    slide_to(&beam.window, grid, &beam.incumbent, AHEAD)
     occupy(grid, boxes, grid.box_count, &beam.occupied)
     flood(grid, &beam.occupied, player, &beam.region)
     beam.is_running = True
@@ -50,7 +45,7 @@ cdef inline void go_on(Beam* beam, Work end) noexcept nogil:
         if not has_room(&beam.seen, 1):
             beam.work += make_room(&beam.seen, &beam.memory)
         elif beam.older.waiting and beam.newer.boxes.count < beam.width:
-            candidate = take_candidate(&beam.older, beam.niche_sizes, CROWDING_MOVES * beam.guess)
+            candidate = take_candidate(&beam.older)
             beam.older.turn += insert_candidate(beam, candidate, False)
         else:
             beam.was_crowded |= beam.older.waiting != 0
@@ -67,14 +62,13 @@ cdef inline void start_layer(Beam* beam) noexcept nogil:
     cdef Candidate candidate
     beam.older, beam.newer = beam.newer, beam.older
     empty_layer(&beam.newer, beam.trail.count)
-    memset(beam.niche_sizes, 0, 4 * grid.cell_count * sizeof(uint32_t))
-    advance_window(beam)
+    slide_to(&beam.window, grid, &beam.incumbent, beam.best_node.time + AHEAD)
     if beam.best_node.time == length_of(&beam.incumbent):
         return
     candidate.spent, candidate.parent = (
         transition.spent - beam.best_node.saving, beam.best_node.node - beam.older.first
     )
-    candidate.niche, candidate.direction = 0, transition.direction
+    candidate.direction = transition.direction
     candidate.needs_rematch = beam.problem.distances[beam.incumbent.search_dir].table != NULL
     candidate.moved = moved_box(boxes_at(&beam.older, candidate.parent, grid.box_count), transition)
     insert_candidate(beam, candidate, True)

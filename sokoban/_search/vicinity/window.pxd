@@ -6,13 +6,13 @@
 #
 # Memory: 128 bytes a cell.
 
-from libc.stdint cimport INT16_MAX, int16_t, uint8_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport Cell
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport Grid, step
-from sokoban._search.vicinity.incumbent cimport Incumbent, Transition, transition_at
+from sokoban._search.vicinity.incumbent cimport Incumbent, Transition, length_of, transition_at
 
 cdef enum:
     SPAN = 128
@@ -22,7 +22,6 @@ cdef enum:
 cdef struct Window:
     uint8_t* has_box  # By cell, and by the number of moves modulo `SPAN`.
     size_t newest
-    uint8_t ages[SPAN]  # By slot: how many moves before the newest.
 
 
 cdef struct Displaced:
@@ -30,41 +29,32 @@ cdef struct Displaced:
     uint8_t by_slot[SPAN]
 
 
-cdef struct Nearest:
-    # The latest of the window's positions from which another has the fewest displaced boxes.
-    int displaced
-    int slot
-
-
 cdef inline void open_window(Window* window, const Grid* grid, const Box* boxes) noexcept nogil:
     """Fill every slot with the incumbent's first position."""
     cdef int i
-    window.newest = 0
-    memset(window.has_box, 0, grid.cell_count * SPAN)
     for i in range(grid.box_count):
         memset(window.has_box + boxes[i].cell * SPAN, 1, SPAN)
-    for i in range(SPAN):
-        window.ages[i] = (SPAN - i) % SPAN
 
 
-cdef inline void slide(Window* window, const Grid* grid, const Incumbent* incumbent) noexcept nogil:
-    """Make the next position by playing the moves since the oldest one, in that one's slot."""
+cdef inline void slide_to(
+    Window* window, const Grid* grid, const Incumbent* incumbent, size_t newest
+) noexcept nogil:
+    """Make each next position by playing the moves since the oldest one, in that one's slot."""
     cdef const Transition* transition
+    cdef uint8_t* slot
     cdef size_t played
-    cdef int i
-    window.newest += 1
-    cdef uint8_t* slot = window.has_box + window.newest % SPAN
-    for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
-        transition = transition_at(&incumbent.transitions, played)
-        slot[transition.cell * SPAN] = 0
-        slot[step(grid, transition.cell, transition.direction) * SPAN] = 1
-    for i in range(SPAN):
-        window.ages[i] = (window.ages[i] + 1) % SPAN
+    while window.newest < min(newest, length_of(incumbent)):
+        window.newest += 1
+        slot = window.has_box + window.newest % SPAN
+        for played in range(window.newest - min(window.newest, <size_t>SPAN), window.newest):
+            transition = transition_at(&incumbent.transitions, played)
+            slot[transition.cell * SPAN] = 0
+            slot[step(grid, transition.cell, transition.direction) * SPAN] = 1
 
 
 cdef inline size_t time_of(const Window* window, size_t slot) noexcept nogil:
     """Return how many moves lead to a slot's position."""
-    return window.newest - min(<size_t>window.ages[slot], window.newest)
+    return window.newest - min((window.newest - slot) % SPAN, window.newest)
 
 
 cdef inline int count_displaced(
@@ -80,19 +70,17 @@ cdef inline int count_displaced(
         for slot in range(SPAN):
             counts.by_slot[slot] -= has_box[slot]
     displaced[0] = counts
-    return nearest_after(window, displaced, 0, 0).displaced
+    return fewest_after(window, displaced, 0, 0)
 
 
-cdef inline Nearest nearest_after(
+cdef inline int fewest_after(
     const Window* window, const Displaced* displaced, Cell cell, Cell entered
 ) noexcept nogil:
-    """Return what is nearest once the box on `cell` has moved."""
+    """Return the fewest displaced boxes from any slot, once the box on `cell` has moved."""
     cdef const uint8_t* left = window.has_box + cell * SPAN
     cdef const uint8_t* gained = window.has_box + entered * SPAN
-    cdef int16_t least = INT16_MAX  # Both numbers in one, which vector instructions can compare.
-    cdef uint8_t count
+    cdef uint8_t fewest = 255
     cdef int slot
     for slot in range(SPAN):
-        count = displaced.by_slot[slot] + left[slot] - gained[slot]
-        least = min(least, <int16_t>(count * SPAN + window.ages[slot]))
-    return Nearest(least // SPAN, (window.newest - least % SPAN) % SPAN)
+        fewest = min(fewest, <uint8_t>(displaced.by_slot[slot] + left[slot] - gained[slot]))
+    return fewest

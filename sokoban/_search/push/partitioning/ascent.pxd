@@ -2,20 +2,19 @@
 #
 # Each iteration traces a cheapest path in every projection. A step of the player then gives a
 # larger share to the projections that took it, and the potential rises where more paths leave a
-# cell than come to it. The partitions on the way are rough, so the search gets their average.
+# cell than come to it.
 #
 # Nothing here bears on admissibility.
 
 from libc.math cimport sqrt
-from libc.stdint cimport int16_t, int32_t, int64_t
+from libc.stdint cimport int16_t, int32_t
 from libc.string cimport memset
 
 from sokoban._engine.board.grid cimport Grid
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._engine.work cimport Work
 from sokoban._search.push.partitioning.partition cimport (
-    BOX_MOVE, FINE, FINE_BITS, FIRST_ORIGIN, PARTS, STEP_COST, Partition, Parts, allocate_partition,
-    set_costs,
+    BOX_MOVE, FINE, FINE_BITS, PARTS, STEP_COST, Partition, Parts, allocate_partition, set_costs
 )
 from sokoban._search.push.partitioning.projections cimport Projections, fill_tables
 from sokoban._search.push.partitioning.traffic cimport (
@@ -28,7 +27,6 @@ cdef enum:
     SHARE_RATE = FINE // 5
     POTENTIAL_RATE = 20
     FULL_ITERATIONS = 20  # After so many, they begin to go less far.
-    AVERAGED_SHARE = 5  # The average is mostly of the last fifth of the iterations.
     TOLERANCE = STEP_COST // 2  # Rough tables serve to find the paths.
     SMOOTHING_SWEEPS = 8
     SMOOTHING = 4  # The weight of each neighbour, where the cell's own surplus has 1.
@@ -37,7 +35,6 @@ cdef enum:
 
 cdef struct Ascent:
     Partition shares
-    Partition average
     Traffic traffic
     int iterations
 
@@ -47,12 +44,11 @@ cdef inline void start_ascent(Ascent* ascent, const Grid* grid, Memory* memory) 
     cdef int count = grid.cell_count, i
     cdef Parts shares
     allocate_partition(&ascent.shares, grid, memory)
-    allocate_partition(&ascent.average, grid, memory)
     start_traffic(&ascent.traffic, grid, memory)
     memset(&shares, 0, sizeof(Parts))
     shares.part[BOX_MOVE] = FINE // 2
     for i in range(grid.box_count):
-        shares.part[i] = shares.part[FIRST_ORIGIN + i] = FINE // (4 * grid.box_count)
+        shares.part[i] = FINE // (2 * grid.box_count)
     for i in range(0 if memory.exhausted else 4 * count):
         ascent.shares.steps[i] = shares
 
@@ -68,13 +64,12 @@ cdef inline Work ascend(Ascent* ascent, Projections* projections) noexcept nogil
     trace_paths(&ascent.traffic, projections)
     move_potentials(ascent, grid, <int>(POTENTIAL_RATE * length))
     move_shares(ascent, grid, <int>(SHARE_RATE * length))
-    add_to_average(ascent, grid)
-    return work + 500 * grid.cell_count
+    return work + 350 * grid.cell_count
 
 
 cdef inline Work settle(const Ascent* ascent, Projections* projections) noexcept nogil:
     """Fill the tables for a search, and return the work."""
-    set_costs(&projections.costs, &ascent.average, projections.grid)
+    set_costs(&projections.costs, &ascent.shares, projections.grid)
     return fill_tables(projections, 1)
 
 
@@ -141,15 +136,3 @@ cdef inline void normalize(int16_t* shares) noexcept nogil:
         if total <= FINE:
             return
         cut = (total - FINE + count - 1) // count
-
-
-cdef inline void add_to_average(Ascent* ascent, const Grid* grid) noexcept nogil:
-    """Rounding down keeps the average's shares within `FINE`."""
-    cdef int weight = min(FINE, FINE * AVERAGED_SHARE // ascent.iterations), i
-    cdef int32_t* potentials = ascent.average.potentials
-    cdef int16_t* average = <int16_t*>ascent.average.steps
-    cdef const int16_t* shares = <int16_t*>ascent.shares.steps
-    for i in range(grid.cell_count):
-        potentials[i] += (ascent.shares.potentials[i] - potentials[i]) * <int64_t>weight // FINE
-    for i in range(4 * grid.cell_count * PARTS):
-        average[i] += (shares[i] - average[i]) * weight >> FINE_BITS

@@ -2,8 +2,8 @@
 #
 # A potential on the cells first makes the steps that raise it cheaper, and the steps back dearer.
 # That changes the cost of a path only by the potentials at its ends. What a step then costs is
-# split into parts: one for each goal, one for each cell that a box sets out from, and one that
-# only a move of a box pays. Any such split gives an admissible bound. `ascent` finds a good one.
+# split into parts: one for each goal, and one that only a move of a box pays. Any such split gives
+# an admissible bound. `ascent` finds a good one.
 #
 # All of it is in integers, so that a search takes the same course on every machine.
 
@@ -17,9 +17,8 @@ from sokoban._engine.storage.memory cimport Memory, allocate
 cdef enum:
     MAX_PARTITION_BOXES = LANES
     # The parts of a step's cost. That of goal `i` is number `i`.
-    FIRST_ORIGIN = LANES
-    BOX_MOVE = 2 * LANES
-    PARTS = 2 * LANES + 1
+    BOX_MOVE = LANES
+    PARTS = LANES + 1
     STEP_COST = 128
     FINE_BITS = 12
     FINE = 1 << FINE_BITS  # What stands for 1 while a partition is being sought.

@@ -1,26 +1,25 @@
 # The projections of a level, and their distance tables, for one search direction.
 #
-# - For each goal: the player, and the one box that will end there. It pays the goal's part of every
-#   step, so it sees the walks to the box and round it. A move of its box pays `BOX_MOVE` too.
-# - For each origin, a cell that a box sets out from and may not stay on: the player, who must come
-#   and move the box that is there. It pays the origin's part of every step.
+# There is one for each goal: the player, and the one box that will end there. It pays the goal's
+# part of every step, so it sees the walks to the box and round it. A move of its box pays
+# `BOX_MOVE` too.
 #
 # A solution is a path in each projection, and pays no part of a step twice. So the cheapest
-# matching of boxes to goals, plus the occupied origins, plus the rise in potential, is admissible.
-# One step changes each term by no more than its part, so it is consistent too.
+# matching of boxes to goals, plus the rise in potential, is admissible. One step changes each term
+# by no more than its part, so it is consistent too.
 #
 # Memory: 2 bytes for each cell, live cell and goal.
 
 from libc.stdint cimport INT32_MAX, int16_t, int64_t, uint16_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport Cell, count_bits, lowest_bit
-from sokoban._engine.board.grid cimport FORWARD, Grid, is_floor, is_goal, opposite, step
+from sokoban._engine.board.grid cimport FORWARD, Grid, is_floor, opposite, step
 from sokoban._engine.board.placement cimport is_end
-from sokoban._engine.heuristics.simd cimport LANES, Lanes, lesser
+from sokoban._engine.heuristics.simd cimport LANES, Lanes
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.work cimport Work
 from sokoban._search.push.partitioning.partition cimport (
-    BOX_MOVE, FIRST_ORIGIN, MAX_PARTITION_BOXES, Partition, Parts, allocate_partition
+    BOX_MOVE, MAX_PARTITION_BOXES, Partition, Parts, allocate_partition
 )
 from sokoban._search.push.pattern_database cimport PatternDatabase, is_live
 
@@ -44,8 +43,6 @@ cdef struct Projections:
     size_t row_length
     int16_t* to_goals  # By the player's cell, the goal and the box's column.
     int16_t* wall_row  # What a step into a wall leads to.
-    Lanes* to_origins  # By the player's cell.
-    int16_t* origin_at  # By cell: its number, or -1.
     uint8_t* is_stale  # By cell: a row beside it has changed.
     int last_potential  # The least where the player may end.
 
@@ -67,22 +64,16 @@ cdef inline void start_projections(
     projections.box_moves = <BoxMove*>allocate(memory, 4 * count * sizeof(BoxMove))
     projections.to_goals = <int16_t*>allocate(memory, table_bytes(pdb))
     projections.wall_row = <int16_t*>allocate(memory, projections.row_length * sizeof(int16_t))
-    projections.to_origins = <Lanes*>allocate(memory, count * sizeof(Lanes))
-    projections.origin_at = <int16_t*>allocate(memory, count * sizeof(int16_t))
     projections.is_stale = <uint8_t*>allocate(memory, count)
     allocate_partition(&projections.costs, grid, memory)
     if memory.exhausted:
         return
     for cell in range(count):
         projections.columns[cell] = 1 + pdb.live_index[cell] if is_live(pdb, cell) else NO_BOX
-        projections.origin_at[cell] = -1
     for i in range(<int>projections.row_length):
         projections.wall_row[i] = CEILING
     for i in range(4 * count):
         projections.box_moves[i] = box_move_of(projections, i // 4, i % 4)
-    for i in range(grid.box_count):
-        if not is_goal(grid, search_dir, grid.goals[not search_dir][i]):
-            projections.origin_at[grid.goals[not search_dir][i]] = i
 
 
 cdef inline BoxMove box_move_of(
@@ -119,10 +110,9 @@ cdef inline Work fill_tables(Projections* projections, int tolerance) noexcept n
             projections.last_potential = min(
                 projections.last_potential, projections.costs.potentials[cell]
             )
-    fill_origins(projections)
     for goal in range(grid.box_count):
         rows += fill_goal(projections, goal, tolerance)
-    return rows * (20 + projections.row_length // 3) + 300 * grid.cell_count
+    return rows * (20 + projections.row_length // 3) + 100 * grid.cell_count
 
 
 cdef inline int fill_goal(Projections* projections, int goal, int tolerance) noexcept nogil:
@@ -191,47 +181,6 @@ cdef inline int relax_row(Projections* projections, Cell player, int goal) noexc
     return gains
 
 
-cdef inline void fill_origins(Projections* projections) noexcept nogil:
-    """Do the same for all origins at once. Here the player may walk through the box."""
-    cdef const Grid* grid = projections.grid
-    cdef const Parts* costs = projections.costs.steps
-    cdef Lanes* table = projections.to_origins
-    cdef Lanes least, ahead
-    cdef int16_t gains = 1
-    cdef int cell, direction, origin, i, first = 0, onward = 1
-    for cell in range(grid.cell_count):
-        for origin in range(LANES):
-            table[cell].lane[origin] = CEILING
-        for direction in range(4):
-            origin = origin_moved(projections, cell, direction)
-            if origin >= 0:
-                table[cell].lane[origin] = costs[4 * cell + direction].part[FIRST_ORIGIN + origin]
-    while gains:
-        gains = 0
-        for i in range(grid.cell_count):
-            cell = first + i * onward
-            least = table[cell]
-            for direction in range(4):
-                ahead = table[step(grid, cell, direction)]
-                for origin in range(LANES):
-                    ahead.lane[origin] += costs[4 * cell + direction].part[FIRST_ORIGIN + origin]
-                least = lesser(least, ahead)
-            for origin in range(LANES):
-                gains |= least.lane[origin] ^ table[cell].lane[origin]
-            table[cell] = least
-        first, onward = grid.cell_count - 1 - first, -onward
-
-
-cdef inline int origin_moved(
-    const Projections* projections, Cell player, int direction
-) noexcept nogil:
-    """Return the origin that a step may move a box from, or -1."""
-    cdef int side = direction if projections.search_dir == FORWARD else opposite(direction)
-    if projections.box_moves[4 * player + direction].before == NO_BOX:
-        return -1
-    return projections.origin_at[step(projections.grid, player, side)]
-
-
 cdef inline int projected_cost(
     const Projections* projections, const Cell* boxes, Cell player, uint8_t* goals
 ) noexcept nogil:
@@ -243,8 +192,6 @@ cdef inline int projected_cost(
     cdef const int16_t* rows = row_of(projections, player, 0)
     cdef unsigned taken, rest, everything = (1 << count) - 1
     for box in range(count):
-        if projections.origin_at[boxes[box]] >= 0:
-            cost += projections.to_origins[player].lane[projections.origin_at[boxes[box]]]
         for goal in range(count):
             costs[box][goal] = rows[goal * projections.row_length + projections.columns[boxes[box]]]
     cheapest[0] = 0

@@ -7,10 +7,10 @@ from sokoban._engine.board.grid cimport FORWARD, Grid
 from sokoban._engine.board.placement cimport is_end
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._search.push.partitioning.partition cimport (
-    BOX_MOVE, FINE, FIRST_ORIGIN, MAX_PARTITION_BOXES, PARTS, Parts
+    BOX_MOVE, FINE, MAX_PARTITION_BOXES, PARTS, Parts
 )
 from sokoban._search.push.partitioning.projections cimport (
-    CEILING, NO_BOX, BoxMove, Projections, origin_moved, projected_cost, row_of
+    CEILING, BoxMove, Projections, projected_cost, row_of
 )
 
 cdef enum:
@@ -58,8 +58,6 @@ cdef inline void trace_paths(Traffic* traffic, const Projections* projections) n
     projected_cost(projections, boxes, first, goals)
     for i in range(grid.box_count):
         trace_goal(traffic, projections, goals[i], projections.columns[boxes[i]], first)
-        if projections.origin_at[boxes[i]] >= 0:
-            trace_origin(traffic, projections, i, first)
 
 
 cdef inline void count_use(Traffic* traffic, int player_step, int part) noexcept nogil:
@@ -80,16 +78,8 @@ cdef inline void trace_goal(
         player, column = projections.grid.steps[box_move], projections.box_moves[box_move].after
 
 
-cdef inline void trace_origin(
-    Traffic* traffic, const Projections* projections, int origin, Cell player
-) noexcept nogil:
-    cdef int box_move = trace_walk(traffic, projections, FIRST_ORIGIN + origin, NO_BOX, player)
-    if box_move >= 0:
-        count_use(traffic, box_move, FIRST_ORIGIN + origin)
-
-
 cdef inline int trace_walk(
-    Traffic* traffic, const Projections* projections, int part, int column, Cell player
+    Traffic* traffic, const Projections* projections, int goal, int column, Cell player
 ) noexcept nogil:
     """Count a cheapest path's steps up to its next move of a box. Return that step, or -1.
 
@@ -99,6 +89,7 @@ cdef inline int trace_walk(
     cdef int32_t* came_by = traffic.scratch
     cdef int32_t* queue = came_by + grid.cell_count
     cdef int cell, taken, distance, head = 0, count = 1, box_move = -1
+    cdef bint is_home = column == projections.columns[grid.goals[projections.search_dir][goal]]
     cdef Cell ahead
     for cell in range(grid.cell_count):
         came_by[cell] = UNREACHED
@@ -108,57 +99,34 @@ cdef inline int trace_walk(
             return -1
         cell = queue[head]
         head += 1
-        distance = distance_in(projections, part, column, cell)
+        distance = row_of(projections, cell, goal)[column]
         if distance == CEILING:
             return -1
-        if has_arrived(projections, part, column, cell):
+        if is_home and (projections.search_dir == FORWARD or cell == grid.player):
             break
         for taken in range(4 * cell, 4 * cell + 4):
             ahead = grid.steps[taken]
-            if distance >= distance_by_box_move(projections, part, column, taken):
+            if distance >= distance_by_box_move(projections, goal, column, taken):
                 box_move = taken
             elif came_by[ahead] == UNREACHED and distance >= (
-                projections.costs.steps[taken].part[part]
-                + distance_in(projections, part, column, ahead)
+                projections.costs.steps[taken].part[goal]
+                + row_of(projections, ahead, goal)[column]
             ):
                 queue[count], came_by[ahead] = ahead, taken
                 count += 1
     while came_by[cell] >= 0:
-        count_use(traffic, came_by[cell], part)
+        count_use(traffic, came_by[cell], goal)
         cell = came_by[cell] // 4
     return box_move
 
 
-cdef inline bint has_arrived(
-    const Projections* projections, int part, int column, Cell player
-) noexcept nogil:
-    cdef const Grid* grid = projections.grid
-    return (
-        part < FIRST_ORIGIN
-        and column == projections.columns[grid.goals[projections.search_dir][part]]
-        and (projections.search_dir == FORWARD or player == grid.player)
-    )
-
-
-cdef inline int distance_in(
-    const Projections* projections, int part, int column, Cell player
-) noexcept nogil:
-    if part < FIRST_ORIGIN:
-        return row_of(projections, player, part)[column]
-    return projections.to_origins[player].lane[part - FIRST_ORIGIN]
-
-
 cdef inline int distance_by_box_move(
-    const Projections* projections, int part, int column, int taken
+    const Projections* projections, int goal, int column, int taken
 ) noexcept nogil:
     """Return the distance by way of a step that moves the box, or `CEILING` if this cannot."""
     cdef const int16_t* costs = projections.costs.steps[taken].part
     cdef BoxMove move = projections.box_moves[taken]
-    if part >= FIRST_ORIGIN:
-        origin = origin_moved(projections, taken // 4, taken % 4)
-        return costs[part] if origin == part - FIRST_ORIGIN else CEILING
     if move.before != column:
         return CEILING
-    return costs[part] + costs[BOX_MOVE] + distance_in(
-        projections, part, move.after, projections.grid.steps[taken]
-    )
+    cdef const int16_t* after = row_of(projections, projections.grid.steps[taken], goal)
+    return costs[goal] + costs[BOX_MOVE] + after[move.after]
