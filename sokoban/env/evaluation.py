@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import VectorEnv
+from gymnasium.vector import AutoresetMode, VectorEnv
 
 
 def evaluate(
@@ -26,12 +26,15 @@ def evaluate(
         while live.any():
             is_text = isinstance(observations, tuple)
             seen = tuple(compress(observations, live)) if is_text else observations[live]
-            facts = {key: rows[live] for key, rows in info.items() if "final" not in key}
+            keys = [key for key in info if "final" not in key and not isinstance(info[key], dict)]
+            facts = {key: info[key][live] for key in keys}
             actions[live] = policy(seen, facts)
             observations, rewards, terminated, truncated, info = envs.step(actions)
             results["steps"][levels[live]] += 1
             results["reward"][levels[live]] += rewards[live]
             is_won = terminated & info.get("final_info", info)["is_success"]
             results["solved"][levels[live]] = is_won[live]
-            live &= ~(terminated | truncated)
+            live &= ~(has_ended := terminated | truncated)
+            if envs.metadata["autoreset_mode"] is AutoresetMode.DISABLED and has_ended.any():
+                envs.reset(options={"reset_mask": has_ended})
     return results.view(np.recarray)

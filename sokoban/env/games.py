@@ -72,6 +72,7 @@ class Games:
         cache_limit: int | None = None,
     ) -> None:
         self.max_steps = max_steps or sys.maxsize
+        self.horizon = max_steps  # The same limit, or that of a wrapper.
         self.rewards = rewards if isinstance(rewards, Rewards) else Rewards(**rewards or {})
         if self.rewards.dead and not terminate_dead:
             raise ValueError("the reward for a dead game needs terminate_dead=True")
@@ -93,7 +94,6 @@ class Games:
         self._cache = None if cache_limit is None else Cache(Limits(None, cache_limit).memory)
         table_limit = Limits(None, table_limit).memory
         self._oracle_options = counted_limits(time_limit), table_limit, self._cache
-        self._longest_episode = max(max_steps or 0, MAX_EPISODE_STEPS)
 
         self._stepper, self._lock = Stepper(self), forkable_lock()
         self._has_started = False
@@ -194,10 +194,8 @@ class Games:
     def _dead_reward(self) -> float:
         if self.rewards.dead is not None:
             return self.rewards.dead
-        # A single environment is not told its `TimeLimit`, so it goes by what it has seen.
-        self._longest_episode = max(self._longest_episode, self.steps.max())
         step, box_on, box_off, *_ = self.rewards
-        return min(step, 0) * self._longest_episode - max(box_on, box_off, 0)
+        return min(step, 0) * (self.horizon or MAX_EPISODE_STEPS) - max(box_on, box_off, 0)
 
     def _consult_oracle(self) -> None:
         """Label the games that have moved. The dead stay dead, and the unknown wait for a push."""

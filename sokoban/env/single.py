@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import inspect
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
+from gymnasium.wrappers import TimeLimit
 
 from sokoban.arrays import ACTIONS
 from sokoban.env.base import BaseEnv, checked_options
@@ -37,6 +40,7 @@ class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):
         """Start a random level, or `options["level"]`, which is an index or a `Level`."""
         level = checked_options(options, "level").get("level")
         super().reset(seed=seed)
+        self._games.horizon = _step_limit()
         self._games.draw_with([self.np_random])
         self._games.start(np.zeros(1, np.int64), level)
         return self._observation_and_info()
@@ -60,3 +64,14 @@ class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):
         columns = self._games.info().items()
         info = {key: rows.item() if rows.ndim == 1 else rows[0] for key, rows in columns}
         return self._view.observe()[0], info
+
+
+def _step_limit() -> int | None:
+    """Return the limit of the `TimeLimit` whose `reset` is under way, if there is one.
+
+    Only the call stack shows it. Gymnasium leaves it out of the inner environment's `spec`, and
+    makes no native vector of an environment that is registered with a wrapper of its own.
+    """
+    code, stack = TimeLimit.reset.__code__, walk_stack(inspect.currentframe())
+    wrappers = [frame.f_locals["self"] for frame, _ in stack if frame.f_code is code]
+    return min((wrapper._max_episode_steps for wrapper in wrappers), default=None)

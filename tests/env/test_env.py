@@ -181,7 +181,7 @@ def test_levels_are_drawn_by_their_weights():
             env_module.LevelSet(levels, weights)
 
 
-@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep", "Disabled"])
 @pytest.mark.parametrize("observation", ["planes", "text"])
 def test_evaluate_plays_each_level_once(mode, observation):
     def policy(observations, info):
@@ -191,7 +191,8 @@ def test_evaluate_plays_each_level_once(mode, observation):
 
     options = {"autoreset_mode": mode, "observation": observation, "max_episode_steps": 6}
     levels, played = [level for level in LEVELS if not level.is_solved()], []
-    results = env_module.evaluate(policy, make_vec(7, levels, oracle=True, **options))
+    envs = make_vec(7, levels, oracle=True, **options)
+    results = env_module.evaluate(policy, gymnasium.wrappers.vector.RecordEpisodeStatistics(envs))
     fewest = [sokoban.solve(level, optimal="moves").moves or 99 for level in levels]
     assert results.solved.tolist() == [moves <= 6 for moves in fewest]
     assert results.steps.tolist() == np.bincount(played).tolist() == np.minimum(fewest, 6).tolist()

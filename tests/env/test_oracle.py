@@ -13,7 +13,7 @@ from sokoban.errors import SokobanWarning
 from tests.random_levels import random_levels
 
 np = pytest.importorskip("numpy")
-pytest.importorskip("gymnasium")
+gymnasium = pytest.importorskip("gymnasium")
 env_module = pytest.importorskip("sokoban.env")
 
 LEVELS = [
@@ -99,7 +99,7 @@ def test_a_proved_path_is_kept_and_the_rest_is_unknown_with_one_warning(monkeypa
     assert (distances, len(warnings), env.step(0)[4]["distance"]) == ([-2, -2], 1, -1)
 
 
-@pytest.mark.parametrize("limit", [120, 500])
+@pytest.mark.parametrize("limit", [7, 120, 500])
 def test_by_default_losing_pays_less_than_playing_on(limit):
     level = Level("########|#@$.$ .#|########")  # This push even fills a target.
     envs = env_module.SokobanVectorEnv(1, level, max_episode_steps=limit, terminate_dead=True)
@@ -107,6 +107,11 @@ def test_by_default_losing_pays_less_than_playing_on(limit):
     _, reward, terminated, *_ = envs.step([3])
     assert terminated
     assert reward < -0.1 * limit
+    options = {"levels": level, "terminate_dead": True}
+    made = gymnasium.make("sokoban/Sokoban-v0", max_episode_steps=limit, **options)
+    for env in made, gymnasium.wrappers.TimeLimit(env_module.SokobanEnv(**options), limit):
+        env.reset()
+        assert env.step(3)[1:3] == (reward, True)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
