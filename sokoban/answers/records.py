@@ -25,6 +25,12 @@ _LOG_KEY = re.compile(
     r"|prediction|prompt|question)s?(?:_\w*)?",
     re.IGNORECASE,
 )
+# A JSON reply has only its answer and its reasons. Any other field makes the object a record.
+_REPLY_KEY = re.compile(
+    r"(?:(?:final_)?answer|solution|move|action|pushes|step|plan|why|reason(?:ing)?|thought"
+    r"|think(?:ing)?|analysis|explanation)s?",
+    re.IGNORECASE,
+)
 _ONE_MOVE = re.compile("(?i:left|up|right|down|[lurdwas])")
 _MAX_LISTS = 4  # one inside another, in a reply's field
 
@@ -99,8 +105,7 @@ def records_in(
     keys, objects = opening.keys, _objects(lines, opening.layout)
     if format == "report":
         return _report(lines)
-    # The reply to one level may itself be JSON.
-    has_records = ("index" in keys or is_log(keys)) if is_one_level else keys
+    has_records = not all(map(_REPLY_KEY.fullmatch, keys)) if is_one_level else keys
     if format == "replies" and (reply_field or has_records):
         return _replies(objects, reply_field or "reply", is_one_level)
     if format == "json" and keys and ("index" in keys or {*keys}.isdisjoint(BOARD_KEYS)):

@@ -15,22 +15,28 @@ from sokoban.moves import NOTATIONS, Notation
 Place = Literal["tags", "boxed", "json", "label", "block"]
 
 _THINKING = re.compile(  # Its one group says whether the tag ends the thinking.
-    r"<(?=(/|\|channel\|>final)?)(?:/?(?:think(?:ing)?|thought|reasoning)>|\|channel\|>\w+)"
+    r"[<\[](?=(/|\|channel\|>final)?)"
+    r"(?:/?(?:think(?:ing)?|thought|reasoning)>|/?think\]|\|channel\|>\w+)"
 )
 # A model's special tokens, a terminal's colours, and code fences.
 _UNSEEN = re.compile(r"<\|\w+\|>|\x1b\[[\d;]*m|\r|\ufeff|```(?:[a-z]+(?=\r?\n(?!```)))?")
 _BOARD = re.compile(r"\n\n?(?: {0,99}[#+][-#+ .$*@_√%oxps]*[#+] *\n{0,2})+")
 _MARK = re.compile(
     r"""<(?P<tag>answer|solution|actions?)>(?!(?:\W{0,5}|`?\ and\ `?)(?:</\w+>`?)?\ tags?\b)
-        (?:(?P<tags>(?:[^<]|(?!</?(?P=tag)>)<|</(?P=tag)>\s*<action>)*)</(?P=tag)>)?
-    | \\boxed\s?(?P<boxed>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}?)
+        (?:(?P<tags>(?:[^<]|(?!</?(?P=tag)>)<|</(?P=tag)>\s*<action>)*)</(?P=tag)>|\s*answer:)?
+    | \\boxed\s?(?P<boxed>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\}?)*\}?)*\}?)
     | "(?P<field>answer|final_answer|solution|moves|actions|(?P<step>action|move))"\s*:\s*
         (?P<json>\[[^\]]*\]?|"[^"]*"?)
     | \n[*#\ ]{0,9}(?:final\ )?(?:(?P<heading>answer)|solution|lurd)
         (?:\ \([^()\n]*\))?[*#\ ]*(?::|(?=\n))
-    | answer(?:\ is)?[*\ ]*:
+    | (?P<phrase>answer)(?:\ is)?[*\ ]*:
     """,
     re.VERBOSE,
+)
+# All that may stand in a clause before "answer". Other words may disown it, as "wrong" does.
+_LEAD_IN = re.compile(
+    r"(?:[\n.;!?>{]|,(?!\W*\Z))(?:[^a-z]|\b(?:so|thus|therefore|hence|instead|and|here|is|s"
+    r"|the|my|our|final|correct|corrected|revised|right|best|actual)\b)*\Z"
 )
 _OPENINGS = {"tags": "<answer>", "label": "answer:"}
 _NEXT_OBJECT = re.compile(r"\},\s*\{")
@@ -39,6 +45,9 @@ _INNER_MARK = re.compile(r'^(\W*)(?:answer|solution|moves|actions?)"?:')
 _WEAK_LABEL = re.compile(
     r"(?:\b(?:solution|moves|actions|path|plan|sequence)(?: is| are)?|\d m?s)[* ]*:(?! *\d+\b)"
     r"|\b(?:answer|solution) is (?=\W?\W?[lurd]+\b)"
+)
+_DISOWNING_LABEL = re.compile(
+    r"\b(?:wrong|incorrect|invalid|failed|previous|example|sample)\W+\w+(?: is| are|\W*:)\W*$"
 )
 _LIST_ITEM = re.compile(r"\W{0,9}(?:(?:step|move|action) ?)?\d+[.):| ]|\s*[-*•] |(?:action|move):")
 _MISTYPED = re.compile(r"\W*[lurd]{2}\w*\W*$")
@@ -65,8 +74,10 @@ def read_reply(reply: str | None, notation: Notation = "lurd") -> Reading:
     text = "\n" + _without_thinking((reply or "").lower()).rstrip()
     # A shortcut for the commonest replies: a plain list that is tagged, labelled or numbered.
     place: Place = "tags" if text.endswith("</answer>") else "label"
-    _, mark, last = text.removesuffix("</answer>").rpartition(_OPENINGS[place])
+    head, mark, last = text.removesuffix("</answer>").rpartition(_OPENINGS[place])
     is_plain = "\n" not in last if mark else text.startswith("\n1. ") and place != "tags"
+    if mark and place == "label":  # It may be in a sentence, or in a place that was cut off.
+        is_plain = is_plain and _is_label(head, len(head)) and "{" not in head and "<" not in head
     if is_plain and (moves := plain_moves(last, notation)):
         return Reading(moves, place if mark else "block")
     marked, lines = _last_marked(_BOARD.sub("\n", _UNSEEN.sub("", text)), notation)
@@ -99,11 +110,17 @@ def _last_marked(text: str, notation: Notation) -> tuple[Reading, list[str]]:
         is_final = mark["heading"] or text.endswith("final ", 0, mark.start())
         if is_final or _opens_with_move(text[end : end + 99], notation):  # Or it is a mention.
             if place == "tag":
-                return Reading("", "tags", mark[0]), []  # It is never closed.
+                return Reading("", "tags", f"<{mark['tag']}>"), []  # It is never closed.
+            if place == "phrase" and not _is_label(text, mark.start()):
+                break  # It is no answer, but it may withdraw an earlier one.
             lines = text[end:].split("\n")[::-1]
             passage = _pop_passage(lines, notation, edges=[0]) or lines[-1:]
             return _read("label", passage, notation), lines[::-1]
     return Reading(), text.split("\n")
+
+
+def _is_label(text: str, start: int) -> bool:
+    return bool(_LEAD_IN.search(text, max(start - 60, 0), start))
 
 
 def _is_one_of_several(field: re.Match[str], marks: list[re.Match[str]]) -> bool:
@@ -119,6 +136,8 @@ def _pop_block(lines: list[str], notation: Notation) -> Reading:
     passage = _pop_passage(lines, notation, edges=[0, -1])[::-1]
     prose = lines.pop() if lines else ""
     *before, after = _WEAK_LABEL.split(prose)
+    if _DISOWNING_LABEL.search((prose.removesuffix(after) if before else prose)[-40:]):
+        return Reading()
     if before and _opens_with_move(after, notation):
         return _read("label", [after, *[line for line in passage if line != prose]], notation)
     block, text = _read("block", passage, notation), "\n".join(passage).lstrip()

@@ -260,7 +260,7 @@ def test_too_many_lines_are_refused_at_the_line_to_blame(check, answers, words, 
     assert (status, fault in text) == (2, True)
 
 
-@pytest.mark.parametrize("other", ['"index": 1, "text": "No idea"', '"prediction": "No idea"'])
+@pytest.mark.parametrize("other", ['"index": 1', '"prediction": "No idea"', '"said": "No idea"'])
 def test_a_log_for_one_level_is_not_graded_by_its_reference_answer(check, other):
     status, text = check(BOARDS[0], f'{{"answer": "R", {other}}}', "--answers-format", "replies")
     assert (status, "--reply-field" in text) == (2, True)
