@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -29,6 +30,9 @@ from sokoban.tester.report import Marks
 from sokoban.tester.shrinking import shrink
 from sokoban.tester.suite import BATCHES, Batch
 from sokoban.tester.verdicts import FORMS, judge
+
+# A file in an unknown language is not among these, so that its student keeps a row.
+_NO_PROGRAM = re.compile(r"(?:\.|__).*|readme|licen[cs]e|.*\.(?:md|rst|txt|pdf|csv)", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -92,7 +96,7 @@ def _programs(arguments: argparse.Namespace) -> Iterator[tuple[str, Path | list[
         if os.path.isdir(word):
             arguments.table = True
             paths = sorted(Path(word).iterdir())
-            yield from ((p.name, p) for p in paths if not p.name.startswith((".", "__")))
+            yield from ((p.name, p) for p in paths if not _NO_PROGRAM.fullmatch(p.name))
         elif os.path.exists(word):
             yield word, Path(word)
         elif len(word.split()) > 1:
@@ -115,7 +119,8 @@ def _mark(
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             command = command_for(source, Path(folder)) if isinstance(source, Path) else source
-            _test(command, marks, batches, arguments)
+            is_apart = arguments.table and isinstance(source, Path)  # Words may be relative paths.
+            _test(command, folder if is_apart else None, marks, batches, arguments)
         except (InputError, OSError) as error:
             if not arguments.table:
                 raise
@@ -124,13 +129,17 @@ def _mark(
 
 
 def _test(
-    command: list[str], marks: Marks, batches: Sequence[Batch], arguments: argparse.Namespace
+    command: list[str],
+    folder: str | None,
+    marks: Marks,
+    batches: Sequence[Batch],
+    arguments: argparse.Namespace,
 ) -> None:
     """Run every batch for a table. Otherwise stop at the first that fails, and shrink it."""
     done, note = 0, ""
     bar = ProgressBar(lambda: sum(batch.size for batch in batches))
     limits = arguments.time_limit, arguments.memory_limit
-    program = Program(command, *limits, arguments.input, lambda: bar.show(done, note))
+    program = Program(command, *limits, arguments.input, lambda: bar.show(done, note), folder)
     with closing(bar):
         for batch in batches:
             note = shown(marks.program if arguments.table else batch.name)

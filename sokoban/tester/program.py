@@ -59,13 +59,14 @@ class Run(NamedTuple):
 
 
 class Program(NamedTuple):
-    """A command, its limits, its input's form, and a function to call often while it runs."""
+    """A command, its limits, its input's form, a function to call often, and where it runs."""
 
     command: Sequence[str]
     time_limit: float
     memory_limit: int
     form: str = "batch"
     progress: Callable[[], object] = lambda: None
+    folder: str | None = None
 
     def run(self, text: str) -> Run:
         """Run it on this input. When that returns or raises, none of its processes is left."""
@@ -80,7 +81,7 @@ class Program(NamedTuple):
         file.write_bytes(text.encode())
         tree, process, usage = ProcessTree(environment), None, _Usage()
         try:
-            process = self._start(file, tree.options)
+            process = self._start(file, {**tree.options, "cwd": self.folder})
             tree.adopt(process.pid, WALL_FACTOR * self.time_limit)
             output = _Reader(process.stdout, OUTPUT_LIMIT, keeps_end=False)
             errors = _Reader(process.stderr, _ERRORS_KEPT, keeps_end=True)

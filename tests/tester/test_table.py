@@ -31,7 +31,7 @@ def write(tmp_path):
 @pytest.fixture
 def mark_class(write):
     files = {"=ann.py": "print('A')", "bob/main.py": "import part", "bob/part.py": "exit(3)"}
-    files |= {"notes.txt": "", ".hidden.py": "", "eve.py": "print('AD'['ox' in open(0).read()])"}
+    files |= {"notes.cob": "", ".hidden.py": "", "eve.py": "print('AD'['ox' in open(0).read()])"}
     write({f"class/{name}": text for name, text in files.items()})
     return lambda *words: run("test", "class", *words, "--tests", "right.xsb", "left.xsb")
 
@@ -43,7 +43,7 @@ def records(done):
 def test_the_table_goes_on_past_a_failure(mark_class, tmp_path):
     done = mark_class()
     assert re.sub(r"\d\.\d\d", "0.00", done.stdout).splitlines()[:7] == [
-        "              =ann.py   bob       eve.py    notes.txt",
+        "              =ann.py   bob       eve.py    notes.cob",
         "right.xsb     WA  0.00  RE  0.00  AC  0.00  -",
         "left.xsb      AC  0.00  RE  0.00  AC  0.00  -",
         "cases passed  1         0         2         0",
@@ -51,14 +51,14 @@ def test_the_table_goes_on_past_a_failure(mark_class, tmp_path):
         "=ann.py: wrong answer on right.xsb: move 1 (left) walks into a wall",
         "bob: crash on right.xsb: exited with status 3",
     ]
-    assert (done.returncode, "notes.txt: not run: cannot start" in done.stdout) == (2, True)
+    assert (done.returncode, "notes.cob: not run: cannot start" in done.stdout) == (2, True)
     assert not [*tmp_path.glob("failure*"), *tmp_path.rglob("__pycache__")]
 
 
 def test_the_table_fits_a_narrow_terminal(mark_class, monkeypatch):
     monkeypatch.setenv("COLUMNS", "36")
     headings = [block.split("\n")[0].split() for block in mark_class().stdout.split("\n\n")[:2]]
-    assert headings == [["=ann.py", "bob"], ["eve.py", "notes.txt"]]
+    assert headings == [["=ann.py", "bob"], ["eve.py", "notes.cob"]]
 
 
 def test_csv_has_a_row_a_program_whose_name_stays_text(mark_class):
@@ -67,7 +67,7 @@ def test_csv_has_a_row_a_program_whose_name_stays_text(mark_class):
         ["'=ann.py", "wrong-answer", "1", "accepted"],
         ["bob", "crash", "0", "crash"],
         ["eve.py", "accepted", "2", "accepted"],
-        ["notes.txt", "not-run", "0", ""],
+        ["notes.cob", "not-run", "0", ""],
     ]
     assert float(rows[0]["left.xsb (seconds)"]) > 0
 
@@ -78,6 +78,14 @@ def test_json_has_one_shape_for_one_program_or_many(mark_class):
     assert all(record.keys() == alone.keys() for record in many)
     assert [batch["verdict"] for batch in many[0]["batches"]] == ["wrong-answer", "accepted"]
     assert many[0]["reason"] == alone["reason"]
+
+
+def test_documents_are_no_programs_and_each_program_has_its_own_folder(write, tmp_path):
+    source = "open('marks.csv', 'x').close(); open('right.xsb', 'w').close(); print('D')"
+    write({"class/README.md": "", "class/ann.py": source, "class/bob.py": source})
+    done = run("test", "class", "--json", "--tests", "right.xsb")
+    assert (done.returncode, [row["program"] for row in records(done)]) == (0, ["ann.py", "bob.py"])
+    assert (tmp_path / "right.xsb").read_text() == RIGHT
 
 
 def test_namesakes_in_two_folders_are_told_apart(write):
