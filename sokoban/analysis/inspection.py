@@ -24,6 +24,9 @@ from sokoban.result import Result, Status
 from sokoban.solver import solve_within
 
 DEFAULT_TIME_LIMIT = 10
+_MAX_RATED_BOXES = (
+    400  # Off target. The Manhattan matching takes cubic time, and cannot be stopped.
+)
 
 Cells = tuple[Cell, ...]
 
@@ -88,7 +91,8 @@ def inspect_within(level: Level, games: Iterable[str], limits: Limits) -> Inspec
     for_pushes = _prove(level, "pushes", solutions, limits.until((perf_counter() + deadline) / 2))
     for_moves = _prove(level, "moves", solutions, limits.until(deadline))
     solution, pushes = _best(solutions, "moves"), min(map(count_pushes, solutions))
-    least_pushes = max(for_pushes.lower_bound or 0, direct_pushes(level))
+    is_rated = (loose := level.tiles.count("$")) <= _MAX_RATED_BOXES
+    least_pushes = max(for_pushes.lower_bound or 0, direct_pushes(level) if is_rated else loose)
     least_moves = max(for_moves.lower_bound or 0, least_pushes)
     # The workers repeat a level that they hurried, so "time-limit" must not be hidden.
     ending = for_pushes if for_moves or for_pushes.status == "time-limit" else for_moves
@@ -111,8 +115,8 @@ def inspect_within(level: Level, games: Iterable[str], limits: Limits) -> Inspec
         idle_boxes=_cells(level, boxes & room & ~trodden),
         box_lines=len(lines),
         box_changes=len([*groupby(box for box, _ in lines)]),
-        detours=count_detours(level, pushes),
-        difficulty=difficulty_of(level, len(solution)),
+        detours=count_detours(level, pushes) if is_rated else None,
+        difficulty=difficulty_of(level, len(solution)) if is_rated else None,
     )
 
 
@@ -151,8 +155,9 @@ def _sealed_rooms(level: Level) -> Iterator[Cells]:
     edge = int("1" * width + f"1{'0' * (width - 2)}1" * (height - 2) + "1" * width, 2)
     rest ^= _bits.flood(rest & edge, rest, width)
     while rest:
-        yield _cells(level, room := _bits.flood(rest & -rest, rest, width))
-        rest ^= room
+        rest ^= (room := _bits.flood(rest & -rest, rest, width))
+        if room.bit_count() > 1:  # One cell is only a gap between walls.
+            yield _cells(level, room)
 
 
 def _cells(level: Level, cells: int) -> Cells:

@@ -118,9 +118,9 @@ def _facts(found: Inspection) -> Iterator[str]:
         yield found.reason or f"undecided: {OUTCOMES[found.status]}"
         return
     limit = "" if found.status == "solved" else f" ({OUTCOMES[found.status]})"
-    yield f"solvable, difficulty {_at_most(found.fewest_moves)}{found.difficulty}{limit}"
+    yield f"solvable, difficulty {_at_most(found.difficulty, found.fewest_moves)}{limit}"
     moves, pushes = _span(*found.move_bounds), _span(*found.push_bounds)
-    detours = f"{_at_most(found.fewest_pushes)}{found.detours}"
+    detours = _at_most(found.detours, found.fewest_pushes)
     yield f"fewest moves {moves}, fewest pushes {pushes}, detours {detours}"
     which = "the shortest solution found" if found.fewest_moves is None else "a shortest solution"
     yield f"{which}: {found.solution}".rstrip()
@@ -128,8 +128,8 @@ def _facts(found: Inspection) -> Iterator[str]:
     yield f"it has {counted(lines, 'box line')} and {counted(changes, 'change')} of box"
 
 
-def _at_most(fewest: int | None) -> str:
-    return "at most " if fewest is None else ""
+def _at_most(measure: int | None, fewest: int | None) -> str:
+    return "unknown" if measure is None else f"{'at most ' * (fewest is None)}{measure}"
 
 
 def _span(least: int, most: int) -> str:

@@ -30,7 +30,10 @@ def test_claims_agree_with_the_reference(level):
         touched |= {position[0], *position[1]}
         idle &= position[1]
     sealed = [cell for room in found.sealed_rooms for cell in room if cell not in touched]
-    assert sorted([*found.unused_floor, *sealed]) == sorted(floor - touched)
+    gaps = {
+        (r, c) for r, c in floor if not floor & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
+    }
+    assert sorted([*found.unused_floor, *sealed]) == sorted(floor - touched - gaps)
     assert sorted(found.idle_boxes + found.walled_off_boxes) == sorted(idle)
 
 
@@ -39,6 +42,13 @@ def test_rooms_are_sealed_but_the_outside_is_not():
     assert found.sealed_rooms == (((1, 7), (2, 7)), ((1, 9), (2, 9)), ((2, 1), (2, 2)))
     assert found.walled_off_boxes == ((0, 12), (2, 1), (2, 7))
     assert found.unused_floor == found.idle_boxes == ()
+    assert inspect(Level("#######|#@$.# #|#######")).sealed_rooms == ()
+
+
+def test_too_many_boxes_to_match_in_time_are_not_rated():
+    level = Level.from_rows(["#######", "###@###", *["#.$ $.#"] * 201, "#######"])
+    found = inspect(level, time_limit=0, solutions=["dLrRl" * 201])
+    assert (found.fewest_pushes, found.detours, found.difficulty) == (402, None, None)
 
 
 @pytest.mark.parametrize(
