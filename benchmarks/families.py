@@ -21,7 +21,7 @@ def puzzle_in_hall(random, puzzles=()):
 
 
 def puzzle_between_halls(random, puzzles=()):
-    """A tight puzzle in the middle, with a door or three into a hall with pillars on either side."""
+    """A tight puzzle in the middle, with up to three doors into the halls on either side."""
     puzzle = random.choice(puzzles) if puzzles else _generated(random, 8, 9, "narrow", 30)
     rows = random.randint(puzzle.height, max(puzzle.height, min(16, CELLS // (puzzle.width + 4))))
     board = _room(rows, max(puzzle.width, CELLS // rows))

@@ -51,3 +51,10 @@ def test_every_ablation_changes_a_setting(store):
 
 def test_the_sign_test():
     assert (report.chance(0, 0), report.chance(5, 0), report.chance(1, 9)) == (1, 1 / 16, 22 / 1024)
+
+
+def test_variants_that_prove_different_optima_are_an_error():
+    results = {moves: [runs.Run(1, "solved", 0, 0, 0, moves, 3)] for moves in (7, 9)}
+    runs.check_proofs(results, "pushes", ["level"])
+    with pytest.raises(RuntimeError, match="disagree on level"):
+        runs.check_proofs(results, "moves", ["level"])

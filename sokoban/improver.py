@@ -6,7 +6,9 @@ from collections.abc import Callable
 from time import perf_counter
 
 from sokoban._limits import Limits
+from sokoban._path import full_walk, list_pushes
 from sokoban._search.config import CONFIG
+from sokoban._search.optimizing.pool import LONGEST_REWORKED
 from sokoban._search.portfolio.optimal import prove
 from sokoban._search.protocol import Config
 from sokoban.answers.answer import Answer
@@ -58,5 +60,8 @@ def improve_within(
     # What follows the last push is no part of a solution.
     given = "" if level.is_solved() else given.rstrip("lurd")
     found = prove(level, _WITH_TIE_BREAK[objective], limits, config, started, given)
-    seconds, best = perf_counter() - started, found.best_solution or ""
+    best = found.best_solution or ""
+    if best == given and len(given) <= LONGEST_REWORKED:  # Its walks, at least, can be shortest.
+        best = full_walk(level, list_pushes(level, given))
+    seconds = perf_counter() - started
     return Result("solved", best, found.nodes, seconds, found.optimal, work=found.work)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sokoban
 from benchmarks.lab import report
-from benchmarks.lab.runs import run_all
+from benchmarks.lab.runs import check_proofs, run_all
 from benchmarks.lab.variants import ABLATIONS, ROOT, variant_of
 from sokoban._system import usable_cores
 from sokoban.solver import OBJECTIVES
@@ -61,6 +61,7 @@ def main(words=None):
     titles, levels = zip(*named[:: arguments.every], strict=True)
     job = levels, arguments.task, arguments.limit, store, arguments.jobs
     results = {variant.name: run_all(variant, *job) for variant in variants}
+    check_proofs(results, arguments.task, titles)
     luck = {name: results.pop(name) for name in reseeded}
     print(*report.table(results, luck, titles if arguments.list else None), sep="\n")
     if arguments.plot:

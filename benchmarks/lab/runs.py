@@ -60,7 +60,9 @@ def known_run(database, key, task, limit):
 def within(run, task, limit):
     if run.cost <= limit or task.startswith("improve"):
         return run
-    return run._replace(status="time-limit", cost=limit, seconds=run.seconds * limit / run.cost)
+    memory = run.memory if run.limit == limit else 0  # That of a longer run says nothing.
+    seconds = run.seconds * limit / run.cost
+    return run._replace(status="time-limit", cost=limit, seconds=seconds, memory=memory)
 
 
 def new_runs(variant, levels, task, limit, jobs):
@@ -92,3 +94,12 @@ def new_runs(variant, levels, task, limit, jobs):
                 yield future.result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def check_proofs(results, task, titles):
+    """Raise an error where two variants have proved different things."""
+    proved = ["status", *(task.split("-") if task != "any" and "improve" not in task else [])]
+    for title, *runs in zip(titles, *results.values(), strict=True):
+        claims = {tuple(getattr(run, name) for name in proved) for run in runs if run.is_settled}
+        if len(claims) > 1:
+            raise RuntimeError(f"the variants disagree on {title}: {claims}")

@@ -12,15 +12,16 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-SEARCH_SOURCES = [
+SEARCH_SOURCES = (
     "_core.pyx",
     "_engine",
     "_search",
-    "_limits.py",
-    "_path.py",
+    "_*.py",
     "improver.py",
+    "level.py",
+    "moves.py",
     "solver.py",
-]
+)
 
 # Each takes one part away. In a path, `*` stands for any key.
 ABLATIONS = {
@@ -105,7 +106,7 @@ def tree_build(store):
 
     pytest_sessionstart()  # It refuses a stale build.
     digest = hashlib.sha256()
-    for source in (ROOT / "sokoban" / name for name in SEARCH_SOURCES):
+    for source in sorted(path for name in SEARCH_SOURCES for path in (ROOT / "sokoban").glob(name)):
         for file in sorted(source.rglob("*")) or [source]:
             digest.update(file.read_bytes() if file.suffix in (".py", ".pyx", ".pxd") else b"")
     return built(

@@ -2,7 +2,8 @@
 
 A run can be given another `CONFIG`, as `benchmarks/lab` does. Times are in work, whose unit is
 about a nanosecond. A table of kinds of level is read from the top: the first kind applies whose
-`at_most` the level keeps to. A member with a share of 0 does not run.
+`at_most` the level keeps to. Members divide the work in proportion to their shares, and one with a
+share of 0 does not run.
 """
 
 from __future__ import annotations
@@ -24,7 +25,10 @@ def kind_of(kinds: Config, **features: int) -> str:
 
 
 def _member(share: float, after: int = 0, memory: int = NEVER) -> Config:
-    """It joins `after` so much work, or once all others have left, and leaves at that `memory`."""
+    """It joins `after` so much of the portfolio's work, or once all the others have left.
+
+    It leaves when it needs more than that `memory`.
+    """
     return {"share": share, "after": after, "memory": memory}
 
 
@@ -40,7 +44,7 @@ _SATISFICING = {
         "fess": _member(1, after=6 * MS, memory=16 * MB),
         "abstraction": _member(1, after=6 * MS),
         "subproblems": _member(0.5, after=30 * MS, memory=6 * MB),
-        "guided again": _member(4, after=300 * MS),
+        "guided again": _member(16, after=300 * MS),
     },
     "small": {
         "at_most": _SMALL,
@@ -48,7 +52,7 @@ _SATISFICING = {
         "guided": _member(1, memory=22 * MB),
         "fess": _member(4, after=6 * MS, memory=16 * MB),
         "subproblems": _member(1, after=30 * MS, memory=6 * MB),
-        "guided again": _member(4, after=300 * MS),
+        "guided again": _member(16, after=300 * MS),
     },
     "few boxes": {
         "at_most": {"boxes": 5, "routes": 20_000},
@@ -180,7 +184,7 @@ _SUBSEARCHES = {
     "cell goal chase>": ("chase", "chasing", "cell goal<", "cells"),
 }
 
-# `touching` is the percentage of the boxes' number that empty targets beside another come to.
+# `touching` counts the empty targets that lie beside another, for each 100 boxes.
 _FESS_KINDS = {
     "strewn": {"at_most": {"routes": 30_000, "boxes": 29, "touching": 50}},
     "target rooms": {"at_most": {"routes": 30_000, "boxes": 29}},
@@ -225,7 +229,7 @@ _FESS_SHARES = {
 
 CONFIG: Config = {
     "seed": 0,
-    "first_slice": 600_000,  # What the guided order has to itself.
+    "first_slice": 600_000,  # The guided order has this to itself, on every kind of level.
     "satisficing": _SATISFICING,
     "optimal": _OPTIMAL,
     "push": {
@@ -288,7 +292,7 @@ CONFIG: Config = {
         "merging_passes": 3,  # Over the solution's macro moves.
     },
     "parts": {
-        "most_tiles": 4096,  # Python takes some milliseconds to divide so many.
+        "most_tiles": 4096,  # On a larger board, "parts" and "rooms" give up at once.
         "largest_room": 0.75,  # Of all the boxes. With more, it is hardly easier than the level.
     },
     "shortening": {

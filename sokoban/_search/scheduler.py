@@ -110,6 +110,7 @@ class Scheduler:
         """Run a search that has no company, until it ends or has done so much work."""
         end, ending = self.work + most_work, None
         self.add(search)
+        self._jobs[-1].work, self._jobs[-1].nodes = search.work, search.nodes  # Charged already.
         while not ending and self.work < end:
             ending = self.take_turn()[1]
             yield

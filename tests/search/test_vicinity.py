@@ -7,12 +7,14 @@ import pytest
 import sokoban
 from sokoban import Level, improve
 from sokoban._path import full_walk
+from sokoban._search.scheduler import Procedure
 from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.moves import cost
 from sokoban.replay import replay
 from tests import reference
 from tests.process import run
 from tests.random_levels import random_levels
+from tests.searching import run_to_end
 
 OBJECTIVES = pytest.mark.parametrize("objective", ["moves", "pushes"])
 WITH_TIE_BREAK = {"moves": "moves-pushes", "pushes": "pushes-moves"}
@@ -118,6 +120,23 @@ def test_limits_leave_a_solution_that_is_no_worse(objective):
         reference.replay(level, result.solution)
         assert cost(result.solution, objective) <= cost(given, objective)
     assert result.pushes == 36
+
+
+def test_the_walks_are_shortest_even_with_no_memory_to_search():
+    level = Level("#######|#@ $ .#|#     #|#######")
+    assert improve(level, "dudurRRl", memory_limit=0).solution == "rRR"
+
+
+def test_a_search_that_is_finished_in_several_goes_is_charged_once():
+    def in_goes(scheduler):
+        while not (ending := (yield from scheduler.finish(search, 1))):
+            pass
+        return ending
+
+    level, given = warehouse(12)
+    search = VicinitySearch(level, given, True, 100, 2, False)
+    _, procedure = run_to_end(Procedure(in_goes), 100_000)
+    assert procedure.nodes == search.nodes > 1000
 
 
 def test_moves_are_read_as_players_save_them():

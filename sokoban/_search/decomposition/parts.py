@@ -52,6 +52,7 @@ def solve_by_parts(scheduler: Scheduler, level: Level, config: Config, by_rooms:
             scheduler.remove(*part_of)
             # Those that are left may depend on one another, so all together are a part too.
             part_of, untried = {}, [*left, Part().union(*left)] if len(left) > 1 else [*left]
+        del search  # Its memory is no longer counted, if it has left.
     return "gave-up"
 
 

@@ -11,6 +11,7 @@ from sokoban._search.vicinity.search import VicinitySearch
 from sokoban.level import Level
 from sokoban.moves import Measure, cost, count_pushes, is_shorter
 
+LONGEST_REWORKED = 100_000  # Python goes over a solution of so many moves within a few slices.
 _SPARE_LAYERS = 100  # Keeps a short solution from starting very wide.
 _LEAST_FIRST_WIDTH = 4
 _SHORTENING_WORK = 1_000  # For each push.

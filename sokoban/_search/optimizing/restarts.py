@@ -10,7 +10,7 @@ from random import Random
 
 from sokoban._path import list_pushes
 from sokoban._search.fess.search import FeatureSearch
-from sokoban._search.optimizing.pool import Pool
+from sokoban._search.optimizing.pool import LONGEST_REWORKED, Pool
 from sokoban._search.protocol import Steps
 from sokoban._search.scheduler import Scheduler
 from sokoban.moves import cost, is_shorter
@@ -53,7 +53,7 @@ def restart(scheduler: Scheduler, pool: Pool, promising: bytearray) -> Steps:
     tuning, random = pool.config["restarts"], Random(pool.config["seed"])
     known, best, last_gain = b"", pool.best, 0
     tried: set[int] = set()  # Lengths. Another solution as long is most likely the same one.
-    while scheduler.work - last_gain < tuning["patience"]:
+    while scheduler.work - last_gain < tuning["patience"] and len(best) <= LONGEST_REWORKED:
         found, batch_end = "", scheduler.work + tuning["batch"]
         while scheduler.work < batch_end and not is_shorter(found, pool.best, pool.measure):
             if known != promising:  # What failed may now succeed.
@@ -74,6 +74,7 @@ def restart(scheduler: Scheduler, pool: Pool, promising: bytearray) -> Steps:
                 moves = yield from scheduler.walk(pool.level, pushes)
                 is_new = cost(moves, pool.measure)[0] not in tried
                 found = moves if is_new and is_shorter(moves, found, pool.measure) else found
+            del search  # Its memory is no longer counted.
         tried = tried | {cost(found, pool.measure)[0]} if found else set()
         if found:
             pool.offer(found)

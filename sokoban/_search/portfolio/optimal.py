@@ -1,9 +1,9 @@
 """The searches for the best solution, which close in on it from both sides.
 
-`config.py` has each member's share of the turns:
+`config.py` has each member's share of the work:
 
 - `prover`: the push search in the optimal order. If it fills its memory and a limit of time or work
-  will end the run, it goes on by iterative deepening.
+  will end the run, it goes on by iterative deepening. `improve` leaves that memory to the others.
 - `relaxed`: the relaxed games, for a lower bound on pushes.
 - `finder`: the satisficing portfolio, for a first solution.
 - `vicinity` and `restarts`: better solutions, near the known ones and from scratch.
@@ -91,7 +91,7 @@ class OptimalPortfolio:
         self.pool.best = given
         self.lacks_memory = False  # Only a prover that deepens can still prove anything.
         self._level, self._objective, self._config = level, objective, config
-        self._is_bounded = is_bounded
+        self._is_bounded, self._is_improving = is_bounded, bool(given)
         self._members: dict[str, AnySearch] = {}
         self._last_pushes: Sequence[int] = ()
         self._best_at_start = given  # Of the prover.
@@ -132,12 +132,12 @@ class OptimalPortfolio:
                 return verdict
         scheduler.remove(self._members.pop("finder", None))
 
-        # 4. The restarts and the vicinity search take the finder's place. With no limit to end it,
-        # this stage ends once the work has doubled since any member could last raise the bound.
+        # 4. The restarts and the vicinity search take the finder's place. A proof with no limit
+        # ends once the work has doubled since any member could last raise the bound.
         self._join(scheduler, "restarts", Procedure(restart, pool, games.promising))
         pool.keep(*([] if pool.candidates else [pool.candidate(pool.best)]))
         last_hope = scheduler.work
-        while self._is_bounded or scheduler.work <= 2 * last_hope:
+        while self._is_bounded or self._is_improving or scheduler.work <= 2 * last_hope:
             if pool.candidates and "vicinity" not in self._members:
                 self._join(scheduler, "vicinity", Procedure(pool.improve))
             self._revive_prover(scheduler)
@@ -165,17 +165,19 @@ class OptimalPortfolio:
         if is_proof or ending == "unsolvable":
             return ending
         # All counts of pushes have one parity, so a solution within 1 of the bound is the best.
-        fewest = count_pushes(self.pool.best)
+        best = self.pool.best  # Read once, since another thread may replace it.
+        fewest = count_pushes(best)
         if self._objective == "pushes" and 0 < fewest <= scheduler.lower_bound + 1:
             scheduler.lower_bound = fewest
             return "solved"
         if ending:
             self._members.pop(name, None)
         elif isinstance(search, PushSearch) and fewest:
-            search.must_beat(fewest, len(self.pool.best))
+            search.must_beat(fewest, len(best))
         del search  # So that its memory is freed if it has left.
-        if ending and name == "prover" and self._is_bounded and not self._deepens:
-            self._start_prover(scheduler, deepens=True)  # It has filled its memory.
+        may_deepen = self._is_bounded and not (self._deepens or self._is_improving)
+        if ending and name == "prover" and may_deepen:  # It has filled its memory.
+            self._start_prover(scheduler, deepens=True)
         self.lacks_memory = self._deepens and {*self._members} <= {"prover", "vicinity"}
         yield
         return None

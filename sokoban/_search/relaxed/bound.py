@@ -1,6 +1,7 @@
 """The relaxed games of a level, as one search for a lower bound on its pushes."""
 
 from collections.abc import Generator
+from typing import cast
 
 from sokoban import _bits
 from sokoban._search.protocol import Config, Ending, Steps
@@ -45,11 +46,10 @@ class RelaxedGames:
     def _play(self, scheduler: Scheduler, *games: Game) -> Generator[None, None, Ending | None]:
         """Play games side by side, and return any verdict."""
         playing = {RelaxedSearch(self._level, self._config, *game): game for game in games}
-        for search in playing:
-            scheduler.add(search)
+        for played in playing:
+            scheduler.add(played)
         while playing:
-            played, ending = scheduler.take_turn()
-            assert isinstance(played, RelaxedSearch)
+            played, ending = cast("tuple[RelaxedSearch, Ending | None]", scheduler.take_turn())
             backward, zone = playing.pop(played) if ending else playing[played]
             self._excess[backward, zone] = played.excess
             other = self._excess.get((not backward, zone), 0)
