@@ -74,6 +74,7 @@ class Games:
         self.max_steps = max_steps or sys.maxsize
         self.horizon = max_steps  # The same limit, or that of a wrapper.
         self.rewards = rewards if isinstance(rewards, Rewards) else Rewards(**rewards or {})
+        self.needs_horizon = terminate_dead and self.rewards.dead is None
         if self.rewards.dead and not terminate_dead:
             raise ValueError("the reward for a dead game needs terminate_dead=True")
         self.levels = level_set(levels)

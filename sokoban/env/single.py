@@ -40,7 +40,8 @@ class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):
         """Start a random level, or `options["level"]`, which is an index or a `Level`."""
         level = checked_options(options, "level").get("level")
         super().reset(seed=seed)
-        self._games.horizon = _step_limit()
+        if self._games.needs_horizon:
+            self._games.horizon = _step_limit()
         self._games.draw_with([self.np_random])
         self._games.start(np.zeros(1, np.int64), level)
         return self._observation_and_info()

@@ -111,6 +111,7 @@ ENDLESS = Level(
 
 @pytest.mark.skipif(sys.maxsize < 1 << 32, reason="its limit is fitted to 64-bit structures")
 def test_it_goes_on_when_its_patterns_fill_the_memory():
-    roomy, cramped = relax(ENDLESS), relax(ENDLESS, 2_800_000)
+    roomy = relax(ENDLESS)
+    cramped = relax(ENDLESS, roomy.memory_used * 13 // 10)
     assert cramped.nodes > roomy.nodes  # It has had to learn some of them again.
     assert min(roomy.excess, cramped.excess) >= 1000

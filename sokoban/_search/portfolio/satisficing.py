@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban._core import PushSearch
-from sokoban._search.config import kind_of
+from sokoban._search.config import NEVER, kind_of
 from sokoban._search.scheduler import Procedure, Scheduler
 
 TYPE_CHECKING = False
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sokoban._search.protocol import AnySearch, Config, Steps
     from sokoban.level import Level
 
-_NODES_TO_RESTART = 1_000  # FESS that fills its memory with fewer would only do so again.
+_NODES_TO_RESTART = 1_000  # FESS that fills its memory with fewer waits for the others to leave.
 
 
 def find_solution(
@@ -53,9 +53,12 @@ def find_solution(
         # Teammates need one another, so they leave together.
         for name in [name for name, team in teams.items() if ending and search in team]:
             scheduler.remove(*teams.pop(name))
-            is_worth_it = ending == "memory-limit" and search.nodes >= _NODES_TO_RESTART
-            if name == "fess" and is_bounded and is_worth_it:
-                waiting, seed = [name, *waiting], seed + 1
+            had_room = search.nodes >= _NODES_TO_RESTART
+            if name == "fess" and is_bounded and ending == "memory-limit":
+                members[name] = members[name] | {"after": 0 if had_room else NEVER}
+                waiting += [name] * (had_room or bool(scheduler.searches))
+                waiting.sort(key=lambda name: members[name]["after"])
+                seed += 1
         del search
         yield
     return "memory-limit"  # A complete search never gives up.
