@@ -143,15 +143,13 @@ _WEIGHTS = {
     "fleeing": _in_order("regions", "loops", distance=-1, from_root=1),
     "chasing": {"progress": -4, "regions": 10, "distance": 1, "staleness": 2},
     "chasing closely": {"progress": -4, "regions": 6, "distance": 1, "staleness": 1},
-    "chasing widely": {"progress": -4, "regions": 10, "loops": 4, "distance": 1, "staleness": 20},
 }
 
 # The sub-searches of FESS. A name ends in ">" for the forward direction, and "<" for the backward.
 # Each has a feature set, weights, the sub-search whose best position it packs by or chases (or else
 # a chase is of the goals), and options:
 #   early: it does not wait for the others to have had a first round;
-#   restarts: it starts afresh in every round, which gives its followers other positions;
-#   cells: a chase keeps feature cells, as the others do, and is not one queue.
+#   restarts: it starts afresh in every round, which gives its followers other positions.
 _SUBSEARCHES = {
     "scatter>": ("scatter", "fleeing", "", "early"),
     "scatter<": ("scatter", "approaching", "", "early"),
@@ -165,66 +163,48 @@ _SUBSEARCHES = {
     "unpack<": ("unpack", "unpacking", "", "early restarts"),
     "unpack>": ("unpack", "unpacking", "", "restarts"),
     "pack<": ("pack", "packing", "unpack>", ""),
-    "wide chase>": ("chase", "chasing widely", "rescatter<", ""),
-    "wide chase<": ("chase", "chasing widely", "scatter>", ""),
     "calm pack>": ("pack", "packing calmly", "unpack<", ""),
     "pack chase<": ("chase", "chasing", "pack by sum>", ""),
     "pack>": ("pack", "packing", "unpack<", ""),
     "pack chase>": ("chase", "chasing", "pack<", ""),
     "clear pack>": ("pack", "packing clear", "unpack<", ""),
-    "cell chase<": ("chase", "chasing", "scatter>", "cells"),
-    "cell chase>": ("chase", "chasing", "scatter<", "cells"),
     "goal<": ("chase", "chasing", "", "early"),
     "goal>": ("chase", "chasing", "", "early"),
     "goal chase<": ("chase", "chasing", "goal>", "early"),
     "goal chase>": ("chase", "chasing", "goal<", "early"),
-    "cell goal<": ("chase", "chasing", "", "cells"),
-    "cell goal>": ("chase", "chasing", "", "cells"),
-    "cell goal chase<": ("chase", "chasing", "cell goal>", "cells"),
-    "cell goal chase>": ("chase", "chasing", "cell goal<", "cells"),
 }
 
 # `touching` counts the empty targets that lie beside another, for each 100 boxes.
 _FESS_KINDS = {
-    "strewn": {"at_most": {"routes": 30_000, "boxes": 29, "touching": 50}},
-    "target rooms": {"at_most": {"routes": 30_000, "boxes": 29}},
-    "many, strewn": {"at_most": {"routes": 30_000, "touching": 50}},
-    "many, in rooms": {"at_most": {"routes": 30_000}},
+    "strewn": {"at_most": {"routes": 30_000, "touching": 50}},
+    "target rooms": {"at_most": {"routes": 30_000}},
     "large, strewn": {"at_most": {"routes": 150_000, "touching": 50}},
     "large, in rooms": {"at_most": {"routes": 150_000}},
     "huge": {"at_most": {}},
 }
 # The shares of the sub-searches, with a column for each of those kinds.
 _FESS_SHARES = {
-    "scatter>": [4, 4, 4, 4, 4, 4, 4],
-    "scatter<": [4, 4, 4, 4, 4, 4, 4],
-    "chase>": [12, 12, 12, 12, 12, 12, 12],
-    "chase<": [12, 12, 12, 12, 12, 12, 12],
-    "close chase>": [8, 8, 8, 8, 8, 8, 0],
-    "close chase<": [8, 8, 8, 8, 8, 8, 0],
-    "rescatter>": [2, 2, 2, 2, 2, 2, 0],
-    "rescatter<": [2, 2, 2, 2, 2, 2, 0],
-    "pack by sum>": [3, 12, 3, 12, 3, 12, 0],
-    "unpack<": [2, 8, 2, 8, 2, 8, 0],
-    "unpack>": [1, 4, 1, 4, 1, 4, 0],
-    "pack<": [3, 12, 3, 12, 3, 12, 0],
-    "wide chase>": [3, 12, 3, 12, 3, 12, 0],
-    "wide chase<": [2, 2, 2, 2, 2, 2, 0],
-    "calm pack>": [2, 8, 2, 8, 2, 8, 0],
-    "pack chase<": [1, 4, 1, 4, 1, 4, 0],
-    "pack>": [1, 4, 1, 4, 1, 4, 0],
-    "pack chase>": [1, 4, 1, 4, 1, 4, 0],
-    "clear pack>": [1, 4, 1, 4, 1, 4, 0],
-    "cell chase<": [4, 4, 4, 4, 4, 4, 0],
-    "cell chase>": [4, 4, 4, 4, 4, 4, 0],
-    "goal<": [0, 0, 0, 0, 32, 32, 32],
-    "goal>": [0, 0, 0, 0, 32, 32, 32],
-    "goal chase<": [0, 0, 0, 0, 32, 32, 32],
-    "goal chase>": [0, 0, 0, 0, 32, 32, 32],
-    "cell goal<": [0, 0, 3, 3, 0, 0, 0],
-    "cell goal>": [0, 0, 3, 3, 0, 0, 0],
-    "cell goal chase<": [0, 0, 3, 3, 0, 0, 0],
-    "cell goal chase>": [0, 0, 3, 3, 0, 0, 0],
+    "scatter>": [4, 4, 4, 4, 4],
+    "scatter<": [4, 4, 4, 4, 4],
+    "chase>": [12, 12, 12, 12, 12],
+    "chase<": [12, 12, 12, 12, 12],
+    "close chase>": [8, 8, 8, 8, 0],
+    "close chase<": [8, 8, 8, 8, 0],
+    "rescatter>": [2, 2, 2, 2, 0],
+    "rescatter<": [2, 2, 2, 2, 0],
+    "pack by sum>": [3, 12, 3, 12, 0],
+    "unpack<": [2, 8, 2, 8, 0],
+    "unpack>": [1, 4, 1, 4, 0],
+    "pack<": [3, 12, 3, 12, 0],
+    "calm pack>": [2, 8, 2, 8, 0],
+    "pack chase<": [1, 4, 1, 4, 0],
+    "pack>": [1, 4, 1, 4, 0],
+    "pack chase>": [1, 4, 1, 4, 0],
+    "clear pack>": [1, 4, 1, 4, 0],
+    "goal<": [0, 0, 32, 32, 32],
+    "goal>": [0, 0, 32, 32, 32],
+    "goal chase<": [0, 0, 32, 32, 32],
+    "goal chase>": [0, 0, 32, 32, 32],
 }
 
 CONFIG: Config = {

@@ -175,10 +175,9 @@ def test_every_guide_runs_in_the_other_search_direction():
         WAREHOUSE,
         open_room(9, 9, "@$."),
         *(open_room(n, n, "@" + "$." * 20) for n in (44, 99)),
-        open_room(9, 70, "@" + "$." * 30),
     ]
     lists = [roles_for(level, CONFIG) for level in boards]
-    assert len({str(roles) for roles in lists}) == 5
+    assert len({str(roles) for roles in lists}) == 4
     for level, roles in zip(boards, lists, strict=True):
         FeatureSearch(level, CONFIG)  # It refuses more than it has room for.
         for role in (role for role in roles if role["guide"] >= 0):

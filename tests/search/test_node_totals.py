@@ -48,7 +48,7 @@ TOTALS = {
     "relaxed, work": (40, 418),
     "relaxed, learning": (4507, 8920),
     "fess": (3347, 320),
-    "fess, stalled": (23781, 29),
+    "fess, stalled": (23663, 29),
     "greedy": (2221, 460),
     "wavefront": (29859, 210),
     "wavefront, open": (44432, 140),

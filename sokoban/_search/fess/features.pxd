@@ -115,8 +115,8 @@ cdef inline int64_t rank_of(const Role* role, const Features* features) noexcept
 
 cdef inline int64_t point_of(const Role* role, const Features* features) noexcept nogil:
     """Return the features that tell one feature cell from another."""
+    if role.feature_set == CHASE:  # It is one queue.
+        return 0
     cdef int64_t point = features.progress << AXIS_BITS | features.regions
-    if role.feature_set == CHASE:
-        return point if role.has_cells else 0
     point = point << AXIS_BITS | (features.strays if role.weights.strays else 0)
     return point << AXIS_BITS | (features.loops if role.feature_set != PACK else 0)

@@ -36,7 +36,6 @@ def roles_for(level: Level, config: Config) -> list[Config]:
                 "share": share,
                 "guide": numbers.get(guide, -1),
                 "delay": 0 if "early" in options else fess["delay"],
-                "has_cells": "cells" in options,
                 "restarts": "restarts" in options,
             }
         )
@@ -48,4 +47,4 @@ def _features(level: Level) -> dict[str, int]:
     boxes = tiles.count("$") + tiles.count("*")
     empty = _bits.cells(tiles, _bits.selector(".+"))
     touching = 100 * (empty & _bits.beside(empty, width)).bit_count() // max(boxes, 1)
-    return {"boxes": boxes, "routes": boxes * (len(tiles) - tiles.count("#")), "touching": touching}
+    return {"routes": boxes * (len(tiles) - tiles.count("#")), "touching": touching}

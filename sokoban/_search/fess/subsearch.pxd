@@ -37,7 +37,6 @@ cdef struct Role:
     int guide
     Weights weights
     bint measures_from_root
-    bint has_cells
     bint restarts
     Work delay
 
