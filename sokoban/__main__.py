@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -25,9 +26,6 @@ def main() -> int:
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
-        import gc
-
-        gc.freeze()  # The collections at exit take 0.1 s once Dask is loaded.
         return exit_status.INTERRUPTED
     except OSError as error:
         if is_closed_pipe(error):
@@ -47,6 +45,7 @@ def main() -> int:
             raise
         cause, status = "the system allows no more threads: lower --jobs", exit_status.LIMIT
     finally:
+        gc.freeze()  # The collections at exit take a millisecond, and 0.1 s once Dask is loaded.
         discard_unwritable(sys.stdout)
     complain(cause)  # Only here has the exception let go of its memory.
     return status

@@ -38,7 +38,7 @@ JUDGE_MODULES = """
 """
 if sys.platform == "win32":
     JUDGE_MODULES += "cli.windows"
-CHEAP_MODULES = "__future__ itertools"
+CHEAP_MODULES = "__future__ gc itertools"
 
 PACKAGE = ROOT / "sokoban"
 SOURCES = {
