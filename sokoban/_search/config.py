@@ -182,7 +182,8 @@ _FESS_KINDS = {
     "large, in rooms": {"at_most": {"routes": 150_000}},
     "huge": {"at_most": {}},
 }
-# The shares of the sub-searches, with a column for each of those kinds.
+# The shares of the sub-searches, with a column for each of those kinds. Threads take every second,
+# third or fourth of those that run, so the order keeps their totals alike.
 _FESS_SHARES = {
     "scatter>": [4, 4, 4, 4, 4],
     "scatter<": [4, 4, 4, 4, 4],

@@ -48,18 +48,19 @@ cdef inline void flood(const Grid* grid, Bits* blocked, Cell start, Bits* region
     if Bits is WideBits:
         flood_wide(grid, blocked, start, region)
     else:
-        flood_narrow(grid, blocked, start, region)
+        spread(grid, blocked, start, blocked, 0, region)
 
 
-cdef inline void flood_narrow(
-    const Grid* grid, Bits* blocked, Cell start, Bits* region
+cdef inline void spread(
+    const Grid* grid, Bits* blocked, Cell start, Bits* known, Word trust, Bits* region
 ) noexcept nogil:
-    """Grow all words at once."""
+    """Flood all words at once. If `trust` is all ones, the `known` cells are a head start."""
     cdef Bits reached, grown
     cdef Word changes = 1
     cdef int i, words = word_count(region, grid.words)
     for i in range(words):
-        reached.word[i] = bit_of(start) if <size_t>i == word_of(region, start) else 0
+        reached.word[i] = known.word[i] & ~blocked.word[i] & trust
+        reached.word[i] |= bit_of(start) if <size_t>i == word_of(region, start) else 0
     while changes:
         for _ in range(4):  # Steps too many cost less than the mispredicted end of a tighter loop.
             changes = 0

@@ -9,7 +9,7 @@
 from libc.stdint cimport uint16_t, uint32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport (
-    NARROW_CELLS, Bits, Cell, WideBits, Word, has, word_count
+    NARROW_CELLS, Bits, Bits64, Cell, WideBits, Word, has, word_count
 )
 from sokoban._engine.board.box cimport Box, find_sides, move_to_spot, occupy
 from sokoban._engine.board.cost cimport Cost
@@ -20,7 +20,7 @@ from sokoban._engine.board.spots cimport Spots, spot_of
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.storage.memory cimport Memory, Vector, allocate, discard, reserve
-from sokoban._engine.successors.flood cimport flood
+from sokoban._engine.successors.flood cimport flood, is_bypassed, spread
 from sokoban._engine.successors.walks cimport Walks, flood_and_measure, measure_walks
 
 cdef enum:
@@ -146,6 +146,7 @@ cdef inline bint open_node(Store* store, Node* node, Bits* occupied, Bits* regio
     cdef Bits* before = <Bits*>record_of(store, parent)
     cdef const Box* inherited = boxes_of(store, parent)
     cdef Box* boxes = boxes_of(store, node)
+    cdef Word trust
     cdef int i
     for i in range(grid.box_count):
         boxes[i] = inherited[i]
@@ -160,8 +161,9 @@ cdef inline bint open_node(Store* store, Node* node, Bits* occupied, Bits* regio
                 grid, boxes, occupied, node.player, region, walks_of(store, node),
                 store.walk_scratch,
             )
-        else:
-            flood(grid, occupied, node.player, region)
+        else:  # The region before is a head start, unless the box may have parted it.
+            trust = -<Word>(Bits is not Bits64 and is_bypassed(grid, occupied, node.cell))
+            spread(grid, occupied, node.player, &before[1], trust, region)
         keep_bitboards(store, node, occupied, region)
     return True
 
