@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 from sokoban.errors import FormatError, InvalidLevelError, check_choice
 from sokoban.extras import require
-from sokoban.formats.legends import TOOLS
+from sokoban.formats.boards.legends import TOOLS
 from sokoban.level import (
     BOXES,
     PLAYERS,

@@ -15,7 +15,7 @@ from sokoban._search.config import CONFIG
 from sokoban._search.portfolio.optimal import prove
 from sokoban.analysis.diagnosis import explain_loss
 from sokoban.errors import FormatError, IllegalMoveError
-from sokoban.formats.outside import find_outside
+from sokoban.formats.boards.outside import find_outside
 from sokoban.generator.difficulty import count_detours, difficulty_of, direct_pushes
 from sokoban.level import BOXES, Cell, Level, check_level, find_player, find_room
 from sokoban.moves import Measure, cost, count_pushes, steps

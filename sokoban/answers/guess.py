@@ -12,10 +12,10 @@ from contextlib import suppress
 
 from sokoban.answers import records
 from sokoban.errors import FormatError
-from sokoban.formats import xsb
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
-from sokoban.formats.text_lines import COMMENT_START
+from sokoban.formats.text import xsb
+from sokoban.formats.text.lines import COMMENT_START
 
 _BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_ANSWER}")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sokoban.formats.legends import ORDER, tiles_of
+from sokoban.formats.boards.legends import ORDER, tiles_of
 from sokoban.level import TILES, Level, check_level
 
 # It has no example of moves, so that a model earns nothing by repeating it.

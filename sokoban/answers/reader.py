@@ -11,9 +11,11 @@ from sokoban.answers import guess, records
 from sokoban.answers.answer import Answer
 from sokoban.answers.pairing import pair_by_board, pair_by_line, pair_by_record
 from sokoban.errors import FormatError, InputError
-from sokoban.formats import csv_records, json_lines, source, xsb
+from sokoban.formats import source
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
+from sokoban.formats.records import csv_rows, json_lines
+from sokoban.formats.text import xsb
 from sokoban.moves import Notation
 
 FORMATS = ("lines", "replies", "report", "json", "sok")
@@ -60,7 +62,7 @@ def read_answers(
             if found := records.records_in(lines, format, opening, reply_field, is_one_level):
                 answers = pair_by_record(entries, found, levels_file, is_selection)
             elif format in ("json", "sok"):
-                module = xsb if format == "sok" else csv_records if opening.layout else json_lines
+                module = xsb if format == "sok" else csv_rows if opening.layout else json_lines
                 boards = module.read(text, Header(), guess.legend_of(head, legend, module.read))
                 answers = pair_by_board(entries, _with_games(boards, head), is_selection)
             elif format == "replies":

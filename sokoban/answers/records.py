@@ -10,9 +10,9 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from sokoban.errors import FormatError
-from sokoban.formats import csv_records, json_values
-from sokoban.formats.json_document import BOARD_KEYS
-from sokoban.formats.json_lines import lacking
+from sokoban.formats.records import csv_rows, json_values
+from sokoban.formats.records.json_document import BOARD_KEYS
+from sokoban.formats.records.json_lines import lacking
 
 _REPORT_LINE = re.compile(
     r"(?:(?P<file>.{0,4096}?), )??level (?P<index>\d{1,18})(?: \(.*\))?: "
@@ -52,7 +52,7 @@ class Opening(NamedTuple):
     """The keys of a file's first record, if it has one, and its layout if the file is CSV."""
 
     keys: Collection[str]
-    layout: csv_records.Layout | None = None
+    layout: csv_rows.Layout | None = None
 
 
 def is_report(lines: Iterable[str]) -> bool:
@@ -89,8 +89,8 @@ def opening(head: list[str], reply_field: str | None) -> Opening:
         with suppress(ValueError, RecursionError):
             return Opening(json.JSONDecoder().raw_decode(text)[0])
         return Opening(re.findall(r'[{,]\s*"(\w+)"\s*:', text))  # It is long, or torn.
-    layout = csv_records.layout_of(head, (reply_field or "solution").__eq__)
-    layout = layout or csv_records.layout_of(head, _LOG_KEY.fullmatch)
+    layout = csv_rows.layout_of(head, (reply_field or "solution").__eq__)
+    layout = layout or csv_rows.layout_of(head, _LOG_KEY.fullmatch)
     # A sentence, or a heading, may have such a word too. And in a table of one column, an empty
     # reply would be an empty row.
     if layout and layout.names[1:] and (reply_field or " " not in "".join(layout.names)):
@@ -113,11 +113,9 @@ def records_in(
     return None
 
 
-def _objects(lines: Iterable[str], layout: csv_records.Layout | None) -> Objects:
+def _objects(lines: Iterable[str], layout: csv_rows.Layout | None) -> Objects:
     """Yield the rows of CSV, or the objects of JSON Lines or of an array, with their lines."""
-    values = (
-        csv_records.records(lines, layout) if layout else json_values.values_in(_unwrapped(lines))
-    )
+    values = csv_rows.records(lines, layout) if layout else json_values.values_in(_unwrapped(lines))
     for line, value in values:
         if isinstance(value, FormatError):
             raise FormatError(value.cause, line=line)

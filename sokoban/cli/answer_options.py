@@ -10,7 +10,7 @@ from sokoban.answers.reader import FORMATS, read_answers
 from sokoban.cli import options
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry, Header
-from sokoban.formats.json_lines import lacking
+from sokoban.formats.records.json_lines import lacking
 from sokoban.moves import Notation
 
 ANSWERS_HELP = (

@@ -12,8 +12,9 @@ from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.search_options import add_optimal
 from sokoban.cli.suffixes import output_format
-from sokoban.formats import json_lines, writer
+from sokoban.formats import writer
 from sokoban.formats.entry import Entry
+from sokoban.formats.records import json_lines
 from sokoban.generator import SPLITS, STYLES, GeneratedLevel, GenerationError, generate
 from sokoban.generator.generation import DEFAULT_MAX_TRIES, DEFAULT_STYLE
 from sokoban.generator.hardness import OPPONENTS

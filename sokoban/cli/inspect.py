@@ -19,7 +19,7 @@ from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import OUTCOMES
 from sokoban.errors import counted
 from sokoban.formats.entry import Entry
-from sokoban.formats.json_lines import encode
+from sokoban.formats.records.json_lines import encode
 from sokoban.generator.product import fingerprint
 from sokoban.level import Level, split_rows
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sokoban.formats.entry import Entry
-from sokoban.formats.json_lines import encode
+from sokoban.formats.records.json_lines import encode
 from sokoban.result import Result
 
 _NO_SEARCH = Result("unsolvable", None, 0, 0.0)  # the empty fields of an invalid level

@@ -11,7 +11,7 @@ from sokoban.cli.options import limits_of
 from sokoban.cli.wording import fault_of, say
 from sokoban.errors import FormatError
 from sokoban.formats.folder import level_files
-from sokoban.formats.judge_rules import Case, validate
+from sokoban.formats.judge.rules import Case, validate
 from sokoban.formats.source import STDIN, display_name
 from sokoban.solver import solve_within
 

@@ -10,7 +10,8 @@ from contextlib import suppress
 
 from sokoban._limits import Limits
 from sokoban.errors import InputError
-from sokoban.formats import legends, reader, writer
+from sokoban.formats import reader, writer
+from sokoban.formats.boards import legends
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
 from sokoban.moves import NOTATIONS

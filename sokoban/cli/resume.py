@@ -14,7 +14,7 @@ from sokoban.cli.options import limits_of
 from sokoban.cli.output import RecordFile
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry
-from sokoban.formats.json_lines import encode
+from sokoban.formats.records.json_lines import encode
 from sokoban.formats.source import MAX_LINE_LENGTH
 from sokoban.moves import cost
 

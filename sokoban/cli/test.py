@@ -17,10 +17,10 @@ from sokoban.cli.messages import complain
 from sokoban.cli.progress import ProgressBar
 from sokoban.cli.wording import fault_of, shown
 from sokoban.errors import InputError
-from sokoban.formats import json_lines
+from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import Entry
-from sokoban.formats.judge_rules import MAX_BOXES, MAX_CASES, MAX_CELLS
-from sokoban.formats.outside import walled_up
+from sokoban.formats.judge.rules import MAX_BOXES, MAX_CASES, MAX_CELLS
+from sokoban.formats.records import json_lines
 from sokoban.level import Level, trusted_level
 from sokoban.solver import solve
 from sokoban.tester import report

@@ -16,7 +16,7 @@ from sokoban.env.base import HasLevels, checked_options
 from sokoban.env.games import NO_LEVEL
 from sokoban.env.level_set import level_set
 from sokoban.env.views import BoardText
-from sokoban.formats.legends import tiles_of
+from sokoban.formats.boards.legends import tiles_of
 from sokoban.level import MAX_CELLS, TILES, Level
 from sokoban.replay import play
 

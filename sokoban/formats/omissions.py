@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import Entry, Header
-from sokoban.formats.outside import walled_up
 
 _MAX_NAMES = 12
 

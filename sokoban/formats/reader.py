@@ -11,7 +11,8 @@ from importlib import import_module
 from itertools import chain, count
 
 from sokoban.errors import FormatError, InputError, check_choice
-from sokoban.formats import judge, legends, source
+from sokoban.formats import judge, source
+from sokoban.formats.boards import legends
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.folder import is_folder, level_files
 from sokoban.formats.headers import merged_header
@@ -21,14 +22,14 @@ if TYPE_CHECKING:
     from _typeshed import StrPath
 
 FORMATS = {
-    "judge": "judge_file",
-    "xsb": "xsb",
-    "sok": "xsb",
-    "rle": "xsb",
-    "boxoban": "xsb",
+    "judge": "judge.entries",
+    "xsb": "text.xsb",
+    "sok": "text.xsb",
+    "rle": "text.xsb",
+    "boxoban": "text.xsb",
     "slc": "slc",
-    "json": "json_lines",
-    "csv": "csv_records",
+    "json": "records.json_lines",
+    "csv": "records.csv_rows",
 }
 """Each format that can be read, and the module that reads it."""
 
@@ -180,6 +181,6 @@ def _recognise(start: str, given: str, legend: str) -> tuple[str, str]:
 def _is_csv(start: str) -> bool:
     if '"' not in start and "|" not in start:  # A cell needs one of them to hold a board.
         return False
-    from sokoban.formats.csv_records import holds_levels
+    from sokoban.formats.records.csv_rows import holds_levels
 
     return holds_levels(start.split("\n"))

@@ -9,7 +9,7 @@ from itertools import chain
 from xml.parsers import expat
 
 from sokoban.errors import FormatError
-from sokoban.formats import board
+from sokoban.formats.boards import parsing
 from sokoban.formats.entry import Entry, Header
 
 MAX_ENTITY_LENGTH = 256
@@ -110,7 +110,7 @@ class _Parser:
         title = _plain(attributes.get("Id", ""))
         author = _plain(attributes.get("Copyright", "")) or self._header.author
         text = "\n".join(self._rows)
-        level = board.parse(text, self._first_row_line, title, author, self._legend)
+        level = parsing.parse(text, self._first_row_line, title, author, self._legend)
         self._count += 1
         self.entries.append(Entry(level, self._count, self._line, title, author, text))
         self._level, self._rows = None, []

@@ -11,7 +11,7 @@ FORMATS = ("judge", "xsb", "sok", "slc", "rle", "json")
 UNICODE_FORMATS = ("slc", "json")
 """These cannot carry stray bytes. The others pass them through."""
 
-_MODULES = {"judge": "judge_file", "slc": "slc", "json": "json_lines"}  # The rest are .sok.
+_MODULES = {"judge": "judge.entries", "slc": "slc", "json": "records.json_lines"}  # Or .sok.
 
 
 def write(entries: Iterable[Entry], format: str, header: Header | None = None) -> Iterator[str]:
@@ -19,4 +19,5 @@ def write(entries: Iterable[Entry], format: str, header: Header | None = None) -
     header = header or Header()
     if name := _MODULES.get(format):
         return filter(None, import_module(f"sokoban.formats.{name}").write(entries, header))
-    return filter(None, import_module("sokoban.formats.sok").write(entries, header, format))
+    sok = import_module("sokoban.formats.text.sok")
+    return filter(None, sok.write(entries, header, format))

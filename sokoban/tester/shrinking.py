@@ -8,7 +8,7 @@ from itertools import islice
 from math import comb
 from time import perf_counter
 
-from sokoban.formats.judge_rules import MAX_CASES
+from sokoban.formats.judge.rules import MAX_CASES
 from sokoban.level import Level
 from sokoban.tester.known_levels import SIMPLEST
 from sokoban.tester.program import Program

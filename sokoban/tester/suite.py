@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sokoban.formats.judge_rules import MAX_BOXES, MAX_CELLS
+from sokoban.formats.judge.rules import MAX_BOXES, MAX_CELLS
 from sokoban.generator import STYLES, generate
 from sokoban.generator.rng import RandomGenerator
 from sokoban.level import Level

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 
 from sokoban.answers.pairing import pair_by_line
 from sokoban.errors import FormatError, counted
-from sokoban.formats import judge_file, source
+from sokoban.formats import source
 from sokoban.formats.entry import Entry, Header
+from sokoban.formats.judge import entries as judge_file
 from sokoban.level import Level
 from sokoban.tester.program import OUTPUT_LIMIT, Program, Run
 

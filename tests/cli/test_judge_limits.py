@@ -5,8 +5,9 @@ import random
 import pytest
 
 from sokoban import FormatError
-from sokoban.formats import judge_rules, writer
+from sokoban.formats import writer
 from sokoban.formats.entry import Entry
+from sokoban.formats.judge import rules as judge_rules
 from sokoban.generator import STYLES
 from tests.cli.test_check import JUDGE
 from tests.process import run

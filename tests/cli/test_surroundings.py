@@ -11,7 +11,7 @@ import pytest
 import sokoban
 from sokoban.__main__ import main
 from sokoban.cli import COMMANDS
-from sokoban.formats import judge_file
+from sokoban.formats.judge import entries as judge_file
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR
 from tests.terminal import APART, IS_WINDOWS, kill

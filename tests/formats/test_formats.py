@@ -18,8 +18,10 @@ import pytest
 
 import sokoban
 from sokoban import FormatError, InvalidLevelError, Level
-from sokoban.formats import judge, reader, run_length, slc, source, text_scan, writer, xsb
+from sokoban.formats import judge, reader, run_length, slc, source, writer
 from sokoban.formats.entry import Entry, Game, Header
+from sokoban.formats.text import scanner, xsb
+from tests.process import ROOT
 from tests.reference import walled_up_by_cells
 from tests.samples import CORRIDOR, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, random_level
 
@@ -412,7 +414,7 @@ def test_endless_xml_is_refused(monkeypatch, opening, piece):
 
 
 def test_endless_notes_are_refused_with_a_line(monkeypatch):
-    monkeypatch.setattr(text_scan, "MAX_SECTION_LENGTH", 1000)
+    monkeypatch.setattr(scanner, "MAX_SECTION_LENGTH", 1000)
     text = itertools.chain(["5#|#@$.#|5#\n\n"] * 3, itertools.repeat("A note\n"))
     with pytest.raises(FormatError, match=r"line 4: from here on, .* run past 1,000"):
         list(xsb.read(text, Header()))
@@ -483,13 +485,14 @@ def test_a_file_that_is_not_text_gets_one_refusal(tmp_path, check, compress, siz
 
 def test_the_formats_import_in_no_circle_even_inside_functions():
     graph = {}
-    for path in Path(reader.__file__).parent.glob("*.py"):
+    for path in Path(reader.__file__).parent.rglob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        graph[f"sokoban.formats.{path.stem}"] = {
+        module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        graph[module.removesuffix(".__init__")] = {
             name
             for node in nodes
             if isinstance(node, ast.ImportFrom)
             for name in (node.module, *[f"{node.module}.{alias.name}" for alias in node.names])
         }
-    assert "sokoban.formats.xsb" in graph["sokoban.formats.judge"]
+    assert "sokoban.formats.text.xsb" in graph["sokoban.formats.judge"]
     TopologicalSorter(graph).prepare()

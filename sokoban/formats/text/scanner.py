@@ -10,7 +10,8 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 
 from sokoban.errors import FormatError
-from sokoban.formats import board, margins, text_rows
+from sokoban.formats.boards import margins, parsing
+from sokoban.formats.text import rows as text_rows
 from sokoban.level import MAX_CELLS, Level
 
 Section = tuple[str, str]
@@ -143,7 +144,7 @@ class _Scanner:
         return self._wall in rows and not self._is_valid(rows)
 
     def _is_valid(self, rows: str) -> bool:
-        return isinstance(board.parse(rows[:-1], 0, legend=self._legend), Level)
+        return isinstance(parsing.parse(rows[:-1], 0, legend=self._legend), Level)
 
     def _as_boards(self, parts: list[Section]) -> list[Section]:
         """Join parts that make a valid level together, or that are single rows."""

@@ -13,7 +13,7 @@ from itertools import dropwhile
 
 from sokoban.errors import SokobanError
 from sokoban.formats.entry import Game
-from sokoban.formats.text_lines import BLANK, LABELS, Line
+from sokoban.formats.text.lines import BLANK, LABELS, Line
 from sokoban.level import Level
 from sokoban.replay import replay
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
-from sokoban.formats import board
+from sokoban.formats.boards import parsing
+from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.judge import level_of, read_boards
-from sokoban.formats.outside import walled_up
 from sokoban.formats.source import lines_of
 from sokoban.level import JUDGE_TILES, MAX_CELLS, TILES, Level, split_rows
 
@@ -20,7 +20,7 @@ _IN_MEMORY = 1 << 20
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
     for index, (line, _, rows) in enumerate(read_boards(lines_of(pieces)), 1):
         text = "\n".join(rows)
-        level = board.parse(text, line + 1, legend=legend) if legend else level_of(rows, line)
+        level = parsing.parse(text, line + 1, legend=legend) if legend else level_of(rows, line)
         if isinstance(level, Level):
             yield Entry(level, index, line)
         else:

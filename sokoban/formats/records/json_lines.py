@@ -11,10 +11,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from sokoban.errors import FormatError
-from sokoban.formats import board, json_document, json_values
+from sokoban.formats.boards import parsing
 from sokoban.formats.entry import SOLUTION, Entry, Game, Header
+from sokoban.formats.records import json_document, json_values
 from sokoban.formats.source import lines_of
-from sokoban.formats.text_lines import MOVES
+from sokoban.formats.text.lines import MOVES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def _entry(fields: dict[str, Any], index: int, line: int, author: str, legend: s
     text = _board(fields)
     if not text:
         raise FormatError(_RESULTS if "checksum" in fields else lacking("board", fields))
-    level = board.parse(text, line, title, author, legend)
+    level = parsing.parse(text, line, title, author, legend)
     entry = Entry(level, index, line, title, author, text, notes=notes)
     entry.games = _games(fields)
     if not KEYS.issuperset(fields):

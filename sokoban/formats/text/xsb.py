@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, tee
 
-from sokoban.formats import board, sok, text_scan
+from sokoban.formats.boards import parsing
 from sokoban.formats.entry import Entry, Game, Header
 from sokoban.formats.source import chunks_of
-from sokoban.formats.text_lines import BLANK, Line, lines_in
-from sokoban.formats.text_notes import (
+from sokoban.formats.text import scanner, sok
+from sokoban.formats.text.lines import BLANK, Line, lines_in
+from sokoban.formats.text.notes import (
     Details,
     has_title,
     heading_of,
@@ -29,7 +30,7 @@ _PLAIN_PROSE = re.compile(
 
 
 def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
-    sections = text_scan.sections(chunks_of(text), legend)
+    sections = scanner.sections(chunks_of(text), legend)
     prose, line, rows = next(sections)
     lines = [Line("text", ln.text) if ln.kind == "moves" else ln for ln in lines_in(prose)]
     titles_lead, sections = _do_titles_lead(lines, sections)
@@ -38,12 +39,12 @@ def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entr
         text = rows[:-1].replace("\n\n", "\n")  # without the blank lines that had cut it
         if next_rows and not details.lines and (plain := _PLAIN_PROSE.fullmatch(prose)):
             title, details.heading = details.heading, plain["title"] or ""
-            level = board.parse(text, line, title, header.author, legend)
+            level = parsing.parse(text, line, title, header.author, legend)
             entry = Entry(level, index, line, title, header.author, text)
             if plain["game"]:
                 entry.games = (Game(plain["game"].replace("\n", ""), plain["name"]),)
         else:
-            entry = Entry(board.parse(text, line, legend=legend), index, line, text=text)
+            entry = Entry(parsing.parse(text, line, legend=legend), index, line, text=text)
             lines = lines_in(prose)
             start = len(lines)
             if next_rows:
@@ -57,8 +58,8 @@ def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entr
 
 
 def _do_titles_lead(
-    opening: list[Line], sections: Iterator[text_scan.PlacedSection]
-) -> tuple[bool, Iterator[text_scan.PlacedSection]]:
+    opening: list[Line], sections: Iterator[scanner.PlacedSection]
+) -> tuple[bool, Iterator[scanner.PlacedSection]]:
     """Tell whether `Title:` goes above each board, and return the sections still whole.
 
     It does if one stands over the first board, and over a later one if there are more, and none

@@ -9,16 +9,16 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from sokoban.formats import text_scan
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.run_length import compress
-from sokoban.formats.text_lines import COMMENT_END, COMMENT_START, kind_of
+from sokoban.formats.text import scanner
+from sokoban.formats.text.lines import COMMENT_END, COMMENT_START, kind_of
 
-PLAIN_TITLE = re.compile(rf"[^\W_](?:[^\r\n:{text_scan.SEPARATORS}]*[^\s:{text_scan.SEPARATORS}])?")
+PLAIN_TITLE = re.compile(rf"[^\W_](?:[^\r\n:{scanner.SEPARATORS}]*[^\s:{scanner.SEPARATORS}])?")
 
 _MARKUP = ("moves", "solution", "comment", "end", "rule", "title")
 _KEY_AND_VALUE = re.compile(r"\w[\w -]*:.*")
-_LINE_END = re.compile(rf"\r\n?|[\n{text_scan.SEPARATORS}]")
+_LINE_END = re.compile(rf"\r\n?|[\n{scanner.SEPARATORS}]")
 _LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
 
 
@@ -91,7 +91,7 @@ def _rows_text(entry: Entry) -> str:
     text = "\n".join([row if "#" in row else f"{row}-" for row in rows])
     if entry.level:
         return text
-    texts = (board for board in ("\n".join(rows), text) if text_scan.is_one_board(f"{board}\n"))
+    texts = (board for board in ("\n".join(rows), text) if scanner.is_one_board(f"{board}\n"))
     return next(texts, PLACEHOLDER)
 
 
@@ -100,14 +100,14 @@ def _game_title(text: str) -> str:
     title = _LINE_END.sub(" ", text).strip()
     kind = kind_of(title)
     is_plain = kind in ("text", "numbered", "quoted") or (kind == "solution" and ":" not in title)
-    return title if is_plain and text_scan.is_prose(title) else f"; {title}"
+    return title if is_plain and scanner.is_prose(title) else f"; {title}"
 
 
 def _is_safe(line: str, *reserved: str) -> bool:
     """Return whether a line of the user's text reads back as mere text."""
     if line.isdecimal() and not reserved:
         return True
-    return kind_of(line) not in _MARKUP + reserved and text_scan.is_prose(line)
+    return kind_of(line) not in _MARKUP + reserved and scanner.is_prose(line)
 
 
 def _properties(**values: str) -> list[str]:

@@ -11,8 +11,8 @@ from contextlib import closing
 from typing import NamedTuple
 
 from sokoban.errors import FormatError, InputError, counted
+from sokoban.formats.boards.outside import find_outside
 from sokoban.formats.judge import level_of, read_boards, xsb_rows
-from sokoban.formats.outside import find_outside
 from sokoban.formats.source import blocks_of, check_text, display_name
 from sokoban.level import Level
 

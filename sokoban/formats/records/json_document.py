@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sokoban.formats.json_values import Object
+from sokoban.formats.records.json_values import Object
 
 MAX_DEPTH = 16
 BOARD_KEYS = ("board", "rows", "grid", "map", "layout", "level", "puzzle", "lines", "data")

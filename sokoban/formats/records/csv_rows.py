@@ -10,8 +10,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from sokoban.errors import FormatError
-from sokoban.formats import json_document, json_lines
 from sokoban.formats.entry import Entry, Header
+from sokoban.formats.records import json_document, json_lines
 from sokoban.formats.source import lines_of
 
 MAX_ROWS_ABOVE = 20

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from sokoban.errors import InputError
-from sokoban.formats import legends, margins, run_length
+from sokoban.formats import run_length
+from sokoban.formats.boards import legends, margins
 from sokoban.level import MAX_CELLS, TILES, Level
 
 FLOORS = "-_\N{NO-BREAK SPACE}"

@@ -33,7 +33,8 @@ def read_cases(lines: Iterable[str]) -> Iterator[Case]:
     line, first = _next_filled(lines, 0)
     head = [first] if _is_count(first) else [first, *islice(lines, _MAX_LINES)]
     if is_headerless(head):
-        from sokoban.formats import entry, xsb
+        from sokoban.formats import entry
+        from sokoban.formats.text import xsb
 
         whole = (f"{text}\n" for text in chain(repeat("", line - 1), head, lines))
         for found in xsb.read(whole, entry.Header()):
@@ -144,7 +145,7 @@ def xsb_rows(rows: list[str]) -> list[str]:
     """Return a judge's board in XSB. Raises `InvalidLevelError` for any other tile."""
     board = "\n".join(rows).encode(errors="replace")
     if board.translate(None, _ALLOWED):
-        from sokoban.formats.legends import judge_rows  # It names the tile.
+        from sokoban.formats.boards.legends import judge_rows  # It names the tile.
 
         return judge_rows(rows)
     return board.translate(_TO_XSB).decode().split("\n")

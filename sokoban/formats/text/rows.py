@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from sokoban.formats.board import FLOORS, LETTERS
+from sokoban.formats.boards.parsing import FLOORS, LETTERS
 
 TILE_CLASS = rf" \t{re.escape(f'{FLOORS}.$*@+{LETTERS}')}"
 """Every spelling of a tile but the wall, for a pattern's brackets."""

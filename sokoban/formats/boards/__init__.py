@@ -1,0 +1,1 @@
+"""The tiles of one board, whichever format holds it."""

@@ -1,0 +1,1 @@
+"""XSB, .sok and their dialects: boards among lines of prose."""
