@@ -12,7 +12,7 @@ from sokoban.cli.suffixes import output_format
 from sokoban.errors import InputError
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
-from sokoban.formats.omissions import Omissions
+from sokoban.formats.writer import Omissions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

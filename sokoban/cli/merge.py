@@ -11,9 +11,8 @@ from sokoban.canonical import translation
 from sokoban.cli import options
 from sokoban.cli.messages import complain
 from sokoban.errors import counted
-from sokoban.formats.entry import Entry, Game, Header
+from sokoban.formats.entry import Entry, Game, Header, merged_header
 from sokoban.formats.folder import level_files
-from sokoban.formats.headers import merged_header
 from sokoban.formats.source import STDIN
 from sokoban.level import Level
 

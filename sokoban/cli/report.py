@@ -16,8 +16,8 @@ from sokoban.cli.suffixes import output_format
 from sokoban.cli.wording import MOST_DIAGNOSED, OUTCOMES, length_of, name_of
 from sokoban.errors import counted
 from sokoban.formats.entry import Entry, Header
-from sokoban.formats.omissions import Omissions
 from sokoban.formats.text import sok
+from sokoban.formats.writer import Omissions
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05

@@ -13,9 +13,8 @@ from itertools import chain, count
 from sokoban.errors import FormatError, InputError, check_choice
 from sokoban.formats import judge, source
 from sokoban.formats.boards import legends
-from sokoban.formats.entry import Entry, Header
+from sokoban.formats.entry import Entry, Header, merged_header
 from sokoban.formats.folder import is_folder, level_files
-from sokoban.formats.headers import merged_header
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
