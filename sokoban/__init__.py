@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from sokoban.analysis.table import Table as Table
     from sokoban.analysis.table import TableTooLargeError as TableTooLargeError
     from sokoban.answers.prompts import prompt as prompt
-    from sokoban.batch import solve_many as solve_many
     from sokoban.collection import Collection as Collection
     from sokoban.collection import load as load
     from sokoban.collection import stream as stream
@@ -29,13 +28,14 @@ if TYPE_CHECKING:
     from sokoban.generator import generate as generate
     from sokoban.improver import improve as improve
     from sokoban.level import Level as Level
+    from sokoban.parallel.batch import solve_many as solve_many
     from sokoban.result import Result as Result
     from sokoban.solver import solve as solve
 
 # Each name is imported on first use, so that judge mode pays only for what it runs.
 _NAMES_IN = {
     "answers.prompts": "prompt",
-    "batch": "solve_many",
+    "parallel.batch": "solve_many",
     "collection": "Collection load stream",
     "errors": "FormatError IllegalMoveError InputError InvalidLevelError SokobanError",
     "generator": "GeneratedLevel GenerationError generate",

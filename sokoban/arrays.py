@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
+from sokoban._system.extras import require
 from sokoban.errors import FormatError, InvalidLevelError, check_choice
-from sokoban.extras import require
 from sokoban.formats.boards.legends import TOOLS
 from sokoban.level import (
     BOXES,

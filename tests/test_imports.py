@@ -13,7 +13,7 @@ from tests.process import ROOT
 
 # A module may import from its own layer and those above it. A package's name covers its modules.
 LAYERS = [
-    "__init__ _bits _system _windows errors cli.exit_status extras",
+    "__init__ _bits _system errors cli.exit_status",
     "_limits level moves result",
     "canonical replay",
     "formats",
@@ -21,7 +21,7 @@ LAYERS = [
     "_core _path _search.__init__ _search.base _search.config _search.protocol",
     "_search",
     "solver",
-    "analysis batch generator improver parallel",
+    "analysis generator improver parallel",
     "env",
     "tester",
     "cli.__init__ cli.messages cli.windows",

@@ -8,8 +8,9 @@ import sys
 import psutil
 import pytest
 
-from sokoban import Level, Table, _system, batch, improve, solve
+from sokoban import Level, Table, _system, improve, solve
 from sokoban._limits import SLICE, Limits, default_memory_limit
+from sokoban.parallel import batch
 from sokoban.solver import solve_within
 from tests.process import ROOT
 from tests.samples import CORRIDOR, OPEN_ROOM, ROOM

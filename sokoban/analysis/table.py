@@ -11,8 +11,8 @@ from sokoban import _bits
 from sokoban._limits import SLICE, Limits
 from sokoban._path import full_walk
 from sokoban._search.retrograde.search import RetrogradeTable
+from sokoban._system.extras import require
 from sokoban.errors import InvalidLevelError, SokobanError, check_choice, counted
-from sokoban.extras import require
 from sokoban.level import (
     OFF_TARGET,
     TO_GROUND,

@@ -26,7 +26,7 @@ def run(words: list[str]) -> int:
         parser = _parser(prog=f"sokoban {name}", description=summary, epilog=epilog)
     else:
         name, parser = "judge", _main_parser()
-    command = import_module(f"sokoban.cli.{name}")
+    command = import_module(f"sokoban.cli.commands.{name}")
     command.add_arguments(parser)
     gc.freeze()  # What is imported stays, so no collection need visit it, not even at exit.
     with signals.exit_on_kill(), warnings.catch_warnings():

@@ -12,7 +12,6 @@ from os import PathLike
 from warnings import warn
 
 from sokoban._limits import USUAL_MEMORY_LIMIT, Limits
-from sokoban.batch import map_in_order
 from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.generator.attempt import Attempt, attempt
 from sokoban.generator.hardness import Opponent
@@ -20,6 +19,7 @@ from sokoban.generator.product import GeneratedLevel, Split, fingerprint, with_t
 from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
 from sokoban.generator.sizes import Sizes, Span
 from sokoban.level import Level
+from sokoban.parallel.batch import map_in_order
 from sokoban.result import Objective
 
 DEFAULT_STYLE: Style = "narrow"

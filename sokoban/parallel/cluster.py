@@ -9,8 +9,9 @@ from time import perf_counter
 from typing import Any
 from warnings import warn
 
-from sokoban import __version__, extras
+from sokoban import __version__
 from sokoban._limits import INTERPRETER_BYTES, Limits
+from sokoban._system import extras
 from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.level import Level
 from sokoban.parallel.chunk import Search, StopSignal

@@ -7,9 +7,9 @@ from io import BytesIO
 from math import ceil
 from typing import TYPE_CHECKING
 
+from sokoban._system.extras import require
 from sokoban.arrays import board_of
 from sokoban.errors import InputError
-from sokoban.extras import require
 from sokoban.level import TILES, Level, check_level
 from sokoban.render import scene
 from sokoban.render.sprites import LAYERS, UNIT, Block, Stroke, disc, tile_pixels

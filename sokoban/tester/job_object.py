@@ -11,7 +11,7 @@ from ctypes.wintypes import DWORD, HANDLE
 
 import psutil
 
-from sokoban import _windows
+from sokoban._system import windows
 
 assert sys.platform == "win32"
 
@@ -61,25 +61,25 @@ class JobObject:
         flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
         self.options = {"creationflags": flags, "env": environment}
         self._leader = HANDLE()
-        self._job = _windows.new_handle("CreateJobObjectW", None, None)
+        self._job = windows.new_handle("CreateJobObjectW", None, None)
         limits = _ExtendedLimits()
         # A crash would otherwise wait behind a dialog.
         limits.basic.flags = _KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION
         arguments = self._job, _EXTENDED_LIMITS, byref(limits), sizeof(limits)
-        _windows.call("SetInformationJobObject", *arguments)
+        windows.call("SetInformationJobObject", *arguments)
 
     def adopt(self, pid: int, seconds: float) -> None:
         """The program starts only now, so that it has no child outside the job."""
         access = _TERMINATE | _VM_READ | _SET_QUOTA | _QUERY_INFORMATION
-        self._leader = _windows.new_handle("OpenProcess", access, False, pid)
-        _windows.call("AssignProcessToJobObject", self._job, self._leader)
+        self._leader = windows.new_handle("OpenProcess", access, False, pid)
+        windows.call("AssignProcessToJobObject", self._job, self._leader)
         psutil.Process(pid).resume()
 
     def members(self) -> list[psutil.Process]:
         ids, members = _ProcessIds(), []
         arguments = self._job, _PROCESS_ID_LIST, byref(ids), sizeof(ids), None
         with suppress(OSError):  # With too many, it lists those that fit.
-            _windows.call("QueryInformationJobObject", *arguments)
+            windows.call("QueryInformationJobObject", *arguments)
         for pid in ids.ids[: ids.listed]:
             with suppress(psutil.Error):
                 members.append(psutil.Process(pid))
@@ -91,17 +91,17 @@ class JobObject:
         counters = _MemoryCounters()
         with suppress(OSError):
             arguments = self._leader, byref(counters), sizeof(counters)
-            _windows.call("K32GetProcessMemoryInfo", *arguments)
+            windows.call("K32GetProcessMemoryInfo", *arguments)
         return int(counters.peak_working_set)
 
     def close(self) -> float:
         members, times = self.members(), _Accounting()
         with suppress(OSError):
             arguments = self._job, _BASIC_ACCOUNTING, byref(times), sizeof(times), None
-            _windows.call("QueryInformationJobObject", *arguments)
-        _windows.close(self._job)
+            windows.call("QueryInformationJobObject", *arguments)
+        windows.close(self._job)
         if self._leader:
-            _windows.close(self._leader)
+            windows.close(self._leader)
         with suppress(psutil.Error):
             psutil.wait_procs(members, _DEATH_SECONDS)
         return int(times.user + times.kernel) / _TICKS_A_SECOND

@@ -288,7 +288,7 @@ def test_an_invalid_board_is_named_before_the_lack_of_solutions(check):
 
 
 def test_checking_never_loads_the_core():
-    code = "import sys, sokoban.cli.check; sys.exit('sokoban._core' in sys.modules)"
+    code = "import sys, sokoban.cli.commands.check; sys.exit('sokoban._core' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
 
 
@@ -341,7 +341,7 @@ def test_each_level_of_a_mixed_folder_has_its_own_files_notation(tmp_path):
 
 @pytest.mark.parametrize("words", [[], ["--json"], ["-v"]])
 def test_a_misfit_is_refused_before_any_verdict_however_many_levels(check, monkeypatch, words):
-    monkeypatch.setattr("sokoban.cli.check.MOST_DIAGNOSED", 0)
+    monkeypatch.setattr("sokoban.cli.commands.check.MOST_DIAGNOSED", 0)
     levels = f"{BOARDS[0]}\n\n" * 2100
     status, text = check(levels, "Enter T:\n" + "R\n" * 2100, *words)
     assert (status, text.count("\n"), text[:26]) == (2, 1, "sokoban: answers, line 1: ")

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from sokoban.cli import checkers
+from sokoban.cli.checking import checkers
 from tests.cli.test_check import JUDGE
 from tests.process import run
 

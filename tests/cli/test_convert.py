@@ -8,7 +8,7 @@ import pytest
 
 import sokoban
 from sokoban import InputError
-from sokoban.cli import output
+from sokoban.cli.writing import output
 from tests.process import COMMAND, ROOT, run, symlink
 from tests.samples import CORRIDOR, ROOM, TWO_BOXES_ONE_TARGET
 from tests.terminal import at_terminal

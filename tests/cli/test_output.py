@@ -11,7 +11,7 @@ import pytest
 import sokoban
 from sokoban import InputError
 from sokoban.__main__ import main
-from sokoban.cli import output
+from sokoban.cli.writing import output
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, OPEN_ROOM
 from tests.terminal import IS_WINDOWS
@@ -67,7 +67,7 @@ def test_ctrl_c_during_the_first_search_changes_nothing(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     (old := tmp_path / "old.sok").write_text("precious")
-    monkeypatch.setattr("sokoban.batch.solve_within", interrupted)
+    monkeypatch.setattr("sokoban.parallel.batch.solve_within", interrupted)
     words = ["solve", str(ROOT / LEVELS), "--jobs", "1", "-o", str(old), "--force"]
     monkeypatch.setattr("sys.argv", ["sokoban", *words])
     assert (main(), old.read_text()) == (130, "precious")

@@ -67,7 +67,7 @@ def solve_with(tmp_path, monkeypatch):
                 raise KeyboardInterrupt
             return outcomes.pop(0)
 
-        monkeypatch.setattr("sokoban.batch.solve_within", solve)
+        monkeypatch.setattr("sokoban.parallel.batch.solve_within", solve)
         command = ["sokoban", "solve", "levels", "-o", "out.jsonl", "--resume", "--jobs", "1"]
         monkeypatch.setattr("sys.argv", [*command, *words])
         return main()

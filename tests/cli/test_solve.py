@@ -201,8 +201,9 @@ def test_a_terminal_gets_a_progress_bar(levels):
 def test_one_job_imports_no_pool_and_no_bar(levels):
     command = [sys.executable, "-X", "importtime", "-m", "sokoban", "solve", levels, "--jobs", "1"]
     imports = subprocess.run(command, capture_output=True, text=True, cwd=ROOT).stderr.split()
-    assert "sokoban.batch" in imports
-    assert not {"tqdm", "concurrent.futures", "sokoban.parallel", "subprocess"} & set(imports)
+    assert "sokoban.parallel.batch" in imports
+    assert not {"tqdm", "concurrent.futures", "subprocess"} & set(imports)
+    assert "sokoban.parallel.dispatch" not in imports
 
 
 @pytest.mark.parametrize("jobs", [1, 8])
@@ -247,7 +248,7 @@ def test_a_file_is_never_named_for_a_format_that_it_is_not_in(levels, tmp_path):
 @pytest.mark.parametrize("words", [[], ["--output", "out.sok"]])
 def test_the_best_found_before_a_limit_is_shown(levels, monkeypatch, capfd, words):
     cut_short = Result("time-limit", None, 9, 1.0, best_solution="RlrR", lower_bound=2)
-    monkeypatch.setattr("sokoban.batch.solve_within", lambda *_, **__: cut_short)
+    monkeypatch.setattr("sokoban.parallel.batch.solve_within", lambda *_, **__: cut_short)
     monkeypatch.chdir(levels.parent)
     assert parser.run(["solve", str(levels), "--levels", "2", "--jobs", "1", *words]) == 3
     assert capfd.readouterr().out.startswith(

@@ -14,8 +14,8 @@ import pytest
 import sokoban
 from sokoban import Level, SokobanError, solve_many
 from sokoban._limits import Limits
-from sokoban.batch import map_in_order
 from sokoban.errors import SokobanWarning
+from sokoban.parallel.batch import map_in_order
 from sokoban.result import Result
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, OPEN_ROOM, corridor

@@ -14,8 +14,9 @@ from html import escape
 from typing import NamedTuple, NoReturn
 
 from sokoban.answers.pairing import pair_by_line
-from sokoban.cli import options, output
+from sokoban.cli import options
 from sokoban.cli.messages import complain, printable
+from sokoban.cli.writing import output
 from sokoban.errors import FormatError, InputError
 from sokoban.formats.source import STDIN, read_lines
 

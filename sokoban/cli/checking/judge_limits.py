@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-from sokoban.cli import checkers, exit_status
+from sokoban.cli import exit_status
+from sokoban.cli.checking import checkers
 from sokoban.cli.messages import complain
 from sokoban.cli.options import limits_of
-from sokoban.cli.wording import fault_of, say
+from sokoban.cli.writing.wording import fault_of, say
 from sokoban.errors import FormatError
 from sokoban.formats.folder import level_files
 from sokoban.formats.judge.rules import Case, validate

@@ -44,7 +44,7 @@ def usable_cores() -> int:
 def _physical_memory() -> int:
     """Return 0 or less if the system does not say."""
     if sys.platform == "win32":
-        from sokoban._windows import physical_memory
+        from sokoban._system.windows import physical_memory
 
         return physical_memory()
     is_known = "SC_PHYS_PAGES" in os.sysconf_names

@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterable, Iterator
 
-from sokoban.cli import exit_status, options, output
-from sokoban.cli.merge import open_merged
+from sokoban.cli import exit_status, options
 from sokoban.cli.messages import complain
-from sokoban.cli.suffixes import output_format
+from sokoban.cli.reading.merge import open_merged
+from sokoban.cli.writing import output
+from sokoban.cli.writing.suffixes import output_format
 from sokoban.errors import InputError
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry

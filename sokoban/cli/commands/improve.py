@@ -8,14 +8,15 @@ from functools import partial
 from typing import NamedTuple
 
 from sokoban._limits import Limits
-from sokoban.batch import map_in_order
-from sokoban.cli import answer_options, exit_status, options
-from sokoban.cli.report import Report, add_report_options
-from sokoban.cli.verdicts import Verdict
-from sokoban.cli.wording import length_of
+from sokoban.cli import exit_status, options
+from sokoban.cli.checking import answer_options
+from sokoban.cli.checking.verdicts import Verdict
+from sokoban.cli.writing.report import Report, add_report_options
+from sokoban.cli.writing.wording import length_of
 from sokoban.improver import DEFAULT_TIME_LIMIT, improve_within
 from sokoban.level import Level
 from sokoban.moves import MEASURES, Measure, cost, count_pushes
+from sokoban.parallel.batch import map_in_order
 from sokoban.result import Result
 
 

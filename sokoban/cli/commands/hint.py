@@ -7,7 +7,7 @@ import json
 
 from sokoban.analysis.hints import DEFAULT_TIME_LIMIT, Hint, hint
 from sokoban.cli import exit_status, options
-from sokoban.cli.wording import OUTCOMES, spelt
+from sokoban.cli.writing.wording import OUTCOMES, spelt
 from sokoban.errors import counted
 
 

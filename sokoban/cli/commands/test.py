@@ -12,10 +12,11 @@ from itertools import count, tee
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sokoban.cli import exit_status, mark_sheet, options, output, signals
+from sokoban.cli import exit_status, options, signals
 from sokoban.cli.messages import complain
-from sokoban.cli.progress import ProgressBar
-from sokoban.cli.wording import fault_of, shown
+from sokoban.cli.writing import mark_sheet, output
+from sokoban.cli.writing.progress import ProgressBar
+from sokoban.cli.writing.wording import fault_of, shown
 from sokoban.errors import InputError
 from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import Entry

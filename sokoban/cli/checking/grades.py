@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 
 from sokoban.answers.answer import Answer
 from sokoban.cli import exit_status, options
-from sokoban.cli.answer_options import answers_in
+from sokoban.cli.checking.answer_options import answers_in
+from sokoban.cli.checking.verdicts import COUNTS, verdicts_on
 from sokoban.cli.messages import cause_of, complain
-from sokoban.cli.output import without_stray_bytes
-from sokoban.cli.spreadsheet import csv_row
-from sokoban.cli.verdicts import COUNTS, verdicts_on
-from sokoban.cli.wording import say, width_of
+from sokoban.cli.writing.output import without_stray_bytes
+from sokoban.cli.writing.spreadsheet import csv_row
+from sokoban.cli.writing.wording import say, width_of
 from sokoban.errors import InputError
 from sokoban.formats.source import display_name
 

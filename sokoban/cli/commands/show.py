@@ -11,10 +11,11 @@ from sokoban._limits import Limits
 from sokoban.analysis.diagnosis import Diagnosis, diagnose, explain_loss
 from sokoban.analysis.oracle import USUAL_LIMITS
 from sokoban.answers.answer import saved_answer
-from sokoban.cli import exit_status, options, output
+from sokoban.cli import exit_status, options
 from sokoban.cli.messages import complain
-from sokoban.cli.suffixes import output_format
-from sokoban.cli.wording import OUTCOMES, length_of, name_of, say, spelt
+from sokoban.cli.writing import output
+from sokoban.cli.writing.suffixes import output_format
+from sokoban.cli.writing.wording import OUTCOMES, length_of, name_of, say, spelt
 from sokoban.errors import InputError, SokobanError
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN

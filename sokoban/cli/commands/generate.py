@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext, suppress
 from itertools import chain
 
-from sokoban.cli import exit_status, options, output, signals
+from sokoban.cli import exit_status, options, signals
 from sokoban.cli.messages import complain
-from sokoban.cli.progress import ProgressBar
 from sokoban.cli.search_options import add_optimal
-from sokoban.cli.suffixes import output_format
+from sokoban.cli.writing import output
+from sokoban.cli.writing.progress import ProgressBar
+from sokoban.cli.writing.suffixes import output_format
 from sokoban.formats import writer
 from sokoban.formats.entry import Entry
 from sokoban.formats.records import json_lines

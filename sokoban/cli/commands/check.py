@@ -10,10 +10,11 @@ from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
 
 from sokoban.answers.answer import Answer
-from sokoban.cli import checkers, exit_status, options
-from sokoban.cli.answer_options import ANSWERS_HELP, add_answer_options, open_answers
-from sokoban.cli.verdicts import COUNTS, verdicts_on
-from sokoban.cli.wording import MOST_DIAGNOSED, length, shown
+from sokoban.cli import exit_status, options
+from sokoban.cli.checking import checkers
+from sokoban.cli.checking.answer_options import ANSWERS_HELP, add_answer_options, open_answers
+from sokoban.cli.checking.verdicts import COUNTS, verdicts_on
+from sokoban.cli.writing.wording import MOST_DIAGNOSED, length, shown
 from sokoban.formats.source import display_name
 
 _USAGE = """\
@@ -48,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.judge_limits:
         if arguments.json or arguments.csv or arguments.testlib:
             arguments.refuse("--judge-limits goes with none of --json, --csv and --testlib")
-        from sokoban.cli import judge_limits
+        from sokoban.cli.checking import judge_limits
 
         return judge_limits.run(arguments)
     if arguments.kattis:
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     levels_file, *answer_files = arguments.files
     options.check_one_stdin(arguments.files)
     if arguments.table or arguments.csv or len(answer_files) > 1:
-        from sokoban.cli import grades
+        from sokoban.cli.checking import grades
 
         return grades.run(levels_file, answer_files, arguments)
     _, answers = open_answers(levels_file, next(iter(answer_files), None), arguments)

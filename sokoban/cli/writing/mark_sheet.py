@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from shutil import get_terminal_size
 
-from sokoban.cli.spreadsheet import csv_row
-from sokoban.cli.wording import width_of
+from sokoban.cli.writing.spreadsheet import csv_row
+from sokoban.cli.writing.wording import width_of
 from sokoban.tester.report import Marks, first_fault
 
 _CODES = {

@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 from sokoban.cli.options import limits_of
-from sokoban.cli.output import RecordFile
+from sokoban.cli.writing.output import RecordFile
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry
 from sokoban.formats.records.json_lines import encode

@@ -11,17 +11,18 @@ from itertools import chain
 from sokoban._limits import Limits
 from sokoban.analysis.diagnosis import places
 from sokoban.analysis.inspection import DEFAULT_TIME_LIMIT, Cells, Inspection, inspect_within
-from sokoban.batch import map_in_order
-from sokoban.cli import exit_status, inputs, options
+from sokoban.cli import exit_status, options
 from sokoban.cli.messages import printable
-from sokoban.cli.report import Report
-from sokoban.cli.suffixes import output_format
-from sokoban.cli.wording import OUTCOMES
+from sokoban.cli.reading import inputs
+from sokoban.cli.writing.report import Report
+from sokoban.cli.writing.suffixes import output_format
+from sokoban.cli.writing.wording import OUTCOMES
 from sokoban.errors import counted
 from sokoban.formats.entry import Entry
 from sokoban.formats.records.json_lines import encode
 from sokoban.generator.product import fingerprint
 from sokoban.level import Level, split_rows
+from sokoban.parallel.batch import map_in_order
 
 Place = tuple[str, int]  # A level's file and its number there.
 

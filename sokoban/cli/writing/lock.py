@@ -14,7 +14,7 @@ if sys.platform == "win32":
     from ctypes.wintypes import HANDLE
     from hashlib import blake2b
 
-    from sokoban import _windows
+    from sokoban._system import windows
 
     class Lock:
         """A mutex named after the file, since Windows cannot replace or remove an open file."""
@@ -28,7 +28,7 @@ if sys.platform == "win32":
             real = os.fsencode(os.path.normcase(os.path.realpath(self._path)))
             name = rf"Global\sokoban-{blake2b(real).hexdigest()}"
             try:
-                self._held = self._held or _windows.new_handle("CreateMutexW", None, False, name)
+                self._held = self._held or windows.new_handle("CreateMutexW", None, False, name)
             except (FileExistsError, PermissionError):  # The second is for another user's run.
                 raise InputError(_TAKEN, file=self._path) from None
 
@@ -37,7 +37,7 @@ if sys.platform == "win32":
 
         def close(self) -> None:
             if self._held:
-                _windows.close(self._held)
+                windows.close(self._held)
             self._held = None
 
 else:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from sokoban.answers.answer import Answer, NoAnswerError, WrongAnswerError
 from sokoban.cli import exit_status
-from sokoban.cli.output import without_stray_bytes
-from sokoban.cli.wording import length_of, name_of
+from sokoban.cli.writing.output import without_stray_bytes
+from sokoban.cli.writing.wording import length_of, name_of
 from sokoban.errors import FormatError, InputError
 from sokoban.moves import Measure, NotationError, count_pushes
 

@@ -9,13 +9,15 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
 
-from sokoban.batch import solve_many
-from sokoban.cli import exit_status, inputs, options, output
-from sokoban.cli.report import Report, add_report_options, record_format
+from sokoban.cli import exit_status, options
+from sokoban.cli.reading import inputs
 from sokoban.cli.search_options import add_search_options, check_search_options
+from sokoban.cli.writing import output
+from sokoban.cli.writing.report import Report, add_report_options, record_format
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import STDIN
+from sokoban.parallel.batch import solve_many
 from sokoban.result import Result
 
 
@@ -39,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         earlier = None
         if arguments.resume:
-            from sokoban.cli.resume import Resumption
+            from sokoban.cli.writing.resume import Resumption
 
             output.check_destination(arguments.output, True, files)
             file = stack.enter_context(closing(output.RecordFile(arguments.output)))

@@ -10,8 +10,8 @@ from contextlib import closing
 from typing import TypeVar
 
 from sokoban.cli import options
-from sokoban.cli.report import Report
-from sokoban.cli.wording import fault_of
+from sokoban.cli.writing.report import Report
+from sokoban.cli.writing.wording import fault_of
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry
 from sokoban.formats.folder import is_folder, level_files
@@ -34,7 +34,7 @@ def read(arguments: argparse.Namespace, report: Report) -> Iterator[Item]:
             report.add_header(levels.header)
             entries = arguments.levels.pick(levels)
             if not (os.path.isfile(0 if file == STDIN else file) or is_folder(file)):
-                from sokoban.cli.pipes import with_pauses
+                from sokoban.cli.reading.pipes import with_pauses
 
                 entries = with_pauses(entries)
             for entry in entries:

@@ -9,11 +9,12 @@ from contextlib import ExitStack, closing
 from time import perf_counter
 
 from sokoban._limits import Limits
-from sokoban.cli import json_results, options, output
+from sokoban.cli import options
 from sokoban.cli.messages import complain, printable
-from sokoban.cli.progress import ProgressBar
-from sokoban.cli.suffixes import output_format
-from sokoban.cli.wording import MOST_DIAGNOSED, OUTCOMES, length_of, name_of
+from sokoban.cli.writing import json_results, output
+from sokoban.cli.writing.progress import ProgressBar
+from sokoban.cli.writing.suffixes import output_format
+from sokoban.cli.writing.wording import MOST_DIAGNOSED, OUTCOMES, length_of, name_of
 from sokoban.errors import counted
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.text import sok

@@ -16,8 +16,8 @@ from io import FileIO
 from itertools import chain
 from warnings import warn
 
-from sokoban.cli.lock import Lock
 from sokoban.cli.messages import printable
+from sokoban.cli.writing.lock import Lock
 from sokoban.errors import InputError
 from sokoban.formats.folder import is_folder, level_files, would_list
 from sokoban.formats.source import STDIN

@@ -1,0 +1,1 @@
+"""How commands take their levels from files, folders and pipes."""
