@@ -8,14 +8,25 @@ from pathlib import Path
 
 import pytest
 
+from tests import fork_server
+
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "sokoban"]
 
+_READ_AT_START = {"PYTHONHASHSEED", "PYTHONIOENCODING"}  # Too late to set in a fork.
+
 
 def run(*words, stdin=b""):
-    """Run `python -m sokoban WORDS`. The output comes back as text, stray bytes escaped."""
+    """Run `python -m sokoban WORDS`. The output comes back as text, stray bytes escaped.
+
+    On Linux the process is forked from one that has imported the package, which is much quicker.
+    """
+    command = [*COMMAND, *map(str, words)]
     data = stdin.encode() if isinstance(stdin, str) else stdin
-    done = subprocess.run([*COMMAND, *map(str, words)], input=data, capture_output=True, cwd=ROOT)
+    if _READ_AT_START & os.environ.keys() or sys.platform != "linux":
+        done = subprocess.run(command, input=data, capture_output=True, cwd=ROOT)
+    else:
+        done = subprocess.CompletedProcess(command, *fork_server.run(command[3:], data, ROOT))
     done.stdout = done.stdout.decode(errors="surrogateescape")
     done.stderr = done.stderr.decode(errors="surrogateescape")
     assert "Traceback" not in done.stderr
