@@ -132,7 +132,7 @@ class Games:
             self.event[:] = 0  # The oracle can pass over the other games.
             self._stepper.draw_from(source)
             try:
-                self._stepper.start(rows.astype(np.int64), chosen[rows])
+                self._stepper.start(rows.tolist(), chosen[rows].tolist())
             finally:
                 self._stepper.draw_from(self.levels)
             if source is not self.levels:
@@ -147,7 +147,7 @@ class Games:
         if actions.shape != self.steps.shape:
             raise ValueError(f"the actions' shape is {actions.shape}, not {self.steps.shape}")
         with self._lock:
-            self._stepper.step(actions, restarts)
+            self._stepper.step(actions.tobytes(), restarts)
             self._consult_oracle()
         if self._terminates_dead:
             is_lost = (self.distance == DEAD) & (self.event != STARTED)

@@ -45,7 +45,6 @@ cdef struct Rewards:
 
 cdef struct Game:
     int32_t player
-    int32_t offset  # Of the last move, or 0 if it was blocked.
     int32_t boxes_off_target
     BitGenerator* generator
 
@@ -78,68 +77,41 @@ cdef struct Batch:
     uint8_t* solved
     uint8_t* terminated
     uint8_t* truncated
-    Py_ssize_t* rare  # The games whose step is more than a walk.
 
 
 cdef inline void step_all(const Batch* batch, const int64_t* actions, bint restarts) noexcept nogil:
-    """Decide every move before making any, so that the processor can overlap many games."""
     cdef Batch local = batch[0]  # No byte that is written can be part of a copy.
-    cdef Py_ssize_t i, rare_count = 0
-    cdef uint8_t has_ended
+    cdef Py_ssize_t i
     for i in range(local.count):
-        decide(&local, i, batch.offsets[actions[i] & 3])
-    for i in range(local.count):
-        move_player(&local, i)
-    for i in range(local.count):
-        # Pushes and endings are listed without a branch, which would often be mispredicted.
-        local.rare[rare_count] = i
-        has_ended = local.terminated[i] | local.truncated[i] | local.solved[i]
-        rare_count += has_ended | (local.event[i] == PUSHED)
-        local.steps[i] += 1
-        local.reward[i] = local.rewards.step
-    for i in local.rare[:rare_count]:
         if restarts & (local.terminated[i] | local.truncated[i]):
             start_game(batch, i, RANDOM_LEVEL)
         else:
-            settle(&local, i)
-    for i in range(local.count):
-        local.truncated[i] = local.steps[i] >= local.max_steps
+            step_game(&local, i, batch.offsets[actions[i]])
 
 
-cdef inline void decide(const Batch* batch, Py_ssize_t i, int offset) noexcept nogil:
-    """Set a game's event, and how far its player moves."""
-    cdef const uint8_t* ahead = batch.boards + i * batch.cells + batch.games[i].player + offset
-    cdef const Tile* tile = &batch.tiles[ahead[0]]
-    cdef int pushes = tile.is_box & batch.tiles[ahead[offset & -tile.is_box]].is_free
-    batch.games[i].offset = offset & -(tile.is_free | pushes)
-    batch.event[i] = WALKED * tile.is_free + PUSHED * pushes
-
-
-cdef inline void move_player(const Batch* batch, Py_ssize_t i) noexcept nogil:
-    """A blocked player is taken off the board and put back."""
-    cdef const uint8_t* board = batch.boards + i * batch.cells
-    cdef int left = batch.games[i].player, entered = left + batch.games[i].offset
-    cdef uint8_t ground = batch.tiles[board[left]].ground
-    cdef uint8_t with_player = batch.tiles[board[entered]].with_player
-    batch.games[i].player = entered
-    put(batch, i, left, ground)
-    put(batch, i, entered, with_player)
-
-
-cdef inline void settle(const Batch* batch, Py_ssize_t i) noexcept nogil:
-    """Move the box whose place the player has taken, if any, and see whether the game is won."""
+cdef inline void step_game(const Batch* batch, Py_ssize_t i, int offset) noexcept nogil:
+    """Only a push takes a branch. Whether a step is blocked would often be mispredicted."""
     cdef Game* game = &batch.games[i]
-    cdef const uint8_t* player = batch.boards + i * batch.cells + game.player
-    cdef int placed
-    if batch.event[i] == PUSHED:
-        placed = (player[game.offset] == b".") - (player[0] == b"+")
-        put(batch, i, game.player + game.offset, batch.tiles[player[game.offset]].with_box)
+    cdef const uint8_t* board = batch.boards + i * batch.cells
+    cdef int ahead = game.player + offset, beyond = ahead + offset, placed
+    cdef const Tile* tile = &batch.tiles[board[ahead]]
+    cdef uint8_t event = WALKED * tile.is_free
+    cdef double reward = batch.rewards.step
+    if tile.is_box and batch.tiles[board[beyond]].is_free:
+        event, placed = PUSHED, (board[beyond] == b".") - (board[ahead] == b"*")
+        put(batch, i, beyond, batch.tiles[board[beyond]].with_box)
         game.boxes_off_target -= placed
         if placed:
-            batch.reward[i] += batch.rewards.box_on if placed > 0 else batch.rewards.box_off
-    batch.terminated[i] = batch.solved[i] = not game.boxes_off_target
+            reward += batch.rewards.box_on if placed > 0 else batch.rewards.box_off
+    put(batch, i, game.player, batch.tiles[board[game.player]].ground)
+    game.player += offset & -(event != BLOCKED)
+    put(batch, i, game.player, batch.tiles[board[game.player]].with_player)
     if not game.boxes_off_target:
-        batch.reward[i] += batch.rewards.solved
+        reward += batch.rewards.solved
+    batch.event[i], batch.reward[i] = event, reward
+    batch.steps[i] += 1
+    batch.terminated[i] = batch.solved[i] = not game.boxes_off_target
+    batch.truncated[i] = batch.steps[i] >= batch.max_steps
 
 
 cdef inline void put(const Batch* batch, Py_ssize_t i, int cell, uint8_t tile) noexcept nogil:

@@ -30,7 +30,6 @@ cdef class Stepper:
         batch.tiles = self.read_tiles()
         self.held = {}
         batch.games = <Game*>self.hold("games", np.zeros((batch.count, sizeof(Game)), np.uint8))
-        batch.rare = <Py_ssize_t*>self.hold("rare", np.zeros(batch.count, np.intp))
         batch.boards = <uint8_t*>self.hold("boards", games.boards)
         batch.planes = <uint32_t*>self.hold("planes", games.planes)
         batch.level = <int64_t*>self.hold("level", games.level)
@@ -58,7 +57,7 @@ cdef class Stepper:
         return NULL if array is None else <void*><uintptr_t>array.ctypes.data
 
     cdef const Tile* read_tiles(self) except NULL:
-        cdef const uint32_t[::1] planes = arrays.plane_table().view("uint32").ravel()
+        planes = arrays.plane_table().view("uint32").ravel().tolist()
         cdef uint8_t ground, box, player, tile = b"#"
         self.tiles[tile].planes = planes[tile]
         for tiles in zip(level.GROUNDS, level.BOXES, level.PLAYERS):
@@ -75,11 +74,10 @@ cdef class Stepper:
             bit_generator.capsule, "BitGenerator"
         )
 
-    def start(self, const int64_t[::1] games, const int64_t[::1] levels):
+    def start(self, list games, list levels):
         """Start each of these games on its level, which may be `RANDOM_LEVEL`."""
-        cdef Py_ssize_t i
-        for i in range(games.shape[0]):
-            start_game(&self.batch, games[i], levels[i])
+        for game, index in zip(games, levels):
+            start_game(&self.batch, game, index)
 
     def read_boards(self):
         """Go on from boards that were changed from outside."""
@@ -87,13 +85,13 @@ cdef class Stepper:
         for game in range(self.batch.count):
             read_board(&self.batch, game)
 
-    def step(self, const int64_t[::1] actions, bint restarts):
-        """Play an action in each game. If `restarts`, a game that has ended starts anew instead."""
-        cdef Py_ssize_t game
-        cdef int64_t all_bits = 0
-        for game in range(actions.shape[0]):
-            all_bits |= actions[game]
+    def step(self, bytes packed not None, bint restarts):
+        """Play each game's int64 action. If `restarts`, one that has ended starts anew instead."""
+        cdef const int64_t* actions = <const int64_t*><const char*>packed
+        cdef int64_t action, all_bits = 0
+        for action in actions[:self.batch.count]:
+            all_bits |= action
         if all_bits & ~3:
             raise ValueError("an action is 0 (up), 1 (down), 2 (left) or 3 (right)")
         with nogil:
-            step_all(&self.batch, &actions[0], restarts)
+            step_all(&self.batch, actions, restarts)
