@@ -129,17 +129,16 @@ def labelled(
     room_of: Callable[[bytes], RetrogradeTable],
 ) -> Positions:
     """Label positions, given the table for the player's room in any one's tiles."""
-    distance, moves = np.empty(len(player), np.int64), np.empty(len(player), np.uint8)
+    labels, tiles = np.empty(len(player), np.int64), _tiles(level, player)
     pending, step = np.arange(len(player)), _TILES_AT_ONCE // len(level.tiles)
     while len(pending):
         room = room_of(place(level, boxes[pending[:1]], player[pending[:1]]).tobytes())
-        is_held = np.array([*map(room.holds, range(len(level.tiles)))])[_tiles(level, player)]
-        for rows in np.split(pending[is_held[pending]], range(step, is_held.sum(), step)):
-            labels = np.empty(len(rows), np.int64), np.empty(len(rows), np.uint8)
-            room.label_all(place(level, boxes[rows], player[rows]).reshape(len(rows), -1), *labels)
-            distance[rows], moves[rows] = labels
-        pending = pending[~is_held[pending]]
-    return Positions(level, boxes, player, distance, best_actions(moves))
+        is_held = np.array([*map(room.holds, range(len(level.tiles)))])[tiles[pending]]
+        held, pending = pending[is_held], pending[~is_held]
+        for rows in np.split(held, range(step, len(held), step)):
+            boards = place(level, boxes[rows], player[rows])
+            labels[rows] = np.frombuffer(room.label_all(boards.tobytes()), np.int64)
+    return Positions(level, boxes, player, labels >> 8, best_actions(labels.astype(np.uint8)))
 
 
 def place(level: Level, boxes: NDArray[np.int16], player: NDArray[np.int16]) -> NDArray[np.uint8]:

@@ -31,6 +31,7 @@ _SWEPT_AT_ONCE = 1 << 18  # Positions.
 _KEPT = 1 << 22  # The most positions that are swept only once.
 _MOST_NUMBERS = 1 << 62
 _BYTES_A_POSITION = 16  # To find the reachable ones, at worst.
+_UNSEEN, _REACHED, _BOX, _WALL = range(4)  # What that search knows of a cell of a placement.
 
 
 class Sampler:
@@ -59,7 +60,7 @@ class Sampler:
             for box in range(boxes)
         ]
         total = min(comb(len(self._tiles), boxes) * self._free, _MOST_NUMBERS)
-        self._reached = self._reach(level, total) if reachable else None
+        self._reached = self._reach(level) if reachable else None
         is_small = self._live_placements * self._free <= _KEPT
         self._kept = list(self._sweep()) if is_small else []
         alive = np.zeros(0, np.int64)
@@ -128,18 +129,16 @@ class Sampler:
         placements, step = self._live_placements, _SWEPT_AT_ONCE // (self._free + 1)
         for first in range(0, placements, step):
             boxes = self._tiles[self._placement(np.arange(first, min(first + step, placements)))]
-            distances = np.empty((len(boxes), self._free), np.int64)
-            self._room.measure(boxes, self._tiles, distances)
-            number, found = first * self._free, distances.ravel().astype(np.intp, copy=False)
+            distances = self._room.measure(boxes.tobytes(), len(boxes), self._tiles.tobytes())
+            number = first * self._free
+            found = np.frombuffer(distances, np.int64).astype(np.intp, copy=False)
             if self._reached is not None:
                 low, high = np.searchsorted(self._reached, [number, number + len(found)])
                 number, found = low, found[self._reached[low:high] - number]
             yield number, found
 
-    def _reach(self, level: Level, total: int) -> Integers:
-        """Return the numbers of the positions that a game meets until it is won, by one BFS."""
-        if total * _BYTES_A_POSITION > Limits().memory:
-            raise TableTooLargeError("the level has too many positions to find the reachable ones")
+    def _reach(self, level: Level) -> Integers:
+        """Return the numbers of the positions that a game meets until it is won."""
         cell_of = np.full(len(level.tiles), -1)  # A wall, or walled off.
         cell_of[self._tiles] = range(len(self._tiles))
         targets, start, player = (
@@ -149,25 +148,43 @@ class Sampler:
         if cell_of[player] < 0 or [*start[cell_of[start] < 0]] != [*self._walled_off]:
             return np.zeros(0, np.int64)  # A box or a target is walled off by itself.
         won, start = (np.sort(cell_of[each])[len(self._walled_off) :] for each in (targets, start))
-        layer, seen = self._number(start[None], cell_of[player]), np.zeros(total, bool)
-        while len(layer):
-            seen[layer] = True
-            boxes, player = self._pieces(layer)
-            goes_on, found = (boxes != won).any(axis=1), []
-            for step in -1, 1, -self._width, self._width:
-                next_cell = cell_of[self._tiles + step]
-                ahead = next_cell[player]
-                after = np.sort(np.where(boxes == ahead[:, None], next_cell[ahead, None], boxes))
-                is_legal = goes_on & (ahead >= 0) & (np.diff(after, prepend=-1) > 0).all(axis=1)
-                found.append(self._number(after[is_legal], ahead[is_legal]))
-            layer = np.concatenate(found)
-            layer = np.unique(layer[~seen[layer]])
-        return seen.nonzero()[0]
+        beside = cell_of[self._tiles[:, None] + [-1, 1, -self._width, self._width]]
+        states = self._search(start[None], cell_of[player], self._number(won[None]), beside)
+        placements = (states == _REACHED).any(axis=1).nonzero()[0]
+        states = states[placements]
+        row, place = np.divmod(np.flatnonzero(states[states < _BOX]), self._free)
+        return placements[row] * self._free + place
 
-    def _number(self, boxes: Integers, player: Integers) -> Integers:
-        placements = sum(row[boxes[:, box] - box] for box, row in enumerate(self._binomials))
-        numbers: Integers = placements * self._free + player - (boxes < player[:, None]).sum(axis=1)
-        return numbers
+    def _search(
+        self, boxes: Integers, player: Integers, won: Integers, beside: Integers
+    ) -> NDArray[np.uint8]:
+        """Return the state of each cell of each placement after a BFS. The last cell is a wall."""
+        shape = comb(len(self._tiles), self._box_count), len(self._tiles) + 1
+        if shape[0] * (shape[1] + self._free * _BYTES_A_POSITION) > Limits().memory:
+            raise TableTooLargeError("the level has too many positions to find the reachable ones")
+        states, placement = np.zeros(shape, np.uint8), self._number(boxes)
+        states[:, -1], states[placement[:, None], boxes] = _WALL, _BOX
+        while len(player):
+            states[placement, player] = _REACHED
+            ahead, placement = beside[player[placement != won]], placement[placement != won]
+            after = np.repeat(placement[:, None], 4, axis=1)
+            # A push changes the placement. After that, it is a step like any other.
+            row, way = (states[after, ahead] == _BOX).nonzero()
+            beyond = beside[ahead[row, way], way]
+            is_free = states[placement[row], beyond] < _BOX
+            row, way, beyond = row[is_free], way[is_free], beyond[is_free]
+            boxes = self._placement(placement[row])
+            boxes = np.sort(np.where(boxes == ahead[row, way, None], beyond[:, None], boxes))
+            after[row, way] = self._number(boxes)
+            states[after[row, way, None], boxes] = _BOX
+            found = np.sort((after * shape[1] + ahead)[states[after, ahead] == _UNSEEN])
+            placement, player = np.divmod(found[np.diff(found, prepend=-1) > 0], shape[1])
+        return states
+
+    def _number(self, boxes: Integers) -> Integers:
+        """Return the number of each placement, given its cells in ascending order."""
+        terms = (row[boxes[:, box] - box] for box, row in enumerate(self._binomials))
+        return sum(terms, np.zeros(len(boxes), np.int64))
 
     def _placement(self, numbers: Integers) -> Integers:
         """Return each placement's cells, in ascending order."""
@@ -178,15 +195,11 @@ class Sampler:
             numbers = numbers - self._binomials[box][gaps]
         return cells
 
-    def _pieces(self, numbers: Integers) -> tuple[Integers, Integers]:
+    def _position(self, numbers: Integers) -> tuple[Cells, Cells]:
         placements, player = np.divmod(numbers, self._free)
         boxes = self._placement(placements)
         for cells in boxes.T:
             player += cells <= player
-        return boxes, player
-
-    def _position(self, numbers: Integers) -> tuple[Cells, Cells]:
-        boxes, player = self._pieces(numbers)
         tiles = np.hstack([self._tiles[boxes], np.tile(self._walled_off, (len(numbers), 1))])
         return self._cells(np.sort(tiles)), self._cells(self._tiles[player])
 

@@ -30,6 +30,12 @@ cdef struct Pull:
     Cell player
 
 
+cdef struct Push:
+    uint16_t walk  # The player's steps before it.
+    Cell cell
+    uint8_t side  # Of the box, where the player stands.
+
+
 cdef struct Table:
     Memory memory
     Problem problem
@@ -52,6 +58,7 @@ cdef struct Table:
 
     Box* boxes  # Of the placement at hand, by cell.
     Walks* walks  # To those boxes.
+    Push* pushes  # The best of their pushes.
     uint16_t* steps  # By cell: the length of the player's walk there.
 
 
@@ -70,6 +77,7 @@ cdef inline void measure_table(
     table.live_index = <int32_t*>allocate(memory, grid.cell_count * sizeof(int32_t))
     table.boxes = <Box*>allocate(memory, grid.box_count * sizeof(Box))
     table.walks = <Walks*>allocate(memory, grid.box_count * sizeof(Walks))
+    table.pushes = <Push*>allocate(memory, 4 * grid.box_count * sizeof(Push))
     table.steps = <uint16_t*>allocate(memory, (2 * grid.cell_count + 1) * sizeof(uint16_t))
     if memory.exhausted:
         return

@@ -1,22 +1,16 @@
 # What a complete table says about one position.
 
-from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from sokoban._engine.board.bitboard cimport Cell, WideBits, clear, has, toggle
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, opposite, step, tile_direction
 from sokoban._engine.board.placement cimport NO_CELL, move_box
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.successors.walks cimport UNREACHED, measure_walks
-from sokoban._search.retrograde.entries cimport Table, entry_of, rank_of, read_entry
+from sokoban._search.retrograde.entries cimport Push, Table, entry_of, rank_of, read_entry
 
 cdef enum:
     PUSH_SHIFT = 4  # In a set of moves, the four pushes follow the four steps.
-
-
-cdef struct Push:
-    uint16_t walk  # The player's steps before it.
-    Cell cell
-    uint8_t side  # Of the box, where the player stands.
 
 
 cdef struct Query:
@@ -76,9 +70,7 @@ cdef inline int64_t distance_via(
     return (walk * table.counts_walks + rest) | -<int64_t>((walk == UNREACHED) | (rest == DEAD))
 
 
-cdef inline int64_t distance_by(
-    Table* table, Query* position, int box, int side
-) noexcept nogil:
+cdef inline int64_t distance_by(Table* table, Query* position, int box, int side) noexcept nogil:
     """After `look_up`, return the distance of the position if this push is to be the next."""
     cdef const Grid* grid = &table.problem.grid
     cdef WideBits* occupied = &position.occupied
@@ -144,13 +136,12 @@ cdef inline unsigned first_moves(Table* table, Query* position, Push push) noexc
     return moves
 
 
-cdef inline unsigned best_moves(
-    Table* table, Query* position, int64_t distance, Push* pushes
-) noexcept nogil:
+cdef inline unsigned best_moves(Table* table, Query* position, int64_t distance) noexcept nogil:
     """After `evaluate`, return the first move of each shortest walk to a best push.
 
     Where walking is free, only the nearest best pushes count, or the moves could go round.
     """
+    cdef Push* pushes = table.pushes
     cdef int count = list_best_pushes(table, position, distance, pushes), nearest = UNREACHED, i
     cdef unsigned moves = 0
     for i in range(count):

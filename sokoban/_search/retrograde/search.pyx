@@ -3,7 +3,7 @@
 from math import comb
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t
 
 from sokoban._engine.board.bitboard cimport (
     Bits128, Bits256, Bits64, WideBits, Word, clear, has, toggle
@@ -14,11 +14,16 @@ from sokoban._engine.board.problem cimport check_tiles
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.memory cimport release_all
 from sokoban._engine.work cimport Work
-from sokoban._search.retrograde.entries cimport Table, measure_table
+from sokoban._search.retrograde.entries cimport Push, Table, measure_table
 from sokoban._search.retrograde.layers cimport advance
 from sokoban._search.retrograde.queries cimport (
-    Push, Query, best_moves, evaluate, list_best_pushes, measure_everywhere
+    Query, best_moves, evaluate, list_best_pushes, measure_everywhere
 )
+
+
+cdef inline int64_t* int64s(char* packed) noexcept:
+    """Arrays come and go as bytes, since memoryviews are slow to compile."""
+    return <int64_t*>packed
 
 
 cdef class RetrogradeTable:
@@ -97,8 +102,8 @@ cdef class RetrogradeTable:
         """Return each push that a best solution starts with: its walk, tile and direction."""
         cdef const Grid* grid = &self.table.problem.grid
         cdef Query position
-        cdef bytearray room = self.room_for_pushes()
-        cdef Push* pushes = <Push*><char*>room
+        cdef bytearray buffer = bytearray(4 * grid.box_count * sizeof(Push))
+        cdef Push* pushes = <Push*><char*>buffer
         cdef int count = list_best_pushes(
             &self.table, &position, self.read(tiles, len(tiles), &position), pushes
         )
@@ -110,21 +115,18 @@ cdef class RetrogradeTable:
     @cython.critical_section
     def label(self, bytes tiles not None):
         """Return the distance, -1 if dead, and the best moves as bits for "uldrULDR"."""
-        cdef Query position
-        cdef bytearray room = self.room_for_pushes()
-        cdef int64_t distance = self.read(tiles, len(tiles), &position)
-        cdef unsigned moves = best_moves(&self.table, &position, distance, <Push*><char*>room)
-        return distance, moves
+        cdef int64_t label = self.label_of(tiles, len(tiles))
+        return label >> 8, label & 255
 
     @cython.critical_section
-    def label_all(self, const uint8_t[:, ::1] boards, int64_t[::1] distances, uint8_t[::1] moves):
-        """Write the labels of these tiles into the two arrays."""
-        cdef Query position
-        cdef bytearray room = self.room_for_pushes()
-        cdef Py_ssize_t i
-        for i in range(min(boards.shape[0], distances.shape[0], moves.shape[0])):
-            distances[i] = self.read(<const char*>&boards[i, 0], boards.shape[1], &position)
-            moves[i] = best_moves(&self.table, &position, distances[i], <Push*><char*>room)
+    def label_all(self, bytes boards not None):
+        """For boards that lie end to end, return an int64 each: 256 * the distance + the moves."""
+        cdef const char* tiles = boards
+        cdef Py_ssize_t size = len(self.tiles), count = len(boards) // size, i
+        cdef bytearray labels = bytearray(count * sizeof(int64_t))
+        for i in range(count):
+            int64s(labels)[i] = self.label_of(tiles + i * size, size)
+        return labels
 
     def floor(self):
         """Return the tiles of the live cells, and those of the room's other cells.
@@ -139,26 +141,35 @@ cdef class RetrogradeTable:
         return live, dead
 
     @cython.critical_section
-    def measure(self, const int64_t[:, ::1] boxes, const int64_t[::1] floor, int64_t[:, ::1] rows):
-        """For each row of live tiles with boxes, write the distance from each other of `floor`."""
-        cdef Table* table = &self.table
-        cdef bytearray room = bytearray(table.problem.grid.cell_count * sizeof(int64_t))
-        cdef int64_t* distances = <int64_t*><char*>room
-        cdef WideBits occupied
-        cdef Py_ssize_t row, i, column
-        for row in range(boxes.shape[0]):
-            clear(&occupied, table.words)
-            for i in range(boxes.shape[1]):
-                toggle(&occupied, table.cell_of_tile[boxes[row, i]])
-            measure_everywhere(table, &occupied, distances)
-            column = 0
-            for i in range(floor.shape[0]):
-                if not has(&occupied, table.cell_of_tile[floor[i]]):
-                    rows[row, column] = distances[table.cell_of_tile[floor[i]]]
-                    column += 1
+    def measure(self, bytes placements not None, Py_ssize_t count, bytes floor not None):
+        """For each placement on live tiles, return the distance from each free tile of `floor`.
 
-    cdef bytearray room_for_pushes(self):
-        return bytearray(4 * self.table.problem.grid.box_count * sizeof(Push))
+        All three are packed int64.
+        """
+        cdef Table* table = &self.table
+        cdef int box_count = table.problem.grid.box_count, cell
+        cdef Py_ssize_t floor_count = len(floor) // sizeof(int64_t), i
+        cdef bytearray by_cell = bytearray(table.problem.grid.cell_count * sizeof(int64_t))
+        cdef bytearray distances = bytearray(count * (floor_count - box_count) * sizeof(int64_t))
+        cdef int64_t* end = int64s(distances)
+        cdef int64_t tile
+        cdef WideBits occupied
+        for i in range(count):
+            clear(&occupied, table.words)
+            for tile in int64s(placements)[i * box_count : (i + 1) * box_count]:
+                toggle(&occupied, table.cell_of_tile[tile])
+            measure_everywhere(table, &occupied, int64s(by_cell))
+            for tile in int64s(floor)[:floor_count]:
+                cell = table.cell_of_tile[tile]
+                if not has(&occupied, cell):
+                    end[0] = int64s(by_cell)[cell]
+                    end += 1
+        return distances
+
+    cdef int64_t label_of(self, const char* tiles, Py_ssize_t count) except? DEAD:
+        cdef Query position
+        cdef int64_t distance = self.read(tiles, count, &position)
+        return 256 * distance + best_moves(&self.table, &position, distance)
 
     cdef int64_t read(self, const char* tiles, Py_ssize_t count, Query* position) except? DEAD:
         """Return the position's distance.
