@@ -79,7 +79,7 @@ def hint(
     if position.is_solved():
         return Hint("solved", pushes_left=0, is_fewest=True)
     oracle = Oracle(level, limits, min(limits.memory, TABLE_LIMIT), measure="pushes")
-    oracle.learn([solutions] if isinstance(solutions, str) else solutions)
+    oracle.learn(solutions)
     result = _continuation(oracle, level, game, position)
     if result.status == "unsolvable":
         loss = explain_loss(level, game, oracle.limits.replace(work_limit=USUAL_LIMITS.work_limit))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import accumulate, groupby
 from time import perf_counter
 from typing import NamedTuple
@@ -14,19 +13,16 @@ from sokoban._path import numbered_pushes
 from sokoban._search.config import CONFIG
 from sokoban._search.portfolio.optimal import prove
 from sokoban.analysis.diagnosis import explain_loss
-from sokoban.errors import FormatError, IllegalMoveError
+from sokoban.analysis.oracle import winning_games
 from sokoban.formats.boards.outside import find_outside
 from sokoban.generator.difficulty import count_detours, difficulty_of, direct_pushes
 from sokoban.level import BOXES, Cell, Level, check_level, find_player, find_room
 from sokoban.moves import Measure, cost, count_pushes, steps
-from sokoban.replay import replay
 from sokoban.result import Result, Status
 from sokoban.solver import solve_within
 
 DEFAULT_TIME_LIMIT = 10
-_MAX_RATED_BOXES = (
-    400  # Off target. The Manhattan matching takes cubic time, and cannot be stopped.
-)
+_MAX_RATED_BOXES = 400  # Off target. The Manhattan matching takes cubic time, and cannot stop.
 
 Cells = tuple[Cell, ...]
 
@@ -78,7 +74,7 @@ def inspect_within(level: Level, games: Iterable[str], limits: Limits) -> Inspec
     deadline = perf_counter() + limits.time_limit
     room, boxes = find_room(level), _bits.cells(level.tiles, _BOXES)
     enclosed = tuple(_sealed_rooms(level)), _cells(level, boxes & ~room)
-    if not (solutions := list(_winning(level, games))):
+    if not (solutions := list(winning_games(level, games))):
         result = solve_within(level, limits)
         if result.status == "unsolvable":
             loss = explain_loss(level, "")
@@ -118,14 +114,6 @@ def inspect_within(level: Level, games: Iterable[str], limits: Limits) -> Inspec
         detours=count_detours(level, pushes) if is_rated else None,
         difficulty=difficulty_of(level, len(solution)) if is_rated else None,
     )
-
-
-def _winning(level: Level, games: Iterable[str]) -> Iterator[str]:
-    for moves in games:
-        with suppress(FormatError, IllegalMoveError):
-            end, game = replay(level, moves)
-            if end.is_solved():
-                yield "" if level.is_solved() else game.rstrip("lurd")
 
 
 def _best(solutions: list[str], measure: Measure) -> str:

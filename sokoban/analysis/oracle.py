@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import warnings
 import weakref
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from math import inf
@@ -79,11 +79,8 @@ class Oracle:
 
     def learn(self, solutions: Iterable[str]) -> None:
         """Take note of those of these games, in LURD, that solve the level."""
-        for moves in solutions:
-            with suppress(FormatError, IllegalMoveError):
-                end, game = replay(self._level, moves)
-                if end.is_solved():
-                    self._keep(self._level, game, is_best=False)
+        for game in winning_games(self._level, solutions):
+            self._keep(self._level, game, is_best=False)
 
     def prospect(self, position: Level) -> Prospect:
         if self.table:
@@ -186,6 +183,15 @@ class Oracle:
             left -= move.isupper() or self._measure == "moves"
             if move.isupper():
                 boxes ^= 1 << player | 1 << player + step_of[move]
+
+
+def winning_games(level: Level, games: Iterable[str]) -> Iterator[str]:
+    """Yield those that solve the level, with capitals for pushes, up to their last push."""
+    for moves in [games] if isinstance(games, str) else games:
+        with suppress(FormatError, IllegalMoveError):
+            end, game = replay(level, moves)
+            if end.is_solved():
+                yield "" if level.is_solved() else game.rstrip("lurd")
 
 
 def _brief(limits: Limits) -> Limits:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban.analysis.table import DEAD, MOVE_BITS
 from sokoban.arrays import ACTIONS, board_of, plane_table
 from sokoban.errors import InvalidLevelError, counted
@@ -21,11 +23,6 @@ from sokoban.level import (
     Level,
     trusted_level,
 )
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-    from sokoban._search.retrograde.search import RetrogradeTable
 
 _TILES_AT_ONCE = 1 << 20
 

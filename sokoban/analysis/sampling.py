@@ -11,21 +11,17 @@ import sys
 from collections.abc import Iterable, Iterator
 from math import comb
 from operator import index
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sokoban._limits import Limits
+from sokoban._search.retrograde.search import RetrogradeTable
 from sokoban.analysis.table import DEAD, TableTooLargeError
+from sokoban.level import Level
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from sokoban._search.retrograde.search import RetrogradeTable
-    from sokoban.level import Level
-
-    Integers = NDArray[np.int64]
-    Cells = NDArray[np.int16]
+Integers = NDArray[np.int64]
+Cells = NDArray[np.int16]
 
 _SWEPT_AT_ONCE = 1 << 18  # Positions.
 _KEPT = 1 << 22  # The most positions that are swept only once.

@@ -5,18 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gymnasium import logger
+from gymnasium.envs.registration import EnvSpec
 
 from sokoban.env.games import Games, State
+from sokoban.env.level_set import Levels, LevelSet
 from sokoban.env.views import View, render_view
 from sokoban.errors import check_choice
-
-if TYPE_CHECKING:
-    from gymnasium.envs.registration import EnvSpec
-
-    from sokoban.env.level_set import Levels, LevelSet
 
 
 class HasLevels:

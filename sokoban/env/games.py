@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
+from numpy.typing import ArrayLike, NDArray
 
 from sokoban._limits import Limits
 from sokoban.analysis.cache import Cache, forkable_lock
@@ -15,14 +16,9 @@ from sokoban.analysis.oracle import TIME_LIMIT, UNKNOWN, Oracle, counted_limits
 from sokoban.analysis.positions import best_actions
 from sokoban.analysis.table import DEAD
 from sokoban.arrays import padded_shape
-from sokoban.env.level_set import LevelSet, level_set
+from sokoban.env.level_set import Levels, LevelSet, level_set
 from sokoban.env.stepper import PUSHED, RANDOM_LEVEL, STARTED, WALKED, Stepper
 from sokoban.level import Level, check_size, trusted_level
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-    from sokoban.env.level_set import Levels
 
 MAX_EPISODE_STEPS = 120
 NO_LEVEL = -1  # The index of a level that is not in the set.

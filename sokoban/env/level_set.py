@@ -7,19 +7,17 @@ import zlib
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from sokoban.collection import stream
 from sokoban.errors import InputError, counted
 from sokoban.level import Level, check_level, trusted_level
 
-if TYPE_CHECKING:
-    from _typeshed import StrPath
-    from numpy.typing import ArrayLike, NDArray
-
-    Levels: TypeAlias = "Level | StrPath | Iterable[Level | StrPath] | LevelSet | None"
+StrPath: TypeAlias = "str | os.PathLike[str]"
+Levels: TypeAlias = "Level | StrPath | Iterable[Level | StrPath] | LevelSet | None"
 
 
 class LevelSet:

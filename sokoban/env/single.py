@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from traceback import walk_stack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -12,12 +12,10 @@ from gymnasium.wrappers import TimeLimit
 
 from sokoban.arrays import ACTIONS
 from sokoban.env.base import BaseEnv, checked_options
+from sokoban.env.games import State
+from sokoban.env.level_set import Levels
 from sokoban.env.views import METADATA
-
-if TYPE_CHECKING:
-    from sokoban.env.games import State
-    from sokoban.env.level_set import Levels
-    from sokoban.level import Level
+from sokoban.level import Level
 
 
 class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import string
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import gymnasium
 from gymnasium.error import ResetNeeded
@@ -14,14 +14,11 @@ from sokoban.answers.prompts import board_in, prompt
 from sokoban.answers.replies import Reading, read_reply
 from sokoban.env.base import HasLevels, checked_options
 from sokoban.env.games import NO_LEVEL
-from sokoban.env.level_set import level_set
+from sokoban.env.level_set import Levels, LevelSet, level_set
 from sokoban.env.views import BoardText
 from sokoban.formats.boards.legends import tiles_of
 from sokoban.level import MAX_CELLS, TILES, Level
 from sokoban.replay import play
-
-if TYPE_CHECKING:
-    from sokoban.env.level_set import Levels, LevelSet
 
 _ENDINGS = {
     "solved": "The puzzle is solved.",

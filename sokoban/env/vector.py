@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -15,18 +15,14 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
 
 from sokoban.arrays import ACTIONS
 from sokoban.env.base import BaseEnv, checked_options
-from sokoban.env.games import MAX_EPISODE_STEPS
+from sokoban.env.games import MAX_EPISODE_STEPS, State
+from sokoban.env.level_set import Levels
 from sokoban.env.views import METADATA
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-    from sokoban.env.games import State
-    from sokoban.env.level_set import Levels
-    from sokoban.level import Level
+from sokoban.level import Level
 
 _NO_LIMIT = -1  # As `gymnasium.make` spells it.
 

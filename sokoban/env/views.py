@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NoReturn, get_args
+from typing import Any, NoReturn, get_args
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import CustomSpaceError
 from gymnasium.vector.utils import create_shared_memory
+from numpy.typing import NDArray
 
 from sokoban.arrays import TextTool, to_text
+from sokoban.env.games import Games
 from sokoban.errors import check_choice
 from sokoban.level import TILES, Level, trusted_level
 from sokoban.render.raster import check_tile_size, paint, require_pillow
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from sokoban.env.games import Games
 
 OBSERVATIONS = ("planes", "rgb", "text", *get_args(TextTool))
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 6}
