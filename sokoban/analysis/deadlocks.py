@@ -77,24 +77,24 @@ class RelaxedGame:
 
     def _candidates(self) -> Iterator[int]:
         """Yield likely groups. A losing push leaves the player beside one of the stuck boxes."""
-        if culprits := self._static_deadlock(self._boxes):
-            yield culprits
+        if stuck := self._static_deadlock(self._boxes):
+            yield stuck
         nearest = self._nearest_first(self._boxes)
         near = _bits.beside(self._player, self._width)
-        yield from sorted(self._corral_fences(), key=lambda fence: not fence & near)
+        yield from sorted(self._corral_barriers(), key=lambda barrier: not barrier & near)
         yield from (1 << cell for cell in nearest)
         yield from accumulate(1 << cell for cell in nearest)
 
-    def _corral_fences(self) -> Iterator[int]:
+    def _corral_barriers(self) -> Iterator[int]:
         """Yield the boxes around each area that the player cannot reach."""
         free = self._floor & ~self._boxes
         closed = free & ~self._region(self._player, self._boxes)
         while closed and self._work < self._work_limit / 4:
             corral = self._region(closed & -closed, self._boxes)
             closed &= ~corral
-            fence = _bits.beside(corral, self._width) & self._boxes
-            yield fence
-            yield fence | _bits.beside(fence, self._width) & self._boxes
+            barrier = _bits.beside(corral, self._width) & self._boxes
+            yield barrier
+            yield barrier | _bits.beside(barrier, self._width) & self._boxes
 
     def _minimized(self, group: int) -> tuple[int, bool]:
         """Drop each box that a dead group can do without. Also return whether the rest is minimal.
@@ -139,8 +139,8 @@ class RelaxedGame:
                         return None
                     after = boxes ^ 1 << cell ^ 1 << cell - step
                     if not self._frozen(after) & ~self._targets:
-                        astray = (after & ~self._targets).bit_count()
-                        heappush(queue, (astray, -self._work, after, 1 << cell - step))
+                        off_target = (after & ~self._targets).bit_count()
+                        heappush(queue, (off_target, -self._work, after, 1 << cell - step))
         return True
 
     def _static_deadlock(self, group: int) -> int:

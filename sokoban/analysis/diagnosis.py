@@ -85,7 +85,7 @@ def diagnose(
     oracle.learn(solutions)
     position, game, error = play(level, parse(moves, notation).upper(), lenient=False)
     after_last_push = level.apply(game.rstrip("lurd"))  # A walk can be taken back.
-    outcome = "solved" if position.is_solved() else oracle.prospect(after_last_push)
+    outcome = "solved" if position.is_solved() else oracle.solvability(after_last_push)
     found = Diagnosis(outcome, game, position)
     if outcome == "dead":
         found = explain_loss(level, game, oracle.limits)
@@ -116,10 +116,10 @@ def find_loss(level: Level, game: str, oracle: Oracle) -> tuple[int, int | None]
     while high - low > 1:
         middle = (low + high) // 2
         later = play(position, game[lengths[max(low, 0)] : lengths[middle]], lenient=False)[0]
-        if (prospect := oracle.prospect(later)) == "dead":
+        if (solvability := oracle.solvability(later)) == "dead":
             high = middle
         else:
-            low, position, is_proved = middle, later, prospect == "solvable"
+            low, position, is_proved = middle, later, solvability == "solvable"
     return lengths[high], lengths[high] if is_proved else None
 
 

@@ -27,7 +27,7 @@ from sokoban.result import Result
 
 DEFAULT_TIME_LIMIT = 10
 
-_GLANCE = 20_000_000  # The work that shows most dead positions to be so.
+_QUICK_WORK = 20_000_000  # The work that shows most dead positions to be so.
 
 
 class Hint(NamedTuple):
@@ -108,8 +108,8 @@ def _continuation(oracle: Oracle, level: Level, game: str, position: Level) -> R
     """Solve the `position` after a `game`, which is legal LURD with capitals for its pushes."""
     # A position that is plainly dead need not wait for the checkpoints. This oracle is in moves, so
     # what it learns changes no plan.
-    glance = Oracle(level, oracle.limits.replace(work_limit=_GLANCE), table_limit=0)
-    if (oracle if oracle.table else glance).prospect(position) == "dead":
+    quick = Oracle(level, oracle.limits.replace(work_limit=_QUICK_WORK), table_limit=0)
+    if (oracle if oracle.table else quick).solvability(position) == "dead":
         return Result("unsolvable", None, 0, 0)
     if oracle.table:
         pushes = list_pushes(position, oracle.table.solution(position) or "")

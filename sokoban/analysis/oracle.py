@@ -27,7 +27,7 @@ from sokoban.replay import replay
 from sokoban.result import Result
 from sokoban.solver import solve_within
 
-Prospect = Literal["solvable", "dead", "unknown"]
+Solvability = Literal["solvable", "dead", "unknown"]
 
 UNKNOWN = -2
 TIME_LIMIT = 3  # For each proof of a distance, in seconds of counted work.
@@ -82,7 +82,7 @@ class Oracle:
         for game in winning_games(self._level, solutions):
             self._keep(self._level, game, is_best=False)
 
-    def prospect(self, position: Level) -> Prospect:
+    def solvability(self, position: Level) -> Solvability:
         if self.table:
             return "dead" if self.label(position.tiles.encode())[0] == DEAD else "solvable"
         result = self.search(position)

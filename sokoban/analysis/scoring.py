@@ -86,7 +86,7 @@ def score_reading(level: Level, reading: Reading, lenient: bool, time_limit: flo
     first_illegal = blocked.number if blocked else None
     distance = oracle.label(position.tiles.encode())[0]
     outcome: Outcome = "dead" if distance == DEAD else "solvable" if distance else "solved"
-    outcome = oracle.prospect(position) if distance == UNKNOWN else outcome
+    outcome = oracle.solvability(position) if distance == UNKNOWN else outcome
     outcome = "illegal" if first_illegal and not lenient else outcome
 
     first_fatal, progress, gap, reward = None, None, None, 0.0

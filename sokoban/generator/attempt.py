@@ -1,4 +1,4 @@
-"""One try at a level. Its board depends on the recipe, the try's number and proven values alone.
+"""One try at a level. Its board depends on the request, the try's number and proven values alone.
 
 The exceptions are `hard` and `edge`, which go by what the solver does. A try that is too hard to
 prove has no board. That goes by counted work and bytes, never by the clock, so that a run repeats.
@@ -17,16 +17,16 @@ from sokoban._path import walk_in_pieces
 from sokoban._search.config import CONFIG
 from sokoban.generator.difficulty import count_detours, difficulty_of
 from sokoban.generator.edge_cases import KINDS, EdgeCases
-from sokoban.generator.hardness import Hardness, hardness_of
-from sokoban.generator.mutation import Mutator
-from sokoban.generator.product import (
+from sokoban.generator.generated import (
     GeneratedLevel,
     fingerprint,
     generated_level,
     split_of,
     with_title,
 )
-from sokoban.generator.recipe import Recipe, aims
+from sokoban.generator.hardness import Hardness, hardness_of
+from sokoban.generator.mutation import Mutator
+from sokoban.generator.request import Request, aims
 from sokoban.generator.reverse_play.levels import reverse_play
 from sokoban.generator.rng import RandomGenerator
 from sokoban.level import Level, trusted_level
@@ -42,7 +42,7 @@ _BITS_A_TURN = 32  # The tries for one turn of a spread are numbered within thes
 _EDGE_NODES = 20_000  # An edge case is not meant to be hard.
 _NODES_AN_EFFORT = 1000
 _SETUP_NODES = 100  # What a mutant is charged, apart from its search.
-_LEAP = 20  # A mutant's search may be this many times as long as its parent's.
+_MAX_GROWTH = 20  # A mutant's search may be this many times as long as its parent's.
 # What a proof gets for each second of its limit. Proofs do 0.4 to 1.1 billion, and one that would
 # have ended within the limit should not be given up.
 _WORK_A_SECOND = 1_500_000_000
@@ -65,20 +65,20 @@ class Attempt(NamedTuple):
     unmet: str = ""
 
 
-def attempt(recipe: Recipe, seconds: float, number: int, limits: Limits) -> Attempt:
+def attempt(request: Request, seconds: float, number: int, limits: Limits) -> Attempt:
     """Make try `number`, with `seconds` for each proof and for the breeding.
 
     The time in `limits` is what the workers allow the whole try. Spare threads go unused, so that
     the solution's text repeats too.
     """
-    maker = _Maker(recipe.narrowed(number) if recipe.spread else recipe, seconds, limits)
+    maker = _Maker(request.narrowed(number) if request.spread else request, seconds, limits)
     try:
-        level = maker.make_surely(number) if recipe.spread else maker.make(number)
+        level = maker.make_for_length(number) if request.spread else maker.make(number)
     except _LimitError as error:
         return Attempt(error.args[0], limit_met=error.args[1])
-    if recipe.spread and not level:
-        measure = recipe.spread_measure
-        return Attempt(unmet=f"{getattr(maker.recipe, measure).most:,} {measure}")
+    if request.spread and not level:
+        measure = request.spread_measure
+        return Attempt(unmet=f"{getattr(maker.request, measure).most:,} {measure}")
     return Attempt("solved", level, fingerprint(level) if level else 0, maker.limit_met)
 
 
@@ -89,8 +89,8 @@ class _LimitError(Exception):
 class _Maker:
     """The steps of one try: scramble, prove, climb into the bounds, and breed."""
 
-    def __init__(self, recipe: Recipe, seconds: float, limits: Limits) -> None:
-        self.recipe = recipe
+    def __init__(self, request: Request, seconds: float, limits: Limits) -> None:
+        self.request = request
         self._seconds = seconds
         self._limits = limits
         self._deadline = perf_counter() + limits.time_limit
@@ -98,100 +98,100 @@ class _Maker:
         self._spent = 0  # In nodes.
         self.limit_met: str | None = None
 
-    def make_surely(self, turn: int) -> GeneratedLevel | None:
+    def make_for_length(self, turn: int) -> GeneratedLevel | None:
         """Try until there is a level, so that rare lengths get as many as common ones."""
-        for number in range(self.recipe.max_tries):
-            self._check_in()
+        for number in range(self.request.max_tries):
+            self._poll()
             if level := self.make(turn << _BITS_A_TURN | number):
                 return level
         return None
 
     def make(self, number: int) -> GeneratedLevel | None:
-        recipe = self.recipe
-        if recipe.edge:
+        request = self.request
+        if request.edge:
             return self._edge_case(number)
-        seed, moves, pushes = recipe.seed, recipe.moves, recipe.pushes
-        detours = recipe.aimed_detours
-        rows, cols, boxes = recipe.sizes.only or recipe.sizes.draw(self._rng(number))
-        floor = recipe.least_pushes
+        seed, moves, pushes = request.seed, request.moves, request.pushes
+        detours = request.aimed_detours
+        rows, cols, boxes = request.sizes.only or request.sizes.draw(self._rng(number))
+        floor = request.least_pushes
         stops = aims(moves, _MOVE_EXCESS, 2 * floor - 1), aims(pushes, _PUSH_EXCESS, floor)
         draft = reverse_play(
-            rows, cols, boxes, recipe.style, seed, number, *stops, recipe.max_on_target, detours
+            rows, cols, boxes, request.style, seed, number, *stops, request.max_on_target, detours
         )
         if draft is None:
             return None
         tiles, pulls, length = draft
         level = trusted_level(tiles, cols)
         is_climber = (number + 1) % _CLIMBERS == 0
-        slack = recipe.slack if is_climber else _SPREAD_SLACK * recipe.spread
+        slack = request.slack if is_climber else _SPREAD_SLACK * request.spread
         # The reversed pulls are a solution, which proves that the optimum is no longer.
         shortfall = moves.shortfall(length) + pushes.shortfall(len(pulls))
-        if recipe.difficulty.least:
-            shortfall += recipe.difficulty.shortfall(difficulty_of(level, length))
+        if request.difficulty.least:
+            shortfall += request.difficulty.shortfall(difficulty_of(level, length))
         if shortfall + self._lack(level, len(pulls)) > slack:
             return None
         if not slack and not self._is_in_split(level):
             return None
-        if recipe.is_bounded or recipe.optimal:
+        if request.is_bounded or request.optimal:
             made = self._prove(level, slack)
         else:
             made = generated_level(level, self._walk(level, pulls))
         if made and slack:
             made = self._climb(made, Mutator(seed, 2 * number))
-        if made and recipe.hard:
-            made = self._breed(made, Mutator(seed, 2 * number + 1), recipe.hard)
+        if made and request.hard:
+            made = self._breed(made, Mutator(seed, 2 * number + 1), request.hard)
         return made
 
     def _edge_case(self, number: int) -> GeneratedLevel | None:
-        recipe, kind = self.recipe, list(KINDS)[number % len(KINDS)]
+        request, kind = self.request, list(KINDS)[number % len(KINDS)]
         solve = partial(self._solve, goal=None, node_limit=_EDGE_NODES)
-        found = EdgeCases(recipe.sizes, recipe.style, self._rng(number), solve).make(kind)
+        found = EdgeCases(request.sizes, request.style, self._rng(number), solve).make(kind)
         if found is None or not self._is_in_split(found):
             return None
-        made = self._prove(found) if recipe.optimal else found
+        made = self._prove(found) if request.optimal else found
         return made and with_title(made, kind)
 
     def _rng(self, number: int) -> RandomGenerator:
         """Return a stream that no `Mutator` of any try shares."""
-        return RandomGenerator(self.recipe.seed ^ 1, number)
+        return RandomGenerator(self.request.seed ^ 1, number)
 
     def _walk(self, level: Level, pushes: list[int]) -> str:
         """Return the moves, with calls to `progress`: a large board's walk takes seconds."""
         moves = ""
         for piece in walk_in_pieces(level, pushes):
             if moves:
-                self._check_in()
+                self._poll()
             moves += piece
         return moves
 
     def _is_in_split(self, level: Level) -> bool:
-        return self.recipe.split is None or split_of(level) == self.recipe.split
+        return self.request.split is None or split_of(level) == self.request.split
 
     def _lack(self, level: Level, pushes: int | None = None) -> int:
         """Return the boxes too many on targets, and the detours too few in these pushes."""
-        most, least = self.recipe.max_on_target, self.recipe.min_detours
+        most, least = self.request.max_on_target, self.request.min_detours
         lack = 0 if most is None else max(0, level.tiles.count("*") - most)
         return lack + max(0, least - count_detours(level, pushes)) if least and pushes else lack
 
     def _miss(self, level: Level, moves: int | None, pushes: int | None) -> int:
         """Return how far a level is from the request, by what has been proved so far."""
-        recipe = self.recipe
-        miss = recipe.moves.miss(moves) + recipe.pushes.miss(pushes) + self._lack(level, pushes)
-        if moves and recipe.difficulty:
-            miss += recipe.difficulty.miss(difficulty_of(level, moves))
+        request = self.request
+        miss = request.moves.miss(moves) + request.pushes.miss(pushes) + self._lack(level, pushes)
+        if moves and request.difficulty:
+            miss += request.difficulty.miss(difficulty_of(level, moves))
         return miss
 
     def _prove(self, level: Level, slack: int = 0) -> GeneratedLevel | None:
         """Solve for each measure asked about. Return None if no solution is within the slack."""
-        recipe = self.recipe
-        if recipe.min_detours and self._lack(level, self._quick_pushes(level)) > slack:
+        request = self.request
+        if request.min_detours and self._lack(level, self._quick_pushes(level)) > slack:
             return None
-        needs_moves = bool(recipe.moves or recipe.difficulty)
-        objective: Objective = recipe.optimal or ("moves" if needs_moves else "pushes")
+        needs_moves = bool(request.moves or request.difficulty)
+        objective: Objective = request.optimal or ("moves" if needs_moves else "pushes")
         solutions: dict[str, str] = {}
         fewest: dict[str, int] = {}
         measure: Objective
-        needs_pushes = recipe.pushes or recipe.min_detours is not None
+        needs_pushes = request.pushes or request.min_detours is not None
         for measure, is_needed in (("pushes", needs_pushes), ("moves", needs_moves)):
             goal = objective if objective.startswith(measure) else measure
             if is_needed or goal == objective:
@@ -214,7 +214,7 @@ class _Maker:
         miss, patience = self._miss(level, level.fewest_moves, level.fewest_pushes), _CLIMB_PATIENCE
         while miss and patience:
             patience -= 1
-            is_near = self.recipe.spread and self.recipe.moves and miss <= _SPREAD_SLACK
+            is_near = self.request.spread and self.request.moves and miss <= _SPREAD_SLACK
             mutant = mutator.restart(level) if is_near and patience % 2 else mutator.mutant(level)
             if mutant and (found := self._prove(mutant, miss)):
                 if (new_miss := self._miss(found, found.fewest_moves, found.fewest_pushes)) < miss:
@@ -224,7 +224,7 @@ class _Maker:
 
     def _breed(self, level: GeneratedLevel, mutator: Mutator, effort: int) -> GeneratedLevel:
         """Keep each mutant that is no easier, until the effort or the time is spent."""
-        recipe = self.recipe
+        request = self.request
         budget = self._spent + effort * _NODES_AN_EFFORT
         self._breeding_ends = perf_counter() + self._seconds
         kept = self._solve(level, None, budget)
@@ -234,7 +234,7 @@ class _Maker:
             mutant = mutator.mutant(level)
             if mutant is None or self._lack(mutant) or not self._is_in_split(mutant):
                 continue
-            node_limit = _LEAP * (max(kept.nodes, hardness.spent) + _SETUP_NODES)
+            node_limit = _MAX_GROWTH * (max(kept.nodes, hardness.spent) + _SETUP_NODES)
             trial = self._solve(mutant, None, node_limit)
             if trial.solution is None:
                 continue
@@ -243,7 +243,7 @@ class _Maker:
                 continue
             found = (
                 self._prove(mutant)
-                if recipe.is_bounded
+                if request.is_bounded
                 else generated_level(mutant, trial.solution)
             )
             if found:
@@ -251,11 +251,11 @@ class _Maker:
         if perf_counter() >= self._breeding_ends:
             self.limit_met = "time_limit"
         self._breeding_ends = inf
-        return self._prove(level) or level if recipe.optimal and not level.optimal else level
+        return self._prove(level) or level if request.optimal and not level.optimal else level
 
     def _measure(self, level: Level, solved: Result, node_limit: float) -> Hardness:
-        hardness = hardness_of(level, solved, self.recipe.against, self._within(node_limit))
-        self._check_in()
+        hardness = hardness_of(level, solved, self.request.against, self._within(node_limit))
+        self._poll()
         self._spent += hardness.spent
         return hardness
 
@@ -267,19 +267,19 @@ class _Maker:
 
     def _solve(self, level: Level, goal: Objective | None, node_limit: float = inf) -> Result:
         """Search within all of the try's limits. Those of breeding only leave it unsolved."""
-        self._check_in()  # A quick search never reports, and one try may make thousands.
+        self._poll()  # A quick search never reports, and one try may make thousands.
         limits = self._within(node_limit, self._seconds * _WORK_A_SECOND if goal else inf)
         result = solve_within(level, limits, optimal=goal)
         if result.status == "memory-limit":
             raise _LimitError("memory-limit", "memory_limit")
         if result.status == "time-limit":
-            self._check_in()
+            self._poll()
             if goal and perf_counter() < self._breeding_ends:  # Then it ran out of work.
                 raise _LimitError("memory-limit", "time_limit")
         self._spent += result.nodes
         return result
 
-    def _check_in(self) -> None:
+    def _poll(self) -> None:
         self._limits.report(0)
         if perf_counter() >= self._deadline:
             raise _LimitError("time-limit", None)

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 
 from sokoban._path import full_walk
+from sokoban.generator.generated import GeneratedLevel, generated_level
 from sokoban.generator.mutation import Mutator, moved, with_tile
-from sokoban.generator.product import GeneratedLevel, generated_level
 from sokoban.generator.reverse_play.levels import reverse_play
 from sokoban.generator.rng import RandomGenerator
 from sokoban.generator.sizes import Shape, Size, Sizes

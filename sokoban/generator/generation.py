@@ -1,4 +1,4 @@
-"""`generate`: the new levels among a recipe's numbered tries, in order."""
+"""`generate`: the new levels among a request's numbered tries, in order."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from warnings import warn
 from sokoban._limits import USUAL_MEMORY_LIMIT, Limits
 from sokoban.errors import SokobanError, SokobanWarning
 from sokoban.generator.attempt import Attempt, attempt
+from sokoban.generator.generated import GeneratedLevel, Split, fingerprint, with_title
 from sokoban.generator.hardness import Opponent
-from sokoban.generator.product import GeneratedLevel, Split, fingerprint, with_title
-from sokoban.generator.recipe import Bounds, Recipe, Style, check_least
+from sokoban.generator.request import Bounds, Request, Style, check_least
 from sokoban.generator.sizes import Sizes, Span
 from sokoban.level import Level
 from sokoban.parallel.batch import map_in_order
@@ -104,7 +104,7 @@ def generate(
     sizes = Sizes(rows, cols, boxes, max_cells)
     digest = blake2b(f"{index(seed):x}".encode(), digest_size=8).digest()
     stream = int.from_bytes(digest, "big")
-    recipe = Recipe(
+    request = Request(
         sizes,
         style,
         stream,
@@ -121,14 +121,14 @@ def generate(
         spread,
         max_tries,
     )
-    recipe.check()
+    request.check()
     check_least(0, count=count)
     check_least(1, jobs=jobs)
     limits = Limits(time_limit, memory_limit, progress)
     if isinstance(exclude, str | PathLike):
         raise TypeError("exclude takes levels, such as those of sokoban.stream(path)")
     seen = set(map(fingerprint, exclude))
-    make = partial(attempt, recipe, limits.time_limit)
+    make = partial(attempt, request, limits.time_limit)
     attempts = map_in_order(make, itertools.count(), limits.replace(time_limit=None), jobs)
 
     def levels() -> Generator[GeneratedLevel]:

@@ -17,7 +17,7 @@ from sokoban._engine.storage.memory cimport Memory, Vector, allocate
 from sokoban._engine.successors.walks cimport Walks
 
 
-cdef struct Contact:
+cdef struct BoxSides:
     # Boxes of a layer entry that have one of its player's cells at the same side.
     Word boxes
     size_t source  # 4 * the place of their word in the batch + the side. One number is one store.
@@ -46,14 +46,14 @@ cdef struct Table:
     int live_count
     size_t placements
     size_t* binomials  # By a box's place in order, and its live index. They add up to the rank.
-    uint8_t* planes[8]  # By rank, box and side: each byte of 1 + the distance, or of 0 if dead.
-    int plane_count
+    uint8_t* digits[8]  # By rank, box and side: each byte of 1 + the distance, or of 0 if dead.
+    int digit_count
 
     int64_t distance  # Of `layer`. The `next_layer` is one further.
     Vector layer
     Vector next_layer
     Word* reached  # By rank: the player's cells that some layer entry has held.
-    Contact* contacts  # Of the batch of entries at hand, and so are the `pulls`.
+    BoxSides* met_sides  # Of the batch of entries at hand, and so are the `pulls`.
     Pull* pulls
 
     Box* boxes  # Of the placement at hand, by cell.
@@ -133,14 +133,14 @@ cdef inline size_t entry_of(const Table* table, size_t rank, int box, int side) 
 cdef inline int64_t read_entry(const Table* table, size_t entry) noexcept nogil:
     cdef int64_t value = 0
     cdef int i
-    for i in range(table.plane_count):
-        value |= <int64_t>table.planes[i][entry] << 8 * i
+    for i in range(table.digit_count):
+        value |= <int64_t>table.digits[i][entry] << 8 * i
     return value - 1
 
 
 cdef inline void write_entry(Table* table, size_t entry) noexcept nogil:
     cdef int64_t value = table.distance + 1
     cdef int i
-    table.planes[0][entry] = <uint8_t>value
-    for i in range(1, table.plane_count):
-        table.planes[i][entry] = <uint8_t>(value >> 8 * i)
+    table.digits[0][entry] = <uint8_t>value
+    for i in range(1, table.digit_count):
+        table.digits[i][entry] = <uint8_t>(value >> 8 * i)

@@ -21,7 +21,7 @@ from sokoban._engine.successors.flood cimport flood, neighbours, shifted
 from sokoban._engine.successors.rules cimport far_cell
 from sokoban._engine.work cimport Work
 from sokoban._search.retrograde.entries cimport (
-    Contact, Pull, Table, entry_of, fill_binomials, rank_of, write_entry
+    BoxSides, Pull, Table, entry_of, fill_binomials, rank_of, write_entry
 )
 
 cdef enum:
@@ -63,7 +63,7 @@ cdef inline bint advance(Table* table, Work work, Bits* like) noexcept nogil:
             start_next_layer(table)
         else:
             release(&table.memory, table.reached)
-            release(&table.memory, table.contacts)
+            release(&table.memory, table.met_sides)
             release(&table.memory, table.pulls)
             discard(&table.memory, &table.layer)
             discard(&table.memory, &table.next_layer)
@@ -78,7 +78,7 @@ cdef inline void start_search(Table* table, Bits* like) noexcept nogil:
     cdef Bits occupied, cells
     cdef int i
     table.reached = <Word*>allocate(&table.memory, table.placements * table.words * sizeof(Word))
-    table.contacts = <Contact*>allocate(&table.memory, most_sides * sizeof(Contact))
+    table.met_sides = <BoxSides*>allocate(&table.memory, most_sides * sizeof(BoxSides))
     table.pulls = <Pull*>allocate(&table.memory, most_sides * sizeof(Pull))
     if table.memory.exhausted or not fill_binomials(table) or not make_room(table, 1, like):
         return
@@ -96,11 +96,11 @@ cdef inline void start_search(Table* table, Bits* like) noexcept nogil:
 cdef inline void start_next_layer(Table* table) noexcept nogil:
     table.layer, table.next_layer = table.next_layer, table.layer
     table.distance += 1
-    if (table.distance + 1) >> 8 * table.plane_count:
-        table.planes[table.plane_count] = <uint8_t*>allocate(
+    if (table.distance + 1) >> 8 * table.digit_count:
+        table.digits[table.digit_count] = <uint8_t*>allocate(
             &table.memory, entry_of(table, table.placements, 0, 0)
         )
-        table.plane_count += 1
+        table.digit_count += 1
 
 
 cdef inline void follow_batch(
@@ -109,8 +109,8 @@ cdef inline void follow_batch(
     """Record these entries' distance, and add those that are one step or one pull beyond them."""
     if not make_room(table, count, like):
         return
-    cdef size_t contact_count = walk(table, entries, count, like)
-    cdef size_t pull_count = record_contacts(table, entries, contact_count, like)
+    cdef size_t side_count = walk(table, entries, count, like)
+    cdef size_t pull_count = record_sides(table, entries, side_count, like)
     if make_room(table, pull_count, like):
         make_pulls(table, pull_count, like)
 
@@ -118,7 +118,7 @@ cdef inline void follow_batch(
 cdef inline size_t walk(Table* table, const Word* entry, size_t count, Bits* like) noexcept nogil:
     """Add the entries that are a step further. List the boxes that a step meets, and count them."""
     cdef Grid grid = table.problem.grid  # A copy stays in registers.
-    cdef Contact* contact = table.contacts
+    cdef BoxSides* met = table.met_sides
     cdef Word* end = layer_end(table)
     cdef Bits beside
     cdef Bits* cells
@@ -133,15 +133,15 @@ cdef inline size_t walk(Table* table, const Word* entry, size_t count, Bits* lik
             if Bits is Bits64 or entered & boxes:  # Of many words, most meet no box.
                 for direction in range(4):
                     entered = stepped(&grid, cells, i, direction) & boxes
-                    contact[0] = Contact(entered, source + opposite(direction))
-                    contact += entered != 0
+                    met[0] = BoxSides(entered, source + opposite(direction))
+                    met += entered != 0
             source += 4
-        prefetch(table.planes[0] + entry_of(table, entry[0], 0, 0))
+        prefetch(table.digits[0] + entry_of(table, entry[0], 0, 0))
         if table.counts_walks:
             end = add_new(table, end, entry[0], occupied_in(entry, like), &beside)
         entry += entry_words(table, like)
     end_layer_at(table, end)
-    return contact - table.contacts
+    return met - table.met_sides
 
 
 cdef inline Word stepped(const Grid* grid, Bits* cells, int i, int direction) noexcept nogil:
@@ -151,23 +151,23 @@ cdef inline Word stepped(const Grid* grid, Bits* cells, int i, int direction) no
     )[i]
 
 
-cdef inline size_t record_contacts(
+cdef inline size_t record_sides(
     Table* table, const Word* entries, size_t count, Bits* like
 ) noexcept nogil:
     """Write the distance of each side that was met. List the pulls from there, and count them."""
     cdef Table local = table[0]  # No byte that is written can be part of a copy.
     cdef const Grid* grid = &local.problem.grid
     cdef Pull* pull = table.pulls
-    cdef Contact contact
+    cdef BoxSides met
     cdef const Word* entry
     cdef Cell cell
     cdef size_t words = word_count(like, table.words), place, box, side
-    for contact in table.contacts[:count]:
-        place, side = contact.source // 4, contact.source % 4
+    for met in table.met_sides[:count]:
+        place, side = met.source // 4, met.source % 4
         entry = entries + place // words * entry_words(&local, like)
-        while contact.boxes:
-            cell = 64 * (place % words) + lowest_bit(contact.boxes)
-            contact.boxes &= contact.boxes - 1
+        while met.boxes:
+            cell = 64 * (place % words) + lowest_bit(met.boxes)
+            met.boxes &= met.boxes - 1
             box = boxes_before(occupied_in(entry, like), cell)
             write_entry(&local, entry_of(&local, entry[0], box, side))
             pull.entry, pull.left, pull.entered = entry, cell, step(grid, cell, side)

@@ -20,7 +20,7 @@ from sokoban.cli.writing.wording import OUTCOMES
 from sokoban.errors import counted
 from sokoban.formats.entry import Entry
 from sokoban.formats.records.json_lines import encode
-from sokoban.generator.product import fingerprint
+from sokoban.generator.generated import fingerprint
 from sokoban.level import Level, split_rows
 from sokoban.parallel.batch import map_in_order
 

@@ -38,11 +38,11 @@ cdef struct Draft:
     int reached
     int visit
 
-    int most_settled  # How many boxes may start on targets.
+    int max_on_target  # How many boxes may start on targets.
     int detours  # How many the pulls should make. The best solution may have fewer.
     Piece* pieces
 
-    int settled  # How many are on targets now.
+    int on_target  # How many are on targets now.
     int floor_count
     int player
     Line* lines
@@ -51,13 +51,13 @@ cdef struct Draft:
     int pushes
 
 
-cdef inline void start_walk(Draft* draft, int tile) noexcept nogil:
+cdef inline void start_flood(Draft* draft, int tile) noexcept nogil:
     draft.visit += 1
     draft.queue[0], draft.reached = tile, 1
     draft.notes[tile].visit, draft.notes[tile].steps = draft.visit, 0
 
 
-cdef inline void walk_on(Draft* draft, int tile) noexcept nogil:
+cdef inline void expand_tile(Draft* draft, int tile) noexcept nogil:
     cdef int direction, beside
     for direction in range(4):
         beside = tile + draft.offsets[direction]
@@ -68,11 +68,11 @@ cdef inline void walk_on(Draft* draft, int tile) noexcept nogil:
             draft.reached += 1
 
 
-cdef inline void walk_out(Draft* draft, int start, int most_steps) noexcept nogil:
+cdef inline void flood(Draft* draft, int start, int most_steps) noexcept nogil:
     cdef int head = 0
-    start_walk(draft, start)
+    start_flood(draft, start)
     while head < draft.reached and draft.notes[draft.queue[head]].steps < most_steps:
-        walk_on(draft, draft.queue[head])
+        expand_tile(draft, draft.queue[head])
         head += 1
 
 

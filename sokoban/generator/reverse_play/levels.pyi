@@ -9,7 +9,7 @@ def reverse_play(
     number: int,
     moves: tuple[int, int],
     pushes: tuple[int, int],
-    most_settled: int | None = None,
+    max_on_target: int | None = None,
     detours: int = 0,
 ) -> tuple[str, list[int], int] | None: ...
 def manhattan_matching(tiles: bytes, width: int) -> int: ...

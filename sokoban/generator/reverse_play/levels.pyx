@@ -10,8 +10,10 @@ from libc.string cimport memset
 from sokoban._engine.board.bitboard cimport MAX_CELLS
 from sokoban._engine.board.grid cimport opposite
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
-from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, Line, Tile, is_target, walk_out
-from sokoban.generator.reverse_play.ending cimport keep_largest_piece, measure_depths, place_pieces
+from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, Line, Tile, is_target, flood
+from sokoban.generator.reverse_play.goal_state cimport (
+    keep_largest_component, measure_depths, place_pieces
+)
 from sokoban.generator.reverse_play.manhattan cimport Piece, match_pieces
 from sokoban.generator.reverse_play.pulls cimport pull_boxes
 from sokoban.generator.reverse_play.rng cimport RandomGenerator, between, draw
@@ -24,7 +26,7 @@ STYLES = {"open": OPEN, "rubble": RUBBLE, "rooms": ROOMS, "narrow": NARROW}
 cdef enum:
     MAX_DRAFTS = 16
     MAX_SCRAMBLES = 16  # Of one room, which takes longer to dig than to scramble.
-    SETTLED_ONE_IN = 8  # A draft will do if at most one box in so many starts on a target.
+    ON_TARGET_ONE_IN = 8  # A draft will do if at most one box in so many starts on a target.
     # A room has at least this much floor for each box, and some to spare.
     FLOOR_A_BOX = 3
     MIN_SPARE_FLOOR = 2
@@ -33,13 +35,13 @@ cdef enum:
 
 cdef int mark_tiles(Draft* draft) noexcept nogil:
     """Make the tiles XSB. Return how many boxes are off the targets."""
-    cdef int tile, strays = 0
+    cdef int tile, off_target = 0
     for tile in range(draft.size):
         if is_target(draft, tile):
             draft.tiles[tile] = c"*" if draft.tiles[tile] == b"$" else c"."
-        strays += draft.tiles[tile] == b"$"
+        off_target += draft.tiles[tile] == b"$"
     draft.tiles[draft.player] = c"+" if draft.tiles[draft.player] == b"." else c"@"
-    return strays
+    return off_target
 
 
 cdef int scramble(Draft* draft, int boxes, int moves, int pushes) noexcept nogil:
@@ -50,9 +52,9 @@ cdef int scramble(Draft* draft, int boxes, int moves, int pushes) noexcept nogil
     memset(draft.notes, 0, draft.size * sizeof(Tile))
     draft.visit = draft.line_count = draft.moves = draft.pushes = 0
     if draft.floor_count:
-        walk_out(draft, draft.player, draft.size)
+        flood(draft, draft.player, draft.size)
     else:
-        keep_largest_piece(draft)
+        keep_largest_component(draft)
     if draft.floor_count < boxes + 2:
         return 0
     place_pieces(draft, boxes, moves)
@@ -79,29 +81,29 @@ cdef int draft_level(Draft* draft, Style style, int boxes, int moves, int pushes
     cdef int spare_floor = between(&draft.rng, MIN_SPARE_FLOOR, MAX_SPARE_FLOOR)
     build_room(&site, style, FLOOR_A_BOX * boxes + spare_floor)
     draft.floor_count = 0
-    cdef int strays = scramble(draft, boxes, moves, pushes)
+    cdef int off_target = scramble(draft, boxes, moves, pushes)
     if draft.floor_count < boxes + 2:
         return 0
-    for _ in range(MAX_SCRAMBLES - 1 if draft.detours or draft.most_settled < boxes else 0):
-        if strays and strays >= boxes - draft.most_settled and has_detours(draft):
+    for _ in range(MAX_SCRAMBLES - 1 if draft.detours or draft.max_on_target < boxes else 0):
+        if off_target and off_target >= boxes - draft.max_on_target and has_detours(draft):
             break
-        strays = scramble(draft, boxes, moves, pushes)
-    return strays
+        off_target = scramble(draft, boxes, moves, pushes)
+    return off_target
 
 
 cdef bint make_level(Draft* draft, Style style, int boxes, int moves, int pushes) noexcept nogil:
     """Take the first draft where few boxes start on targets, or else the one where fewest do."""
     cdef RandomGenerator before, best = 0
-    cdef int strays, most_strays = 0
+    cdef int off_target, most_off_target = 0
     for _ in range(min(<int>MAX_DRAFTS, 2 * MAX_CELLS // draft.size)):
         before = draft.rng
-        strays = draft_level(draft, style, boxes, moves, pushes)
-        if strays >= boxes - min(boxes // SETTLED_ONE_IN, draft.most_settled):
+        off_target = draft_level(draft, style, boxes, moves, pushes)
+        if off_target >= boxes - min(boxes // ON_TARGET_ONE_IN, draft.max_on_target):
             return True
-        if strays > most_strays:
-            best, most_strays = before, strays
+        if off_target > most_off_target:
+            best, most_off_target = before, off_target
     draft.rng = best
-    return most_strays and draft_level(draft, style, boxes, moves, pushes)
+    return most_off_target and draft_level(draft, style, boxes, moves, pushes)
 
 
 cdef list pushes_back(const Draft* draft):
@@ -118,12 +120,12 @@ cdef list pushes_back(const Draft* draft):
 
 def reverse_play(
     int rows, int cols, int boxes, str style, uint64_t seed, uint64_t number, moves, pushes,
-    most_settled=None, int detours=0,
+    max_on_target=None, int detours=0,
 ):
     """Return candidate `number` of a seed: its tiles, and a solution's pushes and length.
 
     `moves` and `pushes` are each a least and a most. Pulling stops at a random count between
-    them. It aims to leave at most `most_settled` boxes on targets and to make `detours`, but the
+    them. It aims to leave at most `max_on_target` boxes on targets and to make `detours`, but the
     caller must check. The result is None if no box left the targets.
     """
     if min(rows, cols) < 3 or <uint64_t>rows * cols > MAX_CELLS or not 0 < boxes < MAX_CELLS:
@@ -135,7 +137,7 @@ def reverse_play(
     memset(&draft, 0, sizeof(draft))
     memset(&memory, 0, sizeof(memory))
     memory.limit = SIZE_MAX
-    draft.most_settled = boxes if most_settled is None else min(most_settled, boxes)
+    draft.max_on_target = boxes if max_on_target is None else min(max_on_target, boxes)
     draft.detours = detours
     draft.rng = seed ^ draw(&number)
     draft.size, draft.width, draft.offsets = rows * cols, cols, [-cols, -1, cols, 1]

@@ -1,4 +1,4 @@
-# Empty rooms for the generator, in each style. Their floor may come in several pieces.
+# Empty rooms for the generator, in each style. Their floor may come in several components.
 
 from libc.stdint cimport int32_t
 

@@ -1,6 +1,6 @@
-# The solved position of a draft: one piece of floor, the boxes on their targets, and the player.
+# The solved position of a draft: connected floor, the boxes on their targets, and the player.
 
-from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, can_pull, walk_out
+from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, can_pull, flood
 from sokoban.generator.reverse_play.rng cimport below, between
 
 cdef enum:
@@ -8,19 +8,19 @@ cdef enum:
     TOGETHER_ONE_IN = 4  # How seldom the targets are together where there is room to spread them.
 
 
-cdef inline void keep_largest_piece(Draft* draft) noexcept nogil:
-    """Wall up all other floor, and queue the piece's tiles outward from a random one."""
+cdef inline void keep_largest_component(Draft* draft) noexcept nogil:
+    """Wall up all other floor, and queue its tiles outward from a random one."""
     cdef int tile, largest = 0
     for tile in range(draft.size):
         if draft.tiles[tile] == b" " and not draft.notes[tile].visit:
-            walk_out(draft, tile, draft.size)
+            flood(draft, tile, draft.size)
             if draft.reached > draft.floor_count:
                 largest, draft.floor_count = tile, draft.reached
-    walk_out(draft, largest, draft.size)
+    flood(draft, largest, draft.size)
     for tile in range(draft.size):
         if draft.notes[tile].visit != draft.visit:
             draft.tiles[tile] = b"#"
-    walk_out(draft, draft.queue[below(&draft.rng, draft.reached)], draft.size)
+    flood(draft, draft.queue[below(&draft.rng, draft.reached)], draft.size)
 
 
 cdef inline bint can_leave(const Draft* draft, int box) noexcept nogil:
@@ -38,7 +38,7 @@ cdef inline void place_pieces(Draft* draft, int boxes, int moves) noexcept nogil
     # get far enough to make detours.
     if 4 * boxes > area or not (draft.detours or below(&draft.rng, TOGETHER_ONE_IN)):
         area = min(area, boxes + boxes // 4 + 1)
-    elif draft.most_settled < boxes:  # The player must get round them within these moves.
+    elif draft.max_on_target < boxes:  # The player must get round them within these moves.
         area = min(area, max(2 * boxes, moves))
     for placed in range(boxes):
         for _ in range(TRIES_A_TARGET):
@@ -50,7 +50,7 @@ cdef inline void place_pieces(Draft* draft, int boxes, int moves) noexcept nogil
         draft.tiles[tile] = b"$"
         draft.notes[tile].depth, draft.notes[tile].home = 1, tile
         draft.notes[tile].turns = between(&draft.rng, MAX_TURNS // 2, MAX_TURNS)
-    draft.settled = boxes
+    draft.on_target = boxes
     draft.player = draft.queue[between(&draft.rng, boxes, draft.floor_count - 1)]
 
 

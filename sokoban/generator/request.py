@@ -9,8 +9,8 @@ from operator import index
 from typing import Literal, NamedTuple
 
 from sokoban.errors import InputError, check_choice, counted
+from sokoban.generator.generated import SPLITS, Split
 from sokoban.generator.hardness import OPPONENTS, Opponent
-from sokoban.generator.product import SPLITS, Split
 from sokoban.generator.reverse_play import levels
 from sokoban.generator.sizes import Sizes
 from sokoban.level import MAX_CELLS
@@ -69,7 +69,7 @@ def aims(bounds: Bounds, excess: int, floor: int) -> tuple[int, int]:
     return least, most
 
 
-class Recipe(NamedTuple):
+class Request(NamedTuple):
     """The arguments of `generate` that decide the boards. `seed` has 64 bits."""
 
     sizes: Sizes
@@ -97,8 +97,8 @@ class Recipe(NamedTuple):
     def least_pushes(self) -> int:
         """What the boxes that start off target, and the detours, take for certain."""
         boxes = self.sizes.boxes.start
-        strays = 1 if self.max_on_target is None else max(1, boxes - self.max_on_target)
-        return strays + 2 * (self.min_detours or 0)
+        off_target = 1 if self.max_on_target is None else max(1, boxes - self.max_on_target)
+        return off_target + 2 * (self.min_detours or 0)
 
     @property
     def aimed_detours(self) -> int:
@@ -119,7 +119,7 @@ class Recipe(NamedTuple):
     def spread_measure(self) -> Measure:
         return "moves" if self.moves.is_closed else "pushes"
 
-    def narrowed(self, turn: int) -> Recipe:
+    def narrowed(self, turn: int) -> Request:
         """Return the request for one length of the spread."""
         bounds = getattr(self, self.spread_measure)
         return self._replace(**{self.spread_measure: bounds.narrowed(turn)})
