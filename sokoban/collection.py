@@ -22,24 +22,14 @@ class Collection(Sequence[Level]):
     it is asked for, by index or in a loop. `errors` lists those, and `valid()` leaves them out.
 
     Attributes:
+        title, author, notes: What the file says of the whole collection.
         entries: Each board with its number, line, notes and saved games.
     """
 
     def __init__(self, entries: Iterable[Entry], header: Header) -> None:
         self.entries = tuple(entries)
+        self.title, self.author, self.notes = header.title, header.author, header.notes
         self._header = header
-
-    @property
-    def title(self) -> str:
-        return self._header.title
-
-    @property
-    def author(self) -> str:
-        return self._header.author
-
-    @property
-    def notes(self) -> str:
-        return self._header.notes
 
     @property
     def errors(self) -> dict[int, InputError]:
@@ -105,6 +95,5 @@ def stream(
 
     An invalid board raises its error in its turn. The iterator can go on after that.
     """
-    return map(
-        Entry.valid_level, reader.read(path, format=format, encoding=encoding, legend=legend)
-    )
+    file = reader.read(path, format=format, encoding=encoding, legend=legend)
+    return map(Entry.valid_level, file)

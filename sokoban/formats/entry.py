@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 from zlib import crc32
 
@@ -60,21 +61,18 @@ def _description(header: Header, agreed: list[str]) -> str:
     return "".join([forms[name].format(value) for name, value in values.items() if value])
 
 
-class Game:
+class Game(namedtuple("Game", "moves title notes")):
     """A saved game: a solution, a snapshot or a reverse game. Untitled, it is named by its kind.
 
     Attributes:
         moves: As saved. `*` marks a snapshot's current position, and `[]` a reverse game's jumps.
     """
 
-    __slots__ = ("moves", "notes", "title")
+    __slots__ = ()
 
-    def __init__(self, moves: str, title: str = "", notes: str = "") -> None:
-        self.moves = moves
-        self.title = title or (
-            "Reverse game" if "[" in moves else "Snapshot" if "*" in moves else SOLUTION
-        )
-        self.notes = notes
+    def __new__(cls, moves: str, title: str = "", notes: str = "") -> Game:
+        kind = "Reverse game" if "[" in moves else "Snapshot" if "*" in moves else SOLUTION
+        return tuple.__new__(cls, (moves, title or kind, notes))
 
     def is_solution(self, level: Level | None) -> bool:
         """Return whether it is offered as a solution. A snapshot is one only if it does solve."""
@@ -96,17 +94,6 @@ class Game:
             return self
         return self if moves == self.moves else Game(moves, self.title, self.notes)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Game):
-            return NotImplemented
-        return (self.moves, self.title, self.notes) == (other.moves, other.title, other.notes)
-
-    def __hash__(self) -> int:
-        return hash(self.moves)
-
-    def __repr__(self) -> str:
-        return f"Game({self.moves!r}, {self.title!r}, {self.notes!r})"
-
 
 class Entry:
     """One board of a file. Exactly one of `level` and `error` is None.
@@ -121,20 +108,6 @@ class Entry:
         notation: That of bare moves for it, which is "wasd" if its file is the judge's.
     """
 
-    __slots__ = (
-        "_text",
-        "author",
-        "error",
-        "fields",
-        "games",
-        "index",
-        "level",
-        "line",
-        "notation",
-        "notes",
-        "title",
-    )
-
     def __init__(
         self,
         board: Level | InputError,
@@ -147,16 +120,11 @@ class Entry:
         notes: str = "",
         solutions: Sequence[str] = (),
     ) -> None:
-        self.level: Level | None
-        self.error: InputError | None
-        if isinstance(board, Level):
-            self.level, self.error = board, None
-            self.title = title or board.title
-            self.author = author or board.author
-            self._text = ""
-        else:
-            self.level, self.error = None, board
-            self.title, self.author, self._text = title, author, text
+        self.level = level = board if isinstance(board, Level) else None
+        self.error = None if isinstance(board, Level) else board
+        self.title = title or (level.title if level else "")
+        self.author = author or (level.author if level else "")
+        self._text = "" if level else text
         self.index = index
         self.line = line
         self.notes = notes

@@ -5,27 +5,23 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Generator, Iterator
-from contextlib import closing
 from functools import cached_property, partial
 from importlib import import_module
 from itertools import chain, count
+from typing import TYPE_CHECKING
 
-from sokoban.errors import FormatError, InputError, check_choice
+from sokoban.errors import FormatError, check_choice
 from sokoban.formats import judge, source
 from sokoban.formats.boards import legends
 from sokoban.formats.entry import Entry, Header, merged_header
 from sokoban.formats.folder import is_folder, level_files
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _typeshed import StrPath
 
 FORMATS = {
     "judge": "judge.entries",
-    "xsb": "text.xsb",
-    "sok": "text.xsb",
-    "rle": "text.xsb",
-    "boxoban": "text.xsb",
+    **dict.fromkeys(["xsb", "sok", "rle", "boxoban"], "text.xsb"),
     "slc": "slc",
     "json": "records.json_lines",
     "csv": "records.csv_rows",
@@ -77,26 +73,22 @@ class LevelFile:
         self.close()
 
     def _read(self, file: str, encoding: str, legend: str) -> Generator[Entry]:
-        with closing(source.blocks_of(file)) as blocks:
+        with source.Source(file) as blocks:
             head = _head(blocks)
+            text = source.decoded(chain([head], blocks), _declared_encoding(head) or encoding)
+            start = next(text)
+            self.format, reader = _recognise(start, self.format, legend)
+            module = import_module(f"sokoban.formats.{reader}")
             entry = None
-            try:
-                text = source.decoded(chain([head], blocks), _declared_encoding(head) or encoding)
-                start = next(text)
-                self.format, reader = _recognise(start, self.format, legend)
-                module = import_module(f"sokoban.formats.{reader}")
-                for entry in module.read(chain([start], text), self.header, legend):
-                    if entry.error:
-                        entry.error.file = self.name
-                    if self.format == "judge":
-                        entry.notation = "wasd"
-                    yield entry
-                if entry is None:
-                    hint = f"no levels found, read as {self.format}: see --from and --legend"
-                    raise FormatError(hint if start.strip() else "the input is empty")
-            except InputError as error:
-                error.file = self.name
-                raise
+            for entry in module.read(chain([start], text), self.header, legend):
+                if entry.error:
+                    entry.error.file = self.name
+                if self.format == "judge":
+                    entry.notation = "wasd"
+                yield entry
+            if entry is None:
+                hint = f"no levels found, read as {self.format}: see --from and --legend"
+                raise FormatError(hint if start.strip() else "the input is empty")
 
 
 class LevelFolder(LevelFile):

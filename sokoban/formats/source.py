@@ -10,7 +10,7 @@ from sokoban.errors import FormatError, InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator, Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any, TypeVar
 
     Content = TypeVar("Content")
@@ -25,29 +25,34 @@ _CONTROLS = bytes([*range(1, 9), *range(0x0E, 0x1A), 0x1C, 0x1D, 0x1F])
 _STRAY_BYTES = "surrogateescape"
 
 
+class Source:
+    """A context that yields a file's bytes in blocks, and gives an `InputError` the file's name."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+
+    def __enter__(self) -> Iterator[bytes]:
+        is_stdin = self._file == STDIN
+        self._binary = open(0 if is_stdin else self._file, "rb", buffering=0, closefd=not is_stdin)
+        return iter(lambda: self._binary.read(_BLOCK_LENGTH) or b"", b"")
+
+    def __exit__(self, _kind: object, error: object, _traceback: object) -> None:
+        self._binary.close()
+        if isinstance(error, InputError) and not error.file:
+            error.file = display_name(self._file)
+
+
 def read_lines(
     file: str, parse: Callable[[Iterator[str]], Content], encoding: str = DEFAULT_ENCODING
 ) -> Content:
-    """Return what `parse` makes of a file's lines. Its `InputError` gets the file's name."""
-    blocks = blocks_of(file)
-    try:
+    """Return what `parse` makes of a file's lines."""
+    with Source(file) as blocks:
         return parse(lines_of(decoded(blocks, encoding)))
-    except InputError as error:
-        error.file = display_name(file)
-        raise
-    finally:
-        blocks.close()
 
 
 def display_name(file: str) -> str:
     """Return what messages call this file."""
     return "<stdin>" if file == STDIN else file
-
-
-def blocks_of(file: str) -> Generator[bytes]:
-    with open(0 if file == STDIN else file, "rb", buffering=0, closefd=file != STDIN) as binary:
-        while block := binary.read(_BLOCK_LENGTH):
-            yield block
 
 
 def is_encoding(name: str) -> bool:

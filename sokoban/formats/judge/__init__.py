@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-Board = tuple[int, int, list[str]]
 Case = tuple[int, Level | InputError]
 
 NO_ANSWER = "-"
@@ -32,15 +31,15 @@ def read_cases(lines: Iterable[str]) -> Iterator[Case]:
     lines = iter(lines)
     line, first = _next_filled(lines, 0)
     head = [first] if _is_count(first) else [first, *islice(lines, _MAX_LINES)]
+    whole = chain(repeat("", line - 1), head, lines)
     if is_headerless(head):
         from sokoban.formats import entry
         from sokoban.formats.text import xsb
 
-        whole = (f"{text}\n" for text in chain(repeat("", line - 1), head, lines))
-        for found in xsb.read(whole, entry.Header()):
+        for found in xsb.read((f"{text}\n" for text in whole), entry.Header()):
             yield found.line, found.error or found.valid_level()
     else:
-        for start, _, rows in _boards(lines, line, first):
+        for start, rows in read_boards(whole):
             yield start, level_of(rows, start)
 
 
@@ -56,13 +55,10 @@ def _is_count(line: str) -> bool:
     return line.strip().isdecimal()
 
 
-def read_boards(lines: Iterable[str]) -> Iterator[Board]:
-    """Yield the line number of each case, with its stated width and its rows."""
+def read_boards(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line number of each case, with its rows."""
     lines = iter(lines)
-    return _boards(lines, *_next_filled(lines, 0))
-
-
-def _boards(lines: Iterator[str], count_line: int, heading: str) -> Iterator[Board]:
+    count_line, heading = _next_filled(lines, 0)
     if not heading:
         raise FormatError("the input is empty", line=1)
     (count,) = _numbers(count_line, heading, 1, _COUNT)
@@ -73,7 +69,7 @@ def _boards(lines: Iterator[str], count_line: int, heading: str) -> Iterator[Boa
             raise FormatError(cause, line=count_line)
         height, width = _size(line, heading)
         rows, heading = _up_to_heading(lines)
-        yield line, width, _board_rows(line, height, width, rows)
+        yield line, _board_rows(line, height, width, rows)
         line += len(rows) + 1
     if heading:
         raise FormatError(f"more cases than the {count} that line {count_line} gives", line=line)

@@ -18,7 +18,7 @@ _IN_MEMORY = 1 << 20
 
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
-    for index, (line, _, rows) in enumerate(read_boards(lines_of(pieces)), 1):
+    for index, (line, rows) in enumerate(read_boards(lines_of(pieces)), 1):
         text = "\n".join(rows)
         level = parsing.parse(text, line + 1, legend=legend) if legend else level_of(rows, line)
         if isinstance(level, Level):

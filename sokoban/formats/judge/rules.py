@@ -6,14 +6,14 @@
 from __future__ import annotations
 
 import codecs
+import re
 from collections.abc import Iterator
-from contextlib import closing
 from typing import NamedTuple
 
 from sokoban.errors import FormatError, InputError, counted
 from sokoban.formats.boards.outside import find_outside
 from sokoban.formats.judge import level_of, read_boards, xsb_rows
-from sokoban.formats.source import blocks_of, check_text, display_name
+from sokoban.formats.source import Source, check_text
 from sokoban.level import Level
 
 MAX_CASES = 100
@@ -34,30 +34,26 @@ class Case(NamedTuple):
 
 def validate(file: str) -> tuple[list[InputError], list[Case]]:
     """Return the breaches of a file as a whole, and its cases. A malformed file is an error."""
-    try:
-        text = _text_of(file)
-        lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    with Source(file) as blocks:
+        text = _text_of(blocks)
+        lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
         if not lines[-1]:
             lines.pop()
         boards = list(read_boards(lines))
-    except InputError as error:
-        error.file = display_name(file)
-        raise
-    starts = [*(line for line, _, _ in boards), len(lines) + 1]
+    starts = [*(line for line, _ in boards), len(lines) + 1]
     cases = [
         _case(line, lines[line - 1], lines[line : end - 1], rows)
-        for (line, _, rows), end in zip(boards, starts[1:], strict=True)
+        for (line, rows), end in zip(boards, starts[1:], strict=True)
     ]
     return [*_text_breaches(text), *_count_breaches(lines[: starts[0] - 1], len(cases))], cases
 
 
-def _text_of(file: str) -> str:
+def _text_of(blocks: Iterator[bytes]) -> str:
     data = bytearray()
-    with closing(blocks_of(file)) as blocks:
-        for block in blocks:
-            data += block
-            if len(data) > MAX_FILE_LENGTH:
-                raise FormatError(f"longer than {MAX_FILE_LENGTH:,} bytes")
+    for block in blocks:
+        data += block
+        if len(data) > MAX_FILE_LENGTH:
+            raise FormatError(f"longer than {MAX_FILE_LENGTH:,} bytes")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or data[1:8:2] == bytes(4):
         raise FormatError("not ASCII text: if it is UTF-16, save it as ASCII", line=1)
     check_text(text := data.decode(errors="surrogateescape"))
@@ -76,11 +72,10 @@ def _text_breaches(text: str) -> Iterator[InputError]:
 
 def _count_breaches(lines: list[str], count: int) -> Iterator[InputError]:
     """Test the lines above the first case."""
-    for number, line in enumerate(lines, 1):
-        if number > 1 or not line.strip():
-            yield InputError("a blank line", line=number)
-            break
-        yield from _misspelling(line, str(count), number)
+    if is_first := bool(lines[0].strip()):
+        yield from _misspelling(lines[0], str(count), 1)
+    if len(lines) > 1:
+        yield InputError("a blank line", line=2 if is_first else 1)
     if not 1 <= count <= MAX_CASES:
         yield InputError(f"{count} cases, where the judge has 1 to {MAX_CASES}")
 
