@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -84,13 +84,15 @@ def pair_by_record(
     records = chain(head, records)
     if head and head[0].number is None:
         for entry in entries:
-            record = next(records, None)
-            yield Answer(entry, record.games if record else ())
+            found = next(records, None)
+            yield Answer(entry, found.games if found else ())
         if extra := next(records, None):
             cause = 'more records than levels: give each an "index", the number of its level'
             raise FormatError(cause, line=extra.line)
         return
-    by_number = _records_for(levels_file, records)
+    by_number: dict[int, list[Record]] = defaultdict(list)
+    for record in _of_file(levels_file, list(records)):
+        by_number[record.number or 0].append(record)
     last = 0
     for entry in entries:
         own = by_number.pop(last := entry.index, [])
@@ -103,35 +105,21 @@ def pair_by_record(
 
 def _check_board(record: Record, entry: Entry) -> None:
     """A board's copy in the judge's format has another checksum, but the same solutions."""
-    is_changed = (
-        record.checksum and record.games and entry.level and record.checksum != entry.checksum
-    )
-    if is_changed and not isinstance(Answer(entry, record.games).outcome(), str):
-        raise InputError(
-            f"this result is for another board than level {entry.index}", line=record.line
-        )
+    is_changed = entry.level and record.checksum and record.checksum != entry.checksum
+    if is_changed and record.games and not isinstance(Answer(entry, record.games).outcome(), str):
+        cause = f"this result is for another board than level {entry.index}"
+        raise InputError(cause, line=record.line)
 
 
-def _records_for(levels_file: str, records: Iterable[Record]) -> dict[int, list[Record]]:
-    """Return the records of this file by level number. One run may have solved several files."""
-    by_file: dict[str, list[Record]] = defaultdict(list)
-    for record in records:
-        by_file[record.file].append(record)
-    by_number: dict[int, list[Record]] = {}
-    for name in _names_of(levels_file, by_file):
-        for record in by_file[name]:
-            by_number.setdefault(record.number or 0, []).append(record)
-    return by_number
-
-
-def _names_of(levels_file: str, names: Collection[str]) -> Collection[str]:
-    if len(names) <= 1:
-        return names
+def _of_file(levels_file: str, records: list[Record]) -> list[Record]:
+    """Return the records of this file. One run may have solved several."""
+    if len(names := {record.file for record in records}) <= 1:
+        return records
     with suppress(ValueError):  # a name that no file could have
         for key in os.path.realpath, os.path.basename:
-            ours = [name for name in names if key(name) == key(levels_file)]
+            ours = {name for name in names if key(name) == key(levels_file)}
             if len(set(map(os.path.realpath, ours))) == 1:
-                return ours
+                return [record for record in records if record.file in ours]
     raise InputError(f"answers {len(names)} files, and does not tell which is {levels_file}")
 
 
@@ -158,8 +146,7 @@ def pair_by_board(
             yield Answer(entry, solutions_among(saved, entry), saved=saved)
     # With every level covered, another board is another file's. Otherwise it may be a changed one.
     if has_gaps and strays and not is_selection:
-        stray = next(iter(strays.values()))
-        if isinstance(stray, InputError):
+        if isinstance(stray := next(iter(strays.values())), InputError):
             raise stray
         raise InputError("this board is not among the levels", line=stray)
 

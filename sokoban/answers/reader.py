@@ -1,13 +1,13 @@
-"""Reading a file of answers in any format."""
+"""Reading a file of answers in any format, which its first lines tell unless the user does."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from itertools import chain, islice, tee
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 
-from sokoban.answers import guess, records
+from sokoban.answers import records
 from sokoban.answers.answer import Answer
 from sokoban.answers.pairing import pair_by_board, pair_by_line, pair_by_record
 from sokoban.errors import FormatError, InputError
@@ -16,11 +16,15 @@ from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.formats.records import csv_rows, json_lines
 from sokoban.formats.text import xsb
+from sokoban.formats.text.lines import COMMENT_START
 from sokoban.moves import Notation
 
 FORMATS = ("lines", "replies", "report", "json", "sok")
 
+_Reader = Callable[[Iterable[str], Header, str], Iterator[Entry]]
+
 _HEAD_LINES = 2000  # Real .sok headers have up to a few hundred.
+_BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_ANSWER}")
 # A .sok wraps its moves at 70 columns, or just after, to keep a run length with its letter.
 _MOVE = r"[lurdLURD\d()]"
 _FULL_LINE = rf"{_MOVE}{{70,76}}\n"
@@ -47,14 +51,11 @@ def read_answers(
     Unless the entries are a selection, an answer that fits none of them is an error. It may come
     last, and then the answers before it do not count.
     """
-    hint = ""
-    try:
-        with closing(source.blocks_of(file)) as blocks:
-            head, text = _peek(source.decoded(blocks, encoding))
-            opening = records.opening(head, reply_field)
-            if format is None:
-                format = guess.format_of(head, opening.keys, legend)
-                hint = f" (read as {format}: see --answers-format)"
+    with source.Source(file) as blocks:
+        head, text = _peek(source.decoded(blocks, encoding))
+        opening = records.opening(head, reply_field)
+        is_guessed, format = not format, format or _format_of(head, opening.keys, legend)
+        try:
             entries = iter(entries)
             first = list(islice(entries, 2))
             entries, is_one_level = chain(first, entries), len(first) == 1
@@ -63,38 +64,69 @@ def read_answers(
                 answers = pair_by_record(entries, found, levels_file, is_selection)
             elif format in ("json", "sok"):
                 module = xsb if format == "sok" else csv_rows if opening.layout else json_lines
-                boards = module.read(text, Header(), guess.legend_of(head, legend, module.read))
+                boards = module.read(text, Header(), _legend_of(head, legend, module.read))
                 answers = pair_by_board(entries, _with_games(boards, head), is_selection)
             elif format == "replies":
                 answers = pair_by_line(entries, _replies(lines, is_one_level), notation, True)
             else:
-                answers = _without_dashes(
-                    pair_by_line(entries, _unwrapped(lines) if is_one_level else lines, notation)
-                )
+                lines = _unwrapped(lines) if is_one_level else lines
+                answers = map(_without_dash, pair_by_line(entries, lines, notation))
             for answer in answers:
                 if format == "replies":
                     yield answer._replace(notation=notation or answer.entry.notation, is_reply=True)
                 else:
                     yield answer._replace(notation=notation) if notation else answer
-    except InputError as error:
-        if not error.file:  # Or else the levels were at fault.
-            error.file, error.cause = source.display_name(file), error.cause + hint
-        raise
+        except InputError as error:
+            if is_guessed and not error.file:  # Or else the levels were at fault.
+                error.cause += f" (read as {format}: see --answers-format)"
+            raise
 
 
-def _peek(text: Iterable[str]) -> tuple[list[str], Iterator[str]]:
-    """Return the first lines, and the text still whole."""
-    text, copy = tee(text)
-    return list(islice(source.lines_of(_opening(copy)), _HEAD_LINES)), text
-
-
-def _opening(text: Iterable[str]) -> Iterator[str]:
-    """Yield no more than a line may have, since a log's lines can all be long."""
-    length = 0
+def _peek(text: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """Return the first lines, and the text still whole. A log's lines can all be long."""
+    start, count = "", 0
     for piece in text:
-        if (length := length + len(piece)) > source.MAX_LINE_LENGTH:
-            return
-        yield piece
+        start, count = start + piece, count + piece.count("\n")
+        if count >= _HEAD_LINES or len(start) >= source.MAX_LINE_LENGTH:
+            break
+    return start[: source.MAX_LINE_LENGTH].split("\n")[:_HEAD_LINES], chain([start], text)
+
+
+def _format_of(head: list[str], keys: Collection[str], legend: str) -> str:
+    """Return the format that a file's first lines show. `keys` are its first record's.
+
+    A model's bare answers may have anything on a line, even JSON or a board. So only what stands
+    above the first bare answer is evidence, and there no single line is: it may be junk.
+    """
+    lines, legend = [line.strip() for line in head], _legend_of(head, legend, xsb.read)
+    answers = (place for place, line in enumerate(lines) if _BARE_ANSWER.fullmatch(line))
+    if (first := next(answers, None)) is not None:
+        board = _first_board(head[: next(answers, None)], legend, xsb.read)
+        if board is None or board > first + 1:  # A title may spell moves.
+            return "lines"
+        is_one_line = head[board].count("|") > 1
+        return "lines" if is_one_line and not head[first - 1].startswith("Solution") else "sok"
+    if records.is_report(lines):
+        return "report"
+    if keys:
+        return "replies" if records.is_log(keys) else "json"
+    is_sok = COMMENT_START in lines[:5] or _first_board(head, legend, xsb.read) is not None
+    return "sok" if is_sok else "lines"
+
+
+def _legend_of(head: list[str], levels_legend: str, read: _Reader) -> str:
+    """The boards may be in the levels' legend, or in XSB as `solve` writes them."""
+    is_shared = levels_legend and _first_board(head, levels_legend, read) is not None
+    return levels_legend if is_shared else ""
+
+
+def _first_board(head: list[str], legend: str, read: _Reader) -> int | None:
+    """Return the place among the lines of the first valid board."""
+    with suppress(FormatError):
+        for entry in read(["\n".join(head)], Header(), legend):
+            if entry.level:
+                return entry.line - 1
+    return None
 
 
 def _with_games(boards: Iterable[Entry], head: list[str]) -> Iterator[Entry]:
@@ -116,14 +148,13 @@ def _replies(lines: Iterable[str], is_one_level: bool) -> Iterable[str]:
     return ["\n".join(lines)] if is_one_level else (line.replace("\\n", "\n") for line in lines)
 
 
-def _without_dashes(answers: Iterable[Answer]) -> Iterator[Answer]:
-    for answer in answers:
-        is_missing = answer.games and answer.games[0].strip() == NO_ANSWER
-        yield answer._replace(games=[]) if is_missing else answer
+def _without_dash(answer: Answer) -> Answer:
+    is_missing = answer.games and answer.games[0].strip() == NO_ANSWER
+    return answer._replace(games=[]) if is_missing else answer
 
 
-def _unwrapped(lines: Iterable[str]) -> list[str]:
+def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
     """Put on one line a solution that was pasted from a .sok."""
     lines = list(lines)
     wrapped = _WRAPPED.fullmatch("\n".join(filter(None, map(str.strip, lines))))
-    return [wrapped["moves"]] if wrapped else lines
+    return iter([wrapped["moves"]] if wrapped else lines)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from sokoban.level import Level
 from sokoban.render import scene
-from sokoban.render.raster import cut_sheet, paste_tiles, require_pillow, sprite_sheet
+from sokoban.render.raster import paste_tiles, require_pillow, sprite_sheet
 from sokoban.render.sprites import tile_pixels
 
 if TYPE_CHECKING:
@@ -39,15 +39,10 @@ def gif_pieces(level: Level, moves: str, speed: float) -> Iterator[bytes]:
     require_pillow()
     from PIL.GifImagePlugin import getheader
 
-    board = _picture(scene.visible_tiles(level), level.width, tile_pixels(level))
+    pixels = tile_pixels(level)
+    board = _picture(scene.visible_tiles(level), level.width, pixels)
     yield from getheader(board, info={"loop": 0})[0]
     yield _frame(board, scene.SECONDS_AT_START)
-    yield from _move_frames(level, moves, speed)
-    yield _TRAILER
-
-
-def _move_frames(level: Level, moves: str, speed: float) -> Iterator[bytes]:
-    pixels = tile_pixels(level)
     for number, change in enumerate(scene.changes(level, moves), 1):
         cells = sorted(change)
         width = len(cells) if cells[0] + 1 == cells[1] else 1
@@ -56,6 +51,7 @@ def _move_frames(level: Level, moves: str, speed: float) -> Iterator[bytes]:
         row, column = divmod(cells[0], level.width)
         position = struct.pack("<HH", column * pixels, row * pixels)
         yield frame[: _POSITION.start] + position + frame[_POSITION.stop :]
+    yield _TRAILER
 
 
 @lru_cache(maxsize=256)  # A game has only a few dozen different patches.
@@ -75,16 +71,16 @@ def _frame(picture: Image, seconds: float) -> bytes:
 def _picture(tiles: str, width: int, pixels: int) -> Image:
     from PIL import Image
 
-    art = _tile_art(pixels)
+    sheet = _sheet(pixels)
     picture = Image.new("P", (width * pixels, len(tiles) // width * pixels), _TRANSPARENT)
-    picture.putpalette(bytes(art["#"].getpalette() or []).ljust(3 * (_TRANSPARENT + 1), b"\xff"))
-    paste_tiles(picture, tiles, art)
+    picture.putpalette(bytes(sheet.getpalette() or []).ljust(3 * (_TRANSPARENT + 1), b"\xff"))
+    paste_tiles(picture, tiles, sheet)
     return picture
 
 
 @cache
-def _tile_art(pixels: int) -> dict[str, Image]:
-    """Return each tile's picture. They share one palette."""
+def _sheet(pixels: int) -> Image:
+    """Return the sprites in the palette that all frames share."""
     from PIL import Image
 
-    return cut_sheet(sprite_sheet(pixels).quantize(_TRANSPARENT, Image.Quantize.MAXCOVERAGE))
+    return sprite_sheet(pixels).quantize(_TRANSPARENT, Image.Quantize.MAXCOVERAGE)

@@ -15,8 +15,6 @@ from sokoban.render import scene
 from sokoban.render.sprites import LAYERS, UNIT, Block, Stroke, disc, tile_pixels
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     import numpy as np
     from numpy.typing import NDArray
     from PIL.Image import Image
@@ -42,7 +40,7 @@ def to_png(level: Level, *, tile_size: int | None = None) -> bytes:
     from PIL import Image
 
     picture = Image.new("RGBA", (level.width * pixels, level.height * pixels))
-    paste_tiles(picture, scene.visible_tiles(level), cut_sheet(sprite_sheet(pixels)))
+    paste_tiles(picture, scene.visible_tiles(level), sprite_sheet(pixels))
     file = BytesIO()
     picture.save(file, "PNG")
     return file.getvalue()
@@ -70,10 +68,11 @@ def paint(boards: NDArray[np.uint8], pixels: int) -> NDArray[np.uint8]:
     return _strips(pixels).take(strips, axis=0).reshape(*batch, height * pixels, width * pixels, 3)
 
 
-def paste_tiles(picture: Image, tiles: str, art: Mapping[str, Image]) -> None:
-    """Fill a picture with these tiles, and leave it as it is outside the walls."""
-    pixels = art["#"].width
+def paste_tiles(picture: Image, tiles: str, sheet: Image) -> None:
+    """Fill a picture with tiles cut from a sheet, and leave it as it is outside the walls."""
+    pixels = sheet.height
     width = picture.width // pixels
+    art = {t: sheet.crop((i * pixels, 0, (i + 1) * pixels, pixels)) for i, t in enumerate(TILES)}
     for cell, tile in enumerate(tiles):
         if tile != scene.OUTSIDE:
             picture.paste(art[tile], (cell % width * pixels, cell // width * pixels))
@@ -93,15 +92,6 @@ def sprite_sheet(pixels: int) -> Image:
             _draw(ImageDraw.Draw(large), shape, scale)
         sheet.paste(large.resize((pixels, pixels), Image.Resampling.BOX), (place * pixels, 0))
     return sheet
-
-
-def cut_sheet(sheet: Image) -> dict[str, Image]:
-    """Return each tile's picture."""
-    pixels = sheet.height
-    return {
-        tile: sheet.crop((place * pixels, 0, (place + 1) * pixels, pixels))
-        for place, tile in enumerate(TILES)
-    }
 
 
 @lru_cache(maxsize=8)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 
 from sokoban.level import BOXES, PLAYERS, TARGETS, TO_GROUND, Level, find_player
@@ -13,6 +13,8 @@ from sokoban.render import scene
 from sokoban.render.sprites import SPRITES, UNIT, Block, Stroke, tile_pixels
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_FADING = 'animate attributeName="opacity"'
+_SLIDING = 'animateTransform attributeName="transform" type="translate"'
 
 
 def to_svg(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED) -> str:
@@ -24,7 +26,6 @@ def svg_pieces(level: Level, moves: str, speed: float) -> Iterator[str]:
     """Yield the text of `to_svg` a little at a time."""
     moves = scene.checked_moves(level, moves, speed)
     pixels = tile_pixels(level)
-    animation = _Animation(level, len(moves), speed)
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{level.width * pixels}" '
         f'height="{level.height * pixels}" viewBox="0 0 {level.width * UNIT} '
@@ -32,9 +33,9 @@ def svg_pieces(level: Level, moves: str, speed: float) -> Iterator[str]:
         f"<title>{as_markup(level.title or 'Sokoban')}</title>\n"
         f"<defs>{''.join(map(_definition, SPRITES))}</defs>\n"
     )
-    yield from (f"{line}\n" for line in _ground(level))
+    yield from _ground(level)
     for track in _tracks(level, moves):
-        yield from _piece(level, track, animation)
+        yield from _piece(level, track, len(moves), speed)
     yield "</svg>\n"
 
 
@@ -68,17 +69,15 @@ def _corner(level: Level, cell: int) -> str:
 
 def _ground(level: Level) -> Iterator[str]:
     ground = scene.visible_tiles(level).translate(TO_GROUND)
-    for name, run in ("floor", re.compile("[ .]+")), ("wall", re.compile("#+")):
-        yield f'<path fill="url(#sokoban-{name})" d="{"".join(_strips(level, ground, run))}"/>'
+    for name, tiles in ("floor", re.compile("[ .]+")), ("wall", re.compile("#+")):
+        yield f'<path fill="url(#sokoban-{name})" d="'
+        for start in range(0, len(ground), level.width):
+            for run in tiles.finditer(ground, start, start + level.width):
+                length = UNIT * len(run[0])
+                yield f"M{_corner(level, run.start())}h{length}v{UNIT}h-{length}z"
+        yield '"/>\n'
     for target in re.finditer(r"\.", ground):
-        yield f'<use href="#sokoban-target" {_position(level, target.start())}/>'
-
-
-def _strips(level: Level, ground: str, run: re.Pattern[str]) -> Iterator[str]:
-    for start in range(0, len(ground), level.width):
-        for found in run.finditer(ground, start, start + level.width):
-            length = UNIT * len(found[0])
-            yield f"M{_corner(level, found.start())}h{length}v{UNIT}h-{length}z"
+        yield f'<use href="#sokoban-target" {_position(level, target.start())}/>\n'
 
 
 def _position(level: Level, cell: int) -> str:
@@ -116,45 +115,32 @@ def _tracks(level: Level, moves: str) -> list[_Track]:
     return tracks
 
 
-def _piece(level: Level, track: _Track, animation: _Animation) -> Iterator[str]:
-    start = track.cells[0]
-    tile = level.tiles[start]
-    if tile in PLAYERS:
+def _piece(level: Level, track: _Track, move_count: int, speed: float) -> Iterator[str]:
+    start, cells = track.cells[0], set(track.cells)
+    if level.tiles[start] in PLAYERS:
         yield f'<g class="player" {_position(level, start)}><use href="#sokoban-player"/>'
     else:
+        opacities = {cell: "1" if level.tiles[cell] in TARGETS else "0" for cell in cells}
         yield f'<g class="box" {_position(level, start)}><use href="#sokoban-box"/>'
-        yield f'<use href="#sokoban-placed" opacity="{int(tile == "*")}">'
-        yield from animation.fading(track)
+        yield f'<use href="#sokoban-placed" opacity="{opacities[start]}">'
+        yield from _animation(_FADING, track, opacities, move_count, speed)
         yield "</use>"
-    yield from animation.sliding(track)
+    corners = {cell: _corner(level, cell) for cell in cells}
+    yield from _animation(_SLIDING, track, corners, move_count, speed)
     yield "</g>\n"
 
 
-class _Animation:
-    """One loop, with a rest at each end, for every piece to follow."""
-
-    def __init__(self, level: Level, move_count: int, speed: float) -> None:
-        self._level = level
-        self._speed = speed
-        self._seconds = scene.SECONDS_AT_START + move_count / speed + scene.SECONDS_AT_END
-        self._digits = len(str(round(self._seconds * speed))) + 2
-
-    def sliding(self, track: _Track) -> Iterator[str]:
-        opening = 'animateTransform attributeName="transform" type="translate"'
-        return self._element(opening, track, lambda cell: _corner(self._level, cell))
-
-    def fading(self, track: _Track) -> Iterator[str]:
-        opening, tiles = 'animate attributeName="opacity"', self._level.tiles
-        return self._element(opening, track, lambda cell: "1" if tiles[cell] in TARGETS else "0")
-
-    def _element(self, opening: str, track: _Track, value: Callable[[int], str]) -> Iterator[str]:
-        value_at = {cell: value(cell) for cell in set(track.cells)}
-        if len(set(value_at.values())) == 1:
-            return
-        yield f'<{opening} dur="{self._seconds:.3f}s" repeatCount="indefinite" keyTimes="0;'
-        for time in track.times:
-            share = (scene.SECONDS_AT_START + time / self._speed) / self._seconds
-            yield f"{share:.{self._digits}f};"
-        yield f'1" values="{value_at[track.cells[0]]};'
-        yield from (f"{value_at[cell]};" for cell in track.cells)
-        yield f'{value_at[track.cells[-1]]}"/>'
+def _animation(
+    opening: str, track: _Track, value_at: dict[int, str], move_count: int, speed: float
+) -> Iterator[str]:
+    """Yield one loop of a value that goes by the piece's cell, with a rest at each end."""
+    if len(set(value_at.values())) == 1:
+        return
+    seconds = scene.SECONDS_AT_START + move_count / speed + scene.SECONDS_AT_END
+    digits = len(str(round(seconds * speed))) + 2
+    yield f'<{opening} dur="{seconds:.3f}s" repeatCount="indefinite" keyTimes="0;'
+    for time in track.times:
+        yield f"{(scene.SECONDS_AT_START + time / speed) / seconds:.{digits}f};"
+    yield f'1" values="{value_at[track.cells[0]]};'
+    yield from (f"{value_at[cell]};" for cell in track.cells)
+    yield f'{value_at[track.cells[-1]]}"/>'

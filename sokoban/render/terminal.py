@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TextIO
 
-from sokoban.level import Level
+from sokoban.level import Level, split_rows
 from sokoban.render import scene
 
 COLUMNS_PER_CELL = 2
@@ -13,41 +13,27 @@ COLUMNS_PER_CELL = 2
 _HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 _CLEAR_LINE = "\r\x1b[K"
 
-
-def _painted(text: str, ink: int, paper: int) -> str:
-    return f"\x1b[1;38;5;{ink};48;5;{paper}m{text}\x1b[0m"
-
-
-# The characters alone tell the tiles apart, and are ASCII, which every terminal has.
-_PLAIN = {
-    scene.OUTSIDE: "  ",
-    "#": "##",
-    " ": "  ",
-    ".": "()",
-    "$": "[]",
-    "*": "{}",
-    "@": ":)",
-    "+": ";)",
-}
-_COLOURED = {
-    scene.OUTSIDE: "  ",
-    "#": _painted("  ", 240, 240),
-    " ": _painted("  ", 255, 255),
-    ".": _painted("()", 167, 255),
-    "$": _painted("[]", 94, 215),
-    "*": _painted("{}", 231, 35),
-    "@": _painted(":)", 231, 33),
-    "+": _painted(";)", 231, 167),
+# Each tile's characters, with their ink and paper. The characters alone tell the tiles apart, and
+# are ASCII, which every terminal has.
+_LOOKS = {
+    "#": ("##", 240, 240),
+    " ": ("  ", 255, 255),
+    ".": ("()", 167, 255),
+    "$": ("[]", 94, 215),
+    "*": ("{}", 231, 35),
+    "@": (":)", 231, 33),
+    "+": (";)", 231, 167),
 }
 
 
 def play(level: Level, moves: str, out: TextIO, *, speed: float, colour: bool) -> None:
     """Draw the level, then play `moves` on it in place. It must fit the terminal."""
-    looks = _COLOURED if colour else _PLAIN
+    looks = {scene.OUTSIDE: "  "}
+    for tile, (text, ink, paper) in _LOOKS.items():
+        looks[tile] = f"\x1b[1;38;5;{ink};48;5;{paper}m{text}\x1b[0m" if colour else text
     moves = scene.checked_moves(level, moves, speed)
-    cells = [looks[tile] for tile in scene.visible_tiles(level)]
-    for start in range(0, len(cells), level.width):
-        print("".join(cells[start : start + level.width]), file=out)
+    for row in split_rows(scene.visible_tiles(level), level.width):
+        print("".join([looks[tile] for tile in row]), file=out)
     if not moves:
         return
     try:
