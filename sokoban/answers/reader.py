@@ -24,7 +24,8 @@ FORMATS = ("lines", "replies", "report", "json", "sok")
 _Reader = Callable[[Iterable[str], Header, str], Iterator[Entry]]
 
 _HEAD_LINES = 2000  # Real .sok headers have up to a few hundred.
-_BARE_ANSWER = re.compile(rf"(?i:[\d()* \t]*[lurd][lurd\d()* \t]*)|[WASD]+|{NO_ANSWER}")
+# A tab is no part of one, or a table's row of an index and moves would pass for a run length.
+_BARE_ANSWER = re.compile(rf"(?i:[\d()* ]*[lurd][lurd\d()* ]*)|[WASD]+|{NO_ANSWER}")
 # A .sok wraps its moves at 70 columns, or just after, to keep a run length with its letter.
 _MOVE = r"[lurdLURD\d()]"
 _FULL_LINE = rf"{_MOVE}{{70,76}}\n"

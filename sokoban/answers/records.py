@@ -21,8 +21,8 @@ _REPORT_LINE = re.compile(
 _REMARK = re.compile(r"Solved\s[\d,]+\sof\s|sokoban: ")  # the summary, or a message
 _INDEX = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
 _LOG_KEY = re.compile(
-    r"\w*(?:reply|replies|response|resp|completion|generation|output|choice|message|result"
-    r"|prediction|prompt|question)s?(?:_\w*)?",
+    r"(?=\w*\Z)\w*(?:reply|replies|response|resp|completion|generation|output|choice|message"
+    r"|result|prediction|prompt|question)s?(?:_\w*)?",
     re.IGNORECASE,
 )
 # A JSON reply has only its answer and its reasons. Any other field makes the object a record.

@@ -47,6 +47,7 @@ class _Parser:
         self._level: dict[str, str] | None = None
         self._line = self._first_row_line = 0
         self._fed = self._expanded = 0  # characters since the last level
+        self._about: list[tuple[str, str]] = []  # each element of the notes, with its text
         self._rows: list[str] = []
         self._text: list[str] = []
         self._expat = expat.ParserCreate()
@@ -62,8 +63,8 @@ class _Parser:
             self._expat.Parse(chunk if chunk.isascii() else chunk.translate(_DISGUISE), not chunk)
         except expat.ExpatError as error:
             raise self._fault(f"malformed XML: {expat.ErrorString(error.code)}") from None
-        except UnicodeError:
-            raise self._fault("malformed XML: half of a surrogate pair") from None
+        if not chunk:  # Some of the notes may follow the levels.
+            self._header.notes = _notes(self._about)
         self._fed += len(chunk)
         self._check_length(self._fed)
 
@@ -102,8 +103,8 @@ class _Parser:
                 self._finish(self._level)
         elif name == "Title":
             self._header.title = _plain(text)
-        elif name == "Description" or name in _CONTACTS:
-            self._header.notes = _with_note(self._header.notes, name, _plain(text))
+        elif name in ("Description", *_CONTACTS) and text.strip():
+            self._about.append((name, _plain(text)))
         self._text.clear()
 
     def _finish(self, attributes: dict[str, str]) -> None:
@@ -111,6 +112,8 @@ class _Parser:
         author = _plain(attributes.get("Copyright", "")) or self._header.author
         text = "\n".join(self._rows)
         level = parsing.parse(text, self._first_row_line, title, author, self._legend)
+        if not self._count:
+            self._header.notes = _notes(self._about)
         self._count += 1
         self.entries.append(Entry(level, self._count, self._line, title, author, text))
         self._level, self._rows = None, []
@@ -134,10 +137,12 @@ def _plain(text: str) -> str:
     return text.translate(_UNDISGUISE).strip()
 
 
-def _with_note(notes: str, element: str, text: str) -> str:
-    if not text or (element in _CONTACTS and _contact(notes, element) == text):
-        return notes
-    return f"{notes}\n{f'{element}: {text}' if element in _CONTACTS else text}".lstrip()
+def _notes(elements: list[tuple[str, str]]) -> str:
+    """Return the description, and below it each contact that it does not give itself."""
+    description = "\n".join([text for name, text in elements if name == "Description"])
+    given = {name: _contact(description, name) for name in _CONTACTS}
+    others = [f"{name}: {text}" for name, text in elements if name in given and text != given[name]]
+    return "\n".join([description, *others]).lstrip()
 
 
 def _contact(notes: str, element: str) -> str:
@@ -153,7 +158,7 @@ def _about(notes: str) -> str:
         if value := _contact(notes, element):
             contacts = f"  <{element}>{_escaped(value)}</{element}>\n{contacts}"
             rest = notes.rpartition("\n")[0]
-            if _with_note(rest, element, value) == notes:  # Reading puts this line back.
+            if _notes([("Description", rest), (element, value)]) == notes:  # Reading puts it back.
                 notes = rest
     return f"  <Description>{_escaped(notes)}</Description>\n{contacts}"
 

@@ -71,13 +71,14 @@ def decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     head = next(blocks, b"")
     decoder = IncrementalNewlineDecoder(_decoder(head, encoding), translate=True)
     try:
-        first = decoder.decode(head)
-        check_text(first)
-        yield first
-        yield from map(decoder.decode, blocks)
-        yield decoder.decode(b"", final=True)
+        for number, block in enumerate(chain([head], blocks, [b""])):
+            text = decoder.decode(block, final=not block)
+            if not number:
+                check_text(text)
+            text.encode(errors=_STRAY_BYTES)  # UTF-7 can spell half of a character.
+            yield text
     except UnicodeError as error:  # UTF-16 and its like have faults that no escape can carry
-        name = getattr(error, "encoding", encoding)
+        name = error.encoding if isinstance(error, UnicodeDecodeError) else encoding
         raise FormatError(f"not {name} text: it is damaged, or check --encoding") from None
 
 

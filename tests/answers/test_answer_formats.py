@@ -264,3 +264,15 @@ def test_too_many_lines_are_refused_at_the_line_to_blame(check, answers, words, 
 def test_a_log_for_one_level_is_not_graded_by_its_reference_answer(check, other):
     status, text = check(BOARDS[0], f'{{"answer": "R", {other}}}', "--answers-format", "replies")
     assert (status, "--reply-field" in text) == (2, True)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_tables_index_is_no_run_length(check, delimiter):
+    table = "index,solution\n1,R\n3,DD\n".replace(",", delimiter)
+    assert check(XSB, table, "--levels", "1,3") == (0, "2 of 2 right: 3 moves and 3 pushes\n")
+
+
+def test_a_very_long_word_is_no_key_of_a_log(check):
+    """Trying each of its parts as the key's end would take minutes."""
+    status, text = check(BOARDS[0], "reply_" * 20_000 + "!\n")
+    assert (status, "is not in LURD" in text) == (2, True)

@@ -12,6 +12,7 @@ import re
 import tracemalloc
 from graphlib import TopologicalSorter
 from pathlib import Path
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
@@ -20,7 +21,7 @@ import sokoban
 from sokoban import FormatError, InvalidLevelError, Level
 from sokoban.formats import judge, reader, run_length, slc, source, writer
 from sokoban.formats.entry import Entry, Game, Header
-from sokoban.formats.text import scanner, xsb
+from sokoban.formats.text import notes, scanner, xsb
 from tests.process import ROOT
 from tests.reference import walled_up_by_cells
 from tests.samples import CORRIDOR, ROOM, SOLVED, TWO_BOXES_ONE_TARGET, random_level
@@ -55,15 +56,15 @@ def random_entry(random, author):
     def text():
         return random.choice(["", random.choice(AWKWARD)])
 
-    def notes():
+    def remarks():
         return "\n".join(random.sample(AWKWARD, random.choice([0, 0, 1, 4])))
 
     def game():
         moves = random.choices("lurdLURDrr", k=random.choice([1, 4, 70, 71, 200]))
         moves.insert(random.randint(0, len(moves)), random.choice(["", "", "*"]))
-        return Game(random.choice(["", "", "[]", "[ul]"]) + "".join(moves), text(), notes())
+        return Game(random.choice(["", "", "[]", "[ul]"]) + "".join(moves), text(), remarks())
 
-    entry = Entry(random_level(random, text(), text() or author), notes=notes())
+    entry = Entry(random_level(random, text(), text() or author), notes=remarks())
     entry.games = [game() for _ in range(random.randint(0, 3))]
     entry.fields = random.choice([{}, {"fewest_moves": 7, "tags": [text(), {"a": None}]}])
     return entry
@@ -420,9 +421,31 @@ def test_endless_notes_are_refused_with_a_line(monkeypatch):
         list(xsb.read(text, Header()))
 
 
-def test_xml_that_decodes_to_no_character(load):
-    with pytest.raises(FormatError, match="surrogate"):
-        load('<?xml version="1.0" encoding="utf-7"?><SokobanLevels>+2AA-</SokobanLevels>')
+@pytest.mark.parametrize("text", [f"+2AA-\n{A}", "<SokobanLevels>+2AA-</SokobanLevels>"])
+def test_text_that_decodes_to_no_character(load, text):
+    with pytest.raises(FormatError, match="not utf-7 text"):
+        load(text, encoding="utf-7")
+
+
+@pytest.mark.parametrize("board", [A, 7])
+def test_a_key_that_is_no_character_is_no_title(load, board):
+    assert load(json.dumps({"\ud800": {"board": board}})).entries[0].title == "\ufffd"
+
+
+def test_notes_are_not_read_again_for_each_game_or_contact(load, monkeypatch):
+    for module, name in (notes, "has_title"), (slc, "_contact"):
+        monkeypatch.setattr(module, name, Mock(wraps=getattr(module, name)))
+    assert len(load(A + "a\n" * 100 + "R\n\n" * 100).entries[0].games) == 100
+    assert sum(len(call.args[0]) for call in notes.has_title.call_args_list) < 1000
+    contacts = "<Url>a</Url><Url>b</Url>" * 100
+    assert load(xml("").replace("<Title>", f"{contacts}<Title>")).notes.count("Url: ") == 200
+    assert slc._contact.call_count < 10
+
+
+def test_a_header_of_csv_may_have_very_many_columns(load):
+    """Comparing the names in pairs would take minutes."""
+    names = ",".join(map(str, range(100_000)))
+    assert list(load(f'board,{names}\n"{A}"\n', format="csv")) == [Level(A)]
 
 
 def test_plain_prose_is_read_as_any_other(monkeypatch):
@@ -455,16 +478,16 @@ def titles_by_the_specification(text):
 
 def test_no_line_becomes_a_title_by_the_specification(load):
     chance = random.Random(0)
-    notes = ["", "", "ID: 7", "Free text", "Open end\n"]
+    remarks = ["", "", "ID: 7", "Free text", "Open end\n"]
     for _ in range(200):
         header = Header(chance.choice(["", "All"]))
         entries = []
         for _ in range(3):
             level = Level(A, title=chance.choice(["", "", "One", "a: b", "Dull"]))
             entries.append(
-                Entry(level, author=chance.choice(["", "Ann"]), notes=chance.choice(notes))
+                Entry(level, author=chance.choice(["", "Ann"]), notes=chance.choice(remarks))
             )
-            entries[-1].games = [Game("R", notes=chance.choice(notes))] * chance.randint(0, 1)
+            entries[-1].games = [Game("R", notes=chance.choice(remarks))] * chance.randint(0, 1)
         text = text_of(entries, "sok", header)
         assert titles_by_the_specification(text) == ["One" * (e.title == "One") for e in entries], (
             text

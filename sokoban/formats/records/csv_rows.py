@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from sokoban.errors import FormatError
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.records import json_document, json_lines
-from sokoban.formats.source import lines_of
+from sokoban.formats.source import chunks_of, lines_of
 
 MAX_ROWS_ABOVE = 20
 """How far down the header may be, since a spreadsheet often has a title above it."""
@@ -56,8 +57,8 @@ def holds_levels(head: list[str]) -> bool:
 
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
-    pieces = iter(pieces)
-    start = next(pieces)
+    pieces = chunks_of(pieces)  # So the header is whole.
+    start = next(pieces, "")
     layout = layout_of(start.split("\n"), json_document.BOARD_KEYS.__contains__)
     if layout is None:
         found = start.lstrip().partition("\n")[0][:60]
@@ -69,7 +70,7 @@ def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[En
 def records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, object]]:
     """Yield each row's line, with its fields or its `FormatError`. An empty cell is None."""
     names = layout.names
-    if twice := [name for name in names if name and names.count(name) > 1]:
+    if twice := [name for name, count in Counter(names).items() if name and count > 1]:
         raise FormatError(f"two columns are named {twice[0]!r}", line=layout.line)
     for line, cells in _rows(lines, layout.delimiter, first=layout.line):
         if cells[0].startswith("```") and not cells[1:]:  # The end of a code fence.

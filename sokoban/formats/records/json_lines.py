@@ -55,7 +55,7 @@ def entries(
             error.line = line
             if index == 1 and error.cause == _RESULTS:
                 raise  # Every line would fail alike.
-            entry = Entry(error, index, line, key)
+            entry = Entry(error, index, line, _HALF_PAIRS.sub("\ufffd", key))
         if entry.error:
             entry.error.line = line
             if is_document:  # The line is the whole document's.

@@ -64,8 +64,10 @@ class Details:
                     _relabel(lines, index, level)
         notes, games = _split_games(lines, level is not None and level.is_solved())
         self.lines += [line for line in notes if line is not BLANK]
+        is_untitled = not (self.heading or has_title(self.lines))
         for title, moves, notes in games:
-            if not self.heading and not has_title(self.lines):  # Only a board has a `Title:`.
+            if is_untitled:  # Only a board has a `Title:`.
+                is_untitled = not has_title(notes)
                 self.lines += [line for line in notes if line.key == "title"]
                 notes = [line for line in notes if line.key != "title"]
             self.games.append(Game("".join("".join(moves).split()), title, _notes(notes)))
