@@ -1,6 +1,5 @@
-"""The command line, with a module for each command.
+"""The command line.
 
-A command's module has `add_arguments(parser)` and `run(arguments)`, which returns the exit status.
 Judge mode imports this package, so it imports nothing here.
 """
 

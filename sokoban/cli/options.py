@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from sokoban._limits import Limits
@@ -22,6 +22,7 @@ MAX_JOBS = 4096
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?) ?(?:([KMGT])(?:i?B)?|B)?", re.IGNORECASE)
 _RANGE = re.compile(r"\s*(\d{1,18})\s*(?:(-)\s*(\d{1,18})?\s*)?")
 _NO_END = sys.maxsize
+_FILES_HELP = "files or folders of levels (default: -, standard input)"
 
 
 def size(text: str) -> int:
@@ -66,7 +67,7 @@ def add_jobs(parser: argparse._ActionsContainer, what: str = "levels") -> None:
 
 
 def add_limits(
-    parser: argparse._ActionsContainer, *, time_limit: float | None = DEFAULT_TIME_LIMIT
+    parser: argparse._ActionsContainer, time_limit: float | None = DEFAULT_TIME_LIMIT
 ) -> None:
     """Add `--time-limit`, with this default, and `--memory-limit`."""
     parser.add_argument(
@@ -84,6 +85,28 @@ def add_limits(
     )
 
 
+def add_search_options(parser: argparse._ActionsContainer, time_limit: float | None) -> None:
+    """Add `--method`, `--optimal`, and the limits. `check_search_options` must follow."""
+    from sokoban.solver import METHODS  # `check` does without the compiled core.
+
+    help = "bfs is plain breadth-first search: the fewest pushes, slowly (default: auto)"
+    parser.add_argument("--method", choices=METHODS, default="auto", help=help)
+    add_optimal(parser)
+    add_limits(parser, time_limit)
+
+
+def check_search_options(arguments: argparse.Namespace) -> None:
+    if arguments.optimal and arguments.method != "auto":
+        raise InputError(f"--optimal cannot be combined with --method {arguments.method}")
+
+
+def add_optimal(parser: argparse._ActionsContainer) -> None:
+    from sokoban.solver import OBJECTIVES
+
+    help = f"prove solutions best in {', '.join(OBJECTIVES)} (a second word breaks ties)"
+    parser.add_argument("--optimal", choices=OBJECTIVES, metavar="OBJECTIVE", help=help)
+
+
 def limits_of(arguments: argparse.Namespace) -> Limits:
     return Limits(arguments.time_limit, arguments.memory_limit)
 
@@ -94,11 +117,16 @@ def encoding(name: str) -> str:
     return name
 
 
-def _legend(text: str) -> str:
-    try:
-        return legends.tiles_of(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def checked(read: Callable[[str], object]) -> Callable[[str], object]:
+    """Make an option's type of a function whose `ValueError` says what is wrong."""
+
+    def read_option(text: str) -> object:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return read_option
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -118,7 +146,7 @@ def add_tile_options(parser: argparse._ActionsContainer) -> None:
     """Add `--legend` and `--encoding`."""
     parser.add_argument(
         "--legend",
-        type=_legend,
+        type=checked(legends.tiles_of),
         metavar="TILES",
         help=f"the input's {legends.ORDER}; or one of {', '.join(legends.TOOLS)}",
     )
@@ -201,7 +229,7 @@ def add_file(parser: argparse.ArgumentParser, name: str = "FILE", what: str = "l
     parser.add_argument("file", nargs="?", default=STDIN, metavar=name, help=help)
 
 
-def add_files(parser: argparse.ArgumentParser, help: str) -> None:
+def add_files(parser: argparse.ArgumentParser, help: str = _FILES_HELP) -> None:
     parser.add_argument("files", nargs="*", default=[STDIN], metavar="FILE", help=help)
 
 

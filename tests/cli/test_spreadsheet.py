@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from sokoban.cli.writing.spreadsheet import csv_row
+from sokoban.cli.writing.tables import csv_row
 
 
 @pytest.mark.parametrize("text", ["=1+A1", " +a", "-a", "@SUM(A1)", "007", "1e5", "2024-01-02"])

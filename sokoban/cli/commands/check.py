@@ -5,16 +5,25 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
 
 from sokoban.answers.answer import Answer
 from sokoban.cli import exit_status, options
 from sokoban.cli.checking import checkers
-from sokoban.cli.checking.answer_options import ANSWERS_HELP, add_answer_options, open_answers
+from sokoban.cli.checking.answer_options import (
+    ANSWERS_HELP,
+    add_answer_options,
+    answers_in,
+    open_answers,
+)
 from sokoban.cli.checking.verdicts import COUNTS, verdicts_on
-from sokoban.cli.writing.wording import MOST_DIAGNOSED, length, shown
+from sokoban.cli.messages import cause_of, complain
+from sokoban.cli.writing.output import without_stray_bytes
+from sokoban.cli.writing.tables import csv_row, padded, width_of
+from sokoban.cli.writing.wording import MOST_DIAGNOSED, length, say, shown
+from sokoban.errors import InputError
 from sokoban.formats.source import display_name
 
 _USAGE = """\
@@ -25,6 +34,8 @@ _USAGE = """\
        %(prog)s --judge-limits --kattis [ARG ...] < INPUT"""
 
 _IN_MEMORY = 1 << 18
+_COUNT_WIDTH = 9
+_HEADINGS = ("file", *COUNTS, "first fault")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,9 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     levels_file, *answer_files = arguments.files
     options.check_one_stdin(arguments.files)
     if arguments.table or arguments.csv or len(answer_files) > 1:
-        from sokoban.cli.checking import grades
-
-        return grades.run(levels_file, answer_files, arguments)
+        return _check_many(levels_file, answer_files, arguments)
     _, answers = open_answers(levels_file, next(iter(answer_files), None), arguments)
     return _check(answers, arguments.files[-1], arguments)
 
@@ -93,3 +102,61 @@ def _check(answers: Iterable[Answer], file: str, arguments: argparse.Namespace) 
         lengths = f": {length(counts['moves'], counts['pushes'])}" if counts["right"] else ""
         print(f"{counts['right']:,} of {total} right{lengths}")
     return status
+
+
+def _check_many(levels_file: str, files: Sequence[str], arguments: argparse.Namespace) -> int:
+    """Print a row for each file, or in JSON a record a level."""
+    if not files:
+        raise InputError("a table needs a file of ANSWERS")
+    entries = list(arguments.levels.pick(options.open_levels(levels_file, arguments)))
+    for entry in entries:
+        if entry.error:
+            complain(entry.error)
+    width = max(width_of(display_name(file)) for file in (_HEADINGS[0], *files))
+    if not arguments.json:
+        say(csv_row(_HEADINGS) if arguments.csv else _row(_HEADINGS, width))
+    status = exit_status.SUCCESS
+    for file in files:
+        answers, error = _read(answers_in(file, entries, levels_file, arguments))
+        answers = answers or [Answer(entry, ()) for entry in entries]
+        verdicts = [each for answer in answers for each in verdicts_on(answer, arguments.lenient)]
+        counts = dict.fromkeys(COUNTS, 0)
+        for verdict in verdicts:
+            verdict.add_to(counts)
+            status = max(status, exit_status.BAD_INPUT if error else verdict.status)
+        name = display_name(file)
+        if arguments.json:
+            records = [verdict.fields(name, arguments.verbose) for verdict in verdicts]
+            if arguments.table:
+                row = {"file": without_stray_bytes(name), "levels": len(entries), **counts}
+                row["error"] = error and without_stray_bytes(error)
+                print(json.dumps(row | {"verdicts": records}))
+            elif error:
+                complain(f"{name}: {error}")
+            else:
+                print(*map(json.dumps, records), sep="\n")
+            continue
+        faults = (v.line(diagnose=True) for v in verdicts if v.fault and v.entry.level)
+        cells: list[str | int] = [name, *counts.values(), error or next(faults, "")]
+        say(csv_row(cells) if arguments.csv else _row(cells, width))
+        if arguments.verbose and not (error or arguments.csv):
+            for line in (line for verdict in verdicts for line in verdict.in_full()):
+                say(f"  {line}")
+    return status
+
+
+def _read(answers: Iterable[Answer]) -> tuple[list[Answer], str | None]:
+    """Return all of a file's answers, or none and the reason."""
+    try:
+        return list(answers), None
+    except OSError as error:
+        return [], cause_of(error)
+    except InputError as error:
+        error.file = None  # The row names it.
+        return [], str(error)
+
+
+def _row(cells: Sequence[object], width: int) -> str:
+    name, *counts, fault = [f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells]
+    columns = "".join([f" {count}".rjust(_COUNT_WIDTH) for count in counts])
+    return f"{padded(name, width)}{columns}  {fault}".rstrip(" ")

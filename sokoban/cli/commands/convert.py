@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from sokoban.canonical import translation
 from sokoban.cli import exit_status, options
 from sokoban.cli.messages import complain
-from sokoban.cli.reading.merge import open_merged
 from sokoban.cli.writing import output
 from sokoban.cli.writing.suffixes import output_format
-from sokoban.errors import InputError
+from sokoban.errors import InputError, counted
 from sokoban.formats import writer
-from sokoban.formats.entry import Entry
+from sokoban.formats.entry import Entry, Game, Header, merged_header
+from sokoban.formats.folder import level_files
+from sokoban.formats.source import STDIN
 from sokoban.formats.writer import Omissions
+from sokoban.level import Level
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     statuses: set[str] = set()
     omissions = Omissions(format)
     with output.whole_file(arguments.output, arguments.force, arguments.files) as stream:
-        header, entries = open_merged(arguments)
+        header, entries = _open_merged(arguments)
         omissions.add_header(header)
         records = writer.write(_tidied(entries, statuses, omissions), format, header)
         if format in writer.UNICODE_FORMATS:
@@ -58,3 +63,64 @@ def _tidied(entries: Iterable[Entry], statuses: set[str], omissions: Omissions) 
                 entry.games = [game.spelt_out(entry.level) for game in entry.games]
         omissions.add(entry)
         yield entry
+
+
+def _open_merged(arguments: argparse.Namespace) -> tuple[Header, Iterator[Entry]]:
+    """Return one header for all the files, and lazily their selected levels."""
+    if len(arguments.files) == 1 and not arguments.unique:
+        levels = options.open_levels(arguments.files[0], arguments)
+        return levels.header, arguments.levels.pick(levels)
+    options.check_one_stdin(arguments.files)
+    files = arguments.files
+    if arguments.unique and arguments.levels is options.EVERY_LEVEL:  # The header counts by file.
+        files = [file for path in files for file in level_files(path) or [path]]
+    parts = [_Part(file, arguments) for file in files]
+    kept = _without_copies(parts) if arguments.unique else parts
+    header = merged_header([part.header for part in parts], (sum(1 for _ in p) for p in kept))
+    return header, chain.from_iterable(kept)
+
+
+def _without_copies(files: Iterable[Iterable[Entry]]) -> list[list[Entry]]:
+    """Return the entries of each file that no earlier one repeats. Invalid boards all stay."""
+    first_of: dict[Level, Entry] = {}
+    kept: list[list[Entry]] = []
+    copies = 0
+    for entries in files:
+        kept.append([])
+        for entry in entries:
+            first = first_of.setdefault(entry.level.canonical(), entry) if entry.level else entry
+            copies += first is not entry
+            if first is entry:
+                kept[-1].append(entry)
+            elif entry.games:
+                _join(first, entry)
+    if copies:
+        complain(f"left out {counted(copies, 'duplicate')}, but for any saved games")
+    return kept
+
+
+def _join(first: Entry, copy: Entry) -> None:
+    level = first.valid_level()
+    walk, letters = translation(copy.valid_level(), level)
+    first.games = [game.spelt_out(level) for game in first.games]
+    for game in copy.games:
+        moves = game.moves.translate(letters)
+        # A reverse game opens with a jump from the player's cell.
+        moves = f"[{walk}{moves[1:]}" if moves.startswith("[") else walk + moves
+        first.add_games([Game(moves, game.title, game.notes).spelt_out(level)])
+
+
+class _Part:
+    """A file's header and selected levels. It is not held open, as there may be thousands."""
+
+    def __init__(self, file: str, arguments: argparse.Namespace) -> None:
+        self._file = file
+        self._arguments = arguments
+        with options.open_levels(file, arguments) as levels:
+            self.header = levels.header
+            is_pipe = file == STDIN or not (os.path.isfile(file) or os.path.isdir(file))
+            self._held = list(arguments.levels.pick(levels)) if is_pipe else []
+
+    def __iter__(self) -> Iterator[Entry]:
+        arguments = self._arguments
+        return iter(self._held or arguments.levels.pick(options.open_levels(self._file, arguments)))

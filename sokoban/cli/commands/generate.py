@@ -9,7 +9,6 @@ from itertools import chain
 
 from sokoban.cli import exit_status, options, signals
 from sokoban.cli.messages import complain
-from sokoban.cli.search_options import add_optimal
 from sokoban.cli.writing import output
 from sokoban.cli.writing.progress import ProgressBar
 from sokoban.cli.writing.suffixes import output_format
@@ -52,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the fewest pushes exceed the Manhattan matching by at least 2N",
     )
     add("--max-on-target", type=int, metavar="N", help="a bound on the boxes that start on targets")
-    add_optimal(difficulty)
+    options.add_optimal(difficulty)
     add = parser.add_argument_group("data sets and tests").add_argument
     add("--split", choices=SPLITS, help="keep to one of three sets that never share a room")
     add(

@@ -11,9 +11,8 @@ from itertools import chain
 from sokoban._limits import Limits
 from sokoban.analysis.diagnosis import places
 from sokoban.analysis.inspection import DEFAULT_TIME_LIMIT, Cells, Inspection, inspect_within
-from sokoban.cli import exit_status, options
+from sokoban.cli import exit_status, inputs, options
 from sokoban.cli.messages import printable
-from sokoban.cli.reading import inputs
 from sokoban.cli.writing.report import Report
 from sokoban.cli.writing.suffixes import output_format
 from sokoban.cli.writing.wording import OUTCOMES
@@ -30,7 +29,7 @@ _UNKNOWN = dict.fromkeys(Inspection._fields) | {"status": "invalid"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_files(parser, "files or folders of levels (default: -, standard input)")
+    options.add_files(parser)
     options.add_levels(parser)
     options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
     options.add_jobs(parser)
@@ -47,7 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
     unproved = duplicates = 0
     with ExitStack() as stack:
         report = Report(stack, arguments, arguments.files, partial(inputs.count, arguments))
-        report.names_files = len(arguments.files) > 1
         limits = options.limits_of(arguments).replace(progress=report.tick)
 
         def inspect_all(entries: Iterator[Entry]) -> Generator[Inspection]:
@@ -65,13 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
             report.add_text(file, entry, status, text)
             unproved += found is not None and found.status != status
             duplicates += original is not None
-        if report.statuses or not report.has_failed:
-            remark = f"; {unproved:,} with no proved optimum" if unproved else ""
-            report.summarise(
-                remark + (f"; {counted(duplicates, 'duplicate')}" if duplicates else "")
-            )
-    code = exit_status.of_run(report.statuses) or exit_status.LIMIT * bool(unproved)
-    return exit_status.BAD_INPUT if report.has_failed else code
+        remark = f"; {unproved:,} with no proved optimum" if unproved else ""
+        remark += f"; {counted(duplicates, 'duplicate')}" if duplicates else ""
+        return report.summarise(remark) or exit_status.LIMIT * bool(unproved)
 
 
 def _inspect(task: tuple[Level, list[str]], limits: Limits) -> Inspection:
@@ -83,12 +77,12 @@ def _record(file: str, entry: Entry, found: Inspection | None, original: Place |
     fields |= found._asdict() if found else _UNKNOWN | {"error": str(entry.error)}
     fields["duplicate_of"] = original and {"file": original[0], "index": original[1]}
     fields["board"] = entry.level and str(entry.level)
-    return f"{encode(fields)}\n"
+    return encode(fields)
 
 
 def _in_words(file: str, entry: Entry, found: Inspection | None, original: Place | None) -> str:
     if not (found and entry.level):
-        return "invalid\n\n"
+        return "invalid\n"
     level, facts = entry.level, list(_facts(found))
     tiles = list(level.tiles)
     for mark, cells, words in _marks(found):
@@ -100,7 +94,7 @@ def _in_words(file: str, entry: Entry, found: Inspection | None, original: Place
         source = "" if original[0] == file else f" of {printable(original[0])}"
         facts.append(f"a duplicate of level {original[1]}{source}")
     board = map(str.rstrip, split_rows("".join(tiles), level.width))
-    return "\n  ".join([facts[0], *board, *facts[1:]]) + "\n\n"
+    return "\n  ".join([facts[0], *board, *facts[1:]]) + "\n"
 
 
 def _marks(found: Inspection) -> Iterator[tuple[str, Cells, str]]:

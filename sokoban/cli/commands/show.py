@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     picture.add_argument(
         "--speed",
-        type=_speed,
+        type=options.checked(lambda text: scene.checked_speed(float(text))),
         default=scene.DEFAULT_SPEED,
         metavar="N",
         help="moves a second (default: %(default)g)",
@@ -57,13 +57,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_output_options(parser, f"the {_SUFFIXES} file to write")
     options.add_input_options(parser)
-
-
-def _speed(text: str) -> float:
-    try:
-        return scene.checked_speed(float(text))
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -9,9 +9,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
 
-from sokoban.cli import exit_status, options
-from sokoban.cli.reading import inputs
-from sokoban.cli.search_options import add_search_options, check_search_options
+from sokoban.cli import inputs, options
 from sokoban.cli.writing import output
 from sokoban.cli.writing.report import Report, add_report_options, record_format
 from sokoban.errors import InputError
@@ -20,12 +18,14 @@ from sokoban.formats.source import STDIN
 from sokoban.parallel.batch import solve_many
 from sokoban.result import Result
 
+_REQUEST = ("method", "optimal", "time_limit", "memory_limit", "jobs", "scheduler")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_files(parser, "files or folders of levels (default: -, standard input)")
+    options.add_files(parser)
     options.add_levels(parser)
     searching = parser.add_argument_group("searching")
-    add_search_options(searching)
+    options.add_search_options(searching, options.DEFAULT_TIME_LIMIT)
     options.add_jobs(searching)
     searching.add_argument("--scheduler", metavar="ADDRESS", help="solve on this Dask cluster")
     add_report_options(writing := parser.add_argument_group("writing"))
@@ -49,7 +49,6 @@ def run(arguments: argparse.Namespace) -> int:
             stack.callback(earlier.rewrite)
         count, resumed = partial(inputs.count, arguments), earlier.append if earlier else None
         report = Report(stack, arguments, files, count, resumed)
-        report.objective, report.names_files = arguments.optimal, len(files) > 1
         entries = inputs.read(arguments, report)
         if earlier:
             report.statuses, retries = earlier.read(filter(None, entries))
@@ -57,14 +56,12 @@ def run(arguments: argparse.Namespace) -> int:
         results = inputs.searched(entries, partial(_solve, arguments, report), report)
         for solved in stack.enter_context(closing(results)):
             report.add(*solved)
-        if report.statuses or not report.has_failed:
-            report.summarise()
-    return exit_status.BAD_INPUT if report.has_failed else exit_status.of_run(report.statuses)
+        return report.summarise()
 
 
 def _check(arguments: argparse.Namespace) -> None:
     """Refuse at once what would otherwise fail hours into a run."""
-    check_search_options(arguments)
+    options.check_search_options(arguments)
     path = arguments.output
     exists = output.would_replace(path)
     # What an earlier run wrote is known by its content, whatever its name.
@@ -84,13 +81,5 @@ def _check(arguments: argparse.Namespace) -> None:
 def _solve(
     arguments: argparse.Namespace, report: Report, entries: Iterator[Entry]
 ) -> Generator[Result]:
-    return solve_many(
-        map(Entry.valid_level, entries),
-        method=arguments.method,
-        optimal=arguments.optimal,
-        time_limit=arguments.time_limit,
-        memory_limit=arguments.memory_limit,
-        jobs=arguments.jobs,
-        scheduler=arguments.scheduler,
-        progress=report.tick,
-    )
+    request = {name: getattr(arguments, name) for name in _REQUEST}
+    return solve_many(map(Entry.valid_level, entries), **request, progress=report.tick)

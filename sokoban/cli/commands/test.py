@@ -10,12 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import count, tee
 from pathlib import Path
+from shutil import get_terminal_size
 from tempfile import TemporaryDirectory
 
 from sokoban.cli import exit_status, options, signals
 from sokoban.cli.messages import complain
-from sokoban.cli.writing import mark_sheet, output
+from sokoban.cli.writing import output
 from sokoban.cli.writing.progress import ProgressBar
+from sokoban.cli.writing.tables import csv_row, padded, width_of
 from sokoban.cli.writing.wording import fault_of, shown
 from sokoban.errors import InputError
 from sokoban.formats.boards.outside import walled_up
@@ -27,13 +29,21 @@ from sokoban.solver import solve
 from sokoban.tester import report
 from sokoban.tester.languages import SUFFIXES, command_for
 from sokoban.tester.program import Program
-from sokoban.tester.report import Marks
+from sokoban.tester.report import Marks, first_fault
 from sokoban.tester.shrinking import shrink
 from sokoban.tester.suite import BATCHES, Batch
 from sokoban.tester.verdicts import FORMS, judge
 
 # A file in an unknown language is not among these, so that its student keeps a row.
 _NO_PROGRAM = re.compile(r"(?:\.|__).*|readme|licen[cs]e|.*\.(?:md|rst|txt|pdf|csv)", re.IGNORECASE)
+_CODES = {
+    "accepted": "AC",
+    "wrong-answer": "WA",
+    "presentation": "PE",
+    "time-limit": "TLE",
+    "memory-limit": "MLE",
+    "crash": "RE",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -162,7 +172,7 @@ def _lines(
     if arguments.json:
         return map(json_lines.encode, map(report.fields, marked))
     if arguments.table:
-        return (mark_sheet.as_csv if arguments.csv else mark_sheet.as_text)(names, marked)
+        return (_as_csv if arguments.csv else _as_table)(names, marked)
     (marks,) = marked
     if marks.failure:
         rest = ["(--table also runs the later batches)"] * (len(marks.batches) < len(names))
@@ -170,6 +180,40 @@ def _lines(
     tried = "your levels" if arguments.tests else f"the cases of seed {arguments.seed}"
     more = "leave out --tests" if arguments.tests else "give another --seed, or levels with --tests"
     return ["", f"Only {tried} were tried. For more, {more}.", report.acceptance(marks)]
+
+
+def _as_csv(batches: Sequence[str], programs: Iterable[Marks]) -> Iterator[str]:
+    """Yield a row for each program as soon as it is marked."""
+    headings = [f"{batch}{kind}" for batch in batches for kind in ("", " (seconds)")]
+    yield csv_row(["program", "verdict", "passed", "first fault", *headings])
+    for marks in programs:
+        cells = [cell for _, word, run in marks.batches for cell in (word, round(run.seconds, 3))]
+        blanks = [None] * (len(headings) - len(cells))
+        yield csv_row(
+            [marks.program, marks.verdict, marks.passed, first_fault(marks), *cells, *blanks]
+        )
+
+
+def _as_table(batches: Sequence[str], programs: Iterable[Marks]) -> Iterator[str]:
+    """Yield a column for each program, in as many blocks as a terminal needs, and the faults."""
+    margin = _column(["", *batches, "cases passed"])
+    block, faults = margin, []
+    for marks in programs:
+        cells = [f"{_CODES[word]:3} {run.seconds:.2f}" for _, word, run in marks.batches]
+        cells += ["-"] * (len(batches) - len(cells))
+        column = _column([marks.program, *cells, f"{marks.passed:,}"])
+        if block != margin and width_of(block[0] + column[0]) > get_terminal_size((9999, 0))[0]:
+            yield from [*map(str.rstrip, block), ""]
+            block = margin
+        block = [line + cell for line, cell in zip(block, column, strict=True)]
+        faults += [f"{marks.program}: {fault}"] if (fault := first_fault(marks)) else []
+    yield from map(str.rstrip, block)
+    yield from ["", *faults] if faults else []
+
+
+def _column(cells: Sequence[str]) -> list[str]:
+    width = max(map(width_of, cells)) + 2
+    return [padded(cell, width) for cell in cells]
 
 
 def _save(text: str) -> str | None:

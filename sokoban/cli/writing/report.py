@@ -6,23 +6,28 @@ import argparse
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import cache
 from time import perf_counter
 
 from sokoban._limits import Limits
-from sokoban.cli import options
+from sokoban.cli import exit_status, options
 from sokoban.cli.messages import complain, printable
-from sokoban.cli.writing import json_results, output
+from sokoban.cli.writing import output
 from sokoban.cli.writing.progress import ProgressBar
 from sokoban.cli.writing.suffixes import output_format
 from sokoban.cli.writing.wording import MOST_DIAGNOSED, OUTCOMES, length_of, name_of
 from sokoban.errors import counted
 from sokoban.formats.entry import Entry, Header
+from sokoban.formats.records.json_lines import encode
 from sokoban.formats.text import sok
 from sokoban.formats.writer import Omissions
+from sokoban.moves import count_pushes
 from sokoban.result import Result
 
 _FLUSH_SECONDS = 0.05
 _EXPLAINING_WORK = 50_000_000
+_NO_SEARCH = Result("unsolvable", None, 0, 0.0)  # The empty fields of an invalid level.
+_encoded = cache(encode)
 
 
 def add_report_options(parser: argparse._ActionsContainer) -> None:
@@ -44,8 +49,6 @@ class Report:
     replaced only once a valid level has a result. `count` is for the progress bar.
 
     Attributes:
-        objective: What the run is to prove, for JSON.
-        names_files: Whether a line starts with its level's file.
         has_failed: Whether a file could not be read.
     """
 
@@ -58,8 +61,9 @@ class Report:
         resumed: Callable[[str], None] | None = None,
     ) -> None:
         self.statuses: Counter[str] = Counter()
-        self.objective: str | None = None
-        self.names_files = self.has_failed = False
+        self.has_failed = False
+        self._objective = vars(arguments).get("optimal")
+        self._names_files = len(vars(arguments).get("files", ())) > 1
         path, force = arguments.output, arguments.force
         self._format = "json" if resumed else record_format(arguments)
         self._old_output = path if not resumed and output.would_replace(path) else None
@@ -74,7 +78,6 @@ class Report:
         self._lines: list[str] = []
         self._omissions = Omissions("results" if self._format == "json" else "sok")
         self._sok = sok.Writer()
-        self._file = ""
         self._began = self._due = perf_counter()
         stack.callback(self.flush)  # an interruption keeps what was finished
 
@@ -83,28 +86,49 @@ class Report:
         if self._format == "sok" and result is not None:
             _save(result, entry)
         self.keep(entry)
-        text = "invalid\n"
         if self._format == "json":
-            text = json_results.record(file, entry, result, self.objective, self._limits.memory)
-        elif self._tell and result is not None:
-            words = _words(result, remark, bool(self._format))
-            text = f"{words}{self._why_unsolvable(entry, result)}\n"
+            text = self._record(file, entry, result)
+        elif result is not None and self._tell:
+            text = _words(result, remark, bool(self._format)) + self._why_unsolvable(entry, result)
+        else:
+            text = "invalid"
         self.add_text(file, entry, "invalid" if result is None else result.status, text)
 
     def add_text(self, file: str, entry: Entry, status: str, text: str) -> None:
         """Report a level by its line of JSON, or else by the words that follow its name."""
-        self._file = file if self.names_files else ""
         self.statuses[status] += 1
         if self._format == "json":
-            self._records.append(text)
+            self._records.append(f"{text}\n")
         elif self._tell:
-            place = f"{file}, {name_of(entry)}" if self.names_files else name_of(entry)
-            self._lines.append(f"{printable(place)}: {text}")
+            place = f"{file}, {name_of(entry)}" if self._names_files else name_of(entry)
+            self._lines.append(f"{printable(place)}: {text}\n")
         if entry.error:
             self.complain(entry.error)
         else:
             self._old_output = None
         self.tick(0)
+
+    def _record(self, file: str, entry: Entry, result: Result | None) -> str:
+        """Return a level's JSON. Encoding a dict would take as long as solving an easy level."""
+        if result is None:
+            status, result = f'"invalid", "error": {encode(str(entry.error))}', _NO_SEARCH
+        elif result.status == "memory-limit":
+            status = f'"memory-limit", "memory_limit": {self._limits.memory}'
+        else:
+            status = f'"{result.status}"'
+        if (moves := result.solution) is None:
+            solution = 'null, "moves": null, "pushes": null'
+        else:
+            solution = f'"{moves}", "moves": {len(moves)}, "pushes": {count_pushes(moves)}'
+        proof = f'"{result.optimal}"' if result.optimal else "null"
+        if self._objective:
+            bounds = {"best_solution": result.best_solution, "lower_bound": result.lower_bound}
+            proof += f', "objective": "{self._objective}", {encode(bounds)[1:-1]}'
+        return (
+            f'{{"file": {_encoded(file)}, "index": {entry.index}, "title": {encode(entry.title)}, '
+            f'"status": {status}, "solution": {solution}, "nodes": {result.nodes}, '
+            f'"seconds": {result.seconds:.6f}, "optimal": {proof}, "checksum": "{entry.checksum}"}}'
+        )
 
     def _why_unsolvable(self, entry: Entry, result: Result) -> str:
         if result.status != "unsolvable" or self._explained == MOST_DIAGNOSED:
@@ -121,8 +145,8 @@ class Report:
     def add_header(self, header: Header) -> None:
         """Start the .sok, if that is what is being written. Several files' levels get no header."""
         if self._format == "sok":
-            self._omissions.add_header(header, is_written=not self.names_files)
-            self._records.append("" if self.names_files else self._sok.header(header))
+            self._omissions.add_header(header, is_written=not self._names_files)
+            self._records.append("" if self._names_files else self._sok.header(header))
 
     def keep(self, entry: Entry) -> None:
         """Add a level with its saved games to the .sok, if that is what is being written."""
@@ -140,8 +164,7 @@ class Report:
         if (now := perf_counter()) >= self._due:
             self._due = now + _FLUSH_SECONDS
             self.flush()
-            notes = [printable(self._file), f"{nodes:,} nodes" if nodes else ""]
-            self._bar.show(self.statuses.total(), ", ".join(filter(None, notes)))
+            self._bar.show(self.statuses.total(), f"{nodes:,} nodes" if nodes else "")
 
     def flush(self) -> None:
         self._bar.hide()
@@ -155,7 +178,10 @@ class Report:
             lines, self._lines = self._lines, []
             self._tell("".join(lines))
 
-    def summarise(self, remark: str = "") -> None:
+    def summarise(self, remark: str = "") -> int:
+        """End the report, and return the exit status for its levels."""
+        if self.has_failed and not self.statuses:
+            return exit_status.BAD_INPUT
         total = counted(self.statuses.total(), "level")
         time = _duration(perf_counter() - self._began)
         counts = self.statuses
@@ -166,6 +192,7 @@ class Report:
             self.complain(f"{self._old_output}: {output.LEFT_ALONE}")
         elif self._omissions:
             self.complain(self._omissions)
+        return exit_status.BAD_INPUT if self.has_failed else exit_status.of_run(self.statuses)
 
 
 def _save(result: Result, entry: Entry) -> None:
@@ -176,11 +203,6 @@ def _save(result: Result, entry: Entry) -> None:
 
 
 def _words(result: Result, remark: str, is_saved: bool) -> str:
-    moves = None if result and is_saved else result.solution or result.best_solution
-    return f"{_outcome(result, remark)}{f': {moves}' if moves else ''}"
-
-
-def _outcome(result: Result, remark: str) -> str:
     if result.solution is None:
         facts = [OUTCOMES[result.status]]
         if result.lower_bound is not None:
@@ -191,7 +213,8 @@ def _outcome(result: Result, remark: str) -> str:
         facts = [f"solved with {length_of(result.solution)}{remark}"]
         if result.optimal:
             facts.append(f"fewest {result.optimal.replace('-', ' then ')}")
-    return ", ".join([*facts, _duration(result.seconds)])
+    moves = None if result and is_saved else result.solution or result.best_solution
+    return ", ".join([*facts, _duration(result.seconds)]) + (f": {moves}" if moves else "")
 
 
 def _duration(seconds: float) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from unicodedata import combining, east_asian_width
 
 from sokoban.cli.messages import cause_of, printable
 from sokoban.errors import InputError, counted
@@ -30,11 +29,6 @@ def shown(line: str) -> str:
     """Return a line that may hold a title, in characters that the terminal can show."""
     encoding = sys.stdout.encoding
     return printable(line).encode(encoding, "backslashreplace").decode(encoding)
-
-
-def width_of(text: str) -> int:
-    """Return how many of a terminal's columns the text takes, once `say` has made it safe."""
-    return sum(1 + (east_asian_width(c) in "WF") for c in shown(text) if not combining(c))
 
 
 def length(moves: int, pushes: int) -> str:

@@ -7,6 +7,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from itertools import islice, tee
 from typing import TypeVar
 
 from sokoban.cli import options
@@ -23,6 +24,8 @@ Item = tuple[str, Entry] | None
 
 _Outcome = TypeVar("_Outcome")
 _COUNTABLE_BYTES = 1 << 20
+_READ_AHEAD = 512
+_TICK_SECONDS = 0.02
 _STAND_IN = Entry(Level("####|#@*#|####"))
 
 
@@ -34,9 +37,7 @@ def read(arguments: argparse.Namespace, report: Report) -> Iterator[Item]:
             report.add_header(levels.header)
             entries = arguments.levels.pick(levels)
             if not (os.path.isfile(0 if file == STDIN else file) or is_folder(file)):
-                from sokoban.cli.reading.pipes import with_pauses
-
-                entries = with_pauses(entries)
+                entries = _with_pauses(entries)
             for entry in entries:
                 yield entry and (file, entry)
         except (InputError, OSError) as error:
@@ -44,21 +45,46 @@ def read(arguments: argparse.Namespace, report: Report) -> Iterator[Item]:
             report.complain(fault_of(file, error))
 
 
+def _with_pauses(entries: Iterator[Entry]) -> Iterator[Entry | None]:
+    """Yield the entries, and None for each tick in which a pipe keeps us waiting."""
+    from threading import Thread
+
+    ready: deque[Entry | Exception] = deque()
+
+    def read() -> None:
+        try:
+            ready.extend(islice(entries, _READ_AHEAD - 1))
+            ready.append(next(entries))
+        except Exception as ending:
+            ready.append(ending)
+
+    while True:
+        reader = Thread(target=read, daemon=True)  # An executor's thread would delay the exit.
+        reader.start()
+        while reader.is_alive() or ready:
+            reader.join(_TICK_SECONDS)
+            if not ready:
+                yield None
+            while ready:
+                match ready.popleft():
+                    case StopIteration():
+                        return
+                    case Exception() as error:
+                        raise error
+                    case entry:
+                        yield entry
+
+
 def searched(
     items: Iterable[Item], search: Callable[[Iterator[Entry]], Generator[_Outcome]], report: Report
 ) -> Generator[tuple[str, Entry, _Outcome | None]]:
     """Yield each file and entry with its outcome. `search` is given valid levels only."""
-    pending: deque[Item] = deque()
-
-    def entries() -> Iterator[Entry]:
-        for item in items:
-            pending.append(item)
-            # The stand-in holds an invalid board's place, and keeps results coming in a pause.
-            yield item[1] if item and item[1].level else _STAND_IN
-
-    with closing(search(entries())) as outcomes:
-        for outcome in outcomes:
-            if item := pending.popleft():
+    items, ahead = tee(items)
+    # The stand-in holds an invalid board's place, and keeps results coming in a pause.
+    entries = (item[1] if item and item[1].level else _STAND_IN for item in ahead)
+    with closing(search(entries)) as outcomes:
+        for outcome, item in zip(outcomes, items, strict=True):
+            if item:
                 yield *item, outcome if item[1].level else None
             else:
                 report.tick(0)

@@ -1,1 +1,0 @@
-"""How commands take their levels from files, folders and pipes."""
