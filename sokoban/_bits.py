@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 _ROUNDS = range(500)  # A round costs as much as the whole board, so a long path goes cell by cell.
+_ASCII = bytes(range(128))
+_TO_HIGH_BIT = bytes.maketrans(b"01", b"\x00\x80")
 
 
 def selector(tiles: str) -> bytes:
@@ -16,6 +18,14 @@ def selector(tiles: str) -> bytes:
 def cells(tiles: str, selected: bytes) -> int:
     """Return the cells whose tile a `selector` picks."""
     return int(tiles.encode().translate(selected)[::-1], 2)
+
+
+def replaced(tiles: str, cells: int, old: bytes, new: bytes) -> str:
+    """Return the tiles, with each of `old` turned into its `new` one on these cells only."""
+    codes = int.from_bytes(tiles.encode(), "little")  # Each of the cells then gets 128 more.
+    codes += int.from_bytes(f"{cells:b}".encode().translate(_TO_HIGH_BIT), "big")
+    table = _ASCII + bytes.maketrans(old, new)[:128]
+    return codes.to_bytes(len(tiles), "little").translate(table).decode()
 
 
 def members(cells: int) -> list[int]:

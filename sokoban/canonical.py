@@ -9,28 +9,11 @@ from collections.abc import Iterator
 from operator import sub
 
 from sokoban import _bits
-from sokoban.level import (
-    GROUNDS,
-    PLAYERS,
-    TILES,
-    Level,
-    find_player,
-    find_room,
-    split_rows,
-    trusted_level,
-)
+from sokoban.level import GROUNDS, Level, find_player, split_rows, trusted_level, walled_up
 from sokoban.moves import steps
 
 _TURNS = ("lurd", "rdlu", "ldru", "ruld", "uldr", "drul", "dlur", "urdl")
-_FREE = _bits.selector(GROUNDS + PLAYERS)
-
-# A cell's code is its tile's place in `_ORDER`, plus 8 in the room, plus 8 more in the player's
-# region. Outside the room only a loose box or target is kept: it decides whether there is a
-# solution. In the region every cell shows the player, so that no orientation favours one.
-_ORDER = f"{TILES}?".encode()
-_TO_CODE = bytes.maketrans(_ORDER, bytes(range(8)))
-_FROM_CODE = (b"##.$###?" + _ORDER + b"?@+??@+?").ljust(256)
-_TO_EIGHT = bytes.maketrans(b"01", b"\x00\x08")
+_FREE = _bits.selector(GROUNDS)
 
 
 def canonical(level: Level) -> Level:
@@ -84,13 +67,10 @@ def _walk(level: Level, start: int, end: int) -> str:
 
 
 def _normalised(level: Level) -> str:
-    """Return the tiles with decoration walled up and the player on every cell of their region."""
-    tiles = level.tiles
-    region = _bits.flood(1 << find_player(tiles), _bits.cells(tiles, _FREE), level.width)
-    codes = int.from_bytes(tiles.encode().translate(_TO_CODE), "little")
-    for cells in region, find_room(level, region):
-        codes += int.from_bytes(f"{cells:b}".encode().translate(_TO_EIGHT), "big")
-    return codes.to_bytes(len(tiles), "little").translate(_FROM_CODE).decode()
+    """Wall up the decoration, and show the player on every cell that needs no push."""
+    tiles, width = level.tiles, level.width
+    region = _bits.flood(1 << find_player(tiles), _bits.cells(tiles, _FREE), width)
+    return _bits.replaced(walled_up(tiles, width), region, b" .", b"@+")
 
 
 def _cropped(tiles: str, width: int) -> tuple[str, int]:

@@ -25,6 +25,7 @@ TO_GROUND = bytes.maketrans((BOXES + PLAYERS).encode(), GROUNDS.encode() * 2)  #
 
 _TILE_BYTES = TILES.encode()
 FLOOR = _bits.selector(TILES.replace("#", ""))
+_PLAYERS = _bits.selector(PLAYERS)
 _FROM_TEXT = str.maketrans("-_|", "  \n")
 
 
@@ -174,10 +175,24 @@ def find_player(tiles: str) -> int:
     return max(tiles.find("@"), tiles.find("+"))
 
 
-def find_room(level: Level, start: int = 0) -> int:
-    """Return, as bits, the cells inside the walls. Some of them as a `start` save time."""
-    start |= 1 << find_player(level.tiles)
-    return _bits.flood(start, _bits.cells(level.tiles, FLOOR), level.width)
+def find_room(level: Level) -> int:
+    """Return, as bits, the cells inside the walls."""
+    return _bits.flood(1 << find_player(level.tiles), _bits.cells(level.tiles, FLOOR), level.width)
+
+
+def find_outside(tiles: str, width: int) -> int:
+    """Return, as bits, the cells that are neither wall nor inside the walls.
+
+    `tiles` may be several valid boards of one width, one below another.
+    """
+    floor = _bits.cells(tiles, FLOOR)
+    return floor ^ _bits.flood(_bits.cells(tiles, _PLAYERS), floor, width)
+
+
+def walled_up(tiles: str, width: int) -> str:
+    """Make those cells wall. A loose box or target stays, since it makes the level unsolvable."""
+    outside = find_outside(tiles, width)
+    return _bits.replaced(tiles, outside, b" *", b"##") if outside else tiles
 
 
 def check_level(level: object) -> None:
@@ -193,11 +208,19 @@ def check_size(height: int, width: int) -> None:
         )
 
 
+def check_tiles(rows: Sequence[str], legend: str, advice: str = "") -> None:
+    """Name the first character that is neither in the legend nor a space."""
+    for number, row in enumerate(rows, 1):
+        # Tabs may indent a row, but between tiles their width is anybody's guess.
+        if unknown := row.strip(" \t").lstrip(f"{legend} "):
+            raise InvalidLevelError(f"unknown tile {unknown[0]!r}{advice}", line=number)
+
+
 def _checked_board(rows: Sequence[str]) -> tuple[str, int]:
     """Return a valid board's tiles and width, without blank margins."""
     tiles = "".join(rows)
     if not tiles.isascii() or tiles.encode().translate(None, _TILE_BYTES):
-        _check_tiles(rows)
+        check_tiles(rows, TILES)
         rows = [row.expandtabs() for row in rows]
     elif _is_walled_rectangle(rows, tiles):
         check_size(len(rows), len(rows[0]))
@@ -223,13 +246,6 @@ def _trimmed(rows: Sequence[str]) -> list[str]:
     width = max(map(len, rows)) - indent
     check_size(len(rows), width)
     return [row[indent:].ljust(width) for row in rows]
-
-
-def _check_tiles(rows: Sequence[str]) -> None:
-    for number, row in enumerate(rows, 1):
-        # Tabs may indent a row, but between tiles their width is anybody's guess.
-        if unknown := row.strip(" \t").lstrip(TILES):
-            raise InvalidLevelError(f"unknown tile {unknown[0]!r}", line=number)
 
 
 def _check_pieces(tiles: str) -> None:

@@ -3,19 +3,10 @@
 from __future__ import annotations
 
 from sokoban.errors import IllegalMoveError
-from sokoban.level import (
-    TARGETS,
-    TILES,
-    TO_GROUND,
-    WITH_BOX,
-    WITH_PLAYER,
-    Level,
-    find_player,
-    trusted_level,
-)
+from sokoban.level import TARGETS, WITH_BOX, WITH_PLAYER, Level, find_player, trusted_level
 from sokoban.moves import DIRECTIONS, Notation, parse, steps
 
-_GROUND_OF = {tile: tile.translate(TO_GROUND) for tile in TILES}
+_GROUND_OF = {tile: ground for on in (WITH_BOX, WITH_PLAYER) for ground, tile in on.items()}
 _AS_WALK = {move: move.lower() for move in "lurdLURD"}  # `lower` makes a new string a move.
 
 

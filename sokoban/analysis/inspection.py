@@ -14,9 +14,8 @@ from sokoban._search.config import CONFIG
 from sokoban._search.portfolio.optimal import prove
 from sokoban.analysis.diagnosis import explain_loss
 from sokoban.analysis.oracle import winning_games
-from sokoban.formats.boards.outside import find_outside
 from sokoban.generator.difficulty import count_detours, difficulty_of, direct_pushes
-from sokoban.level import BOXES, Cell, Level, check_level, find_player, find_room
+from sokoban.level import BOXES, Cell, Level, check_level, find_outside, find_player, find_room
 from sokoban.moves import Measure, cost, count_pushes, steps
 from sokoban.result import Result, Status
 from sokoban.solver import solve_within

@@ -14,10 +14,9 @@ from itertools import chain, islice
 from sokoban.answers.answer import Answer, solutions_among, starts_solved
 from sokoban.answers.records import Record
 from sokoban.errors import FormatError, InputError
-from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import Entry, Game
 from sokoban.formats.judge import NO_ANSWER
-from sokoban.level import Level
+from sokoban.level import Level, walled_up
 from sokoban.moves import Notation, parse
 
 

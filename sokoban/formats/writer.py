@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 
-from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import Entry, Header
+from sokoban.level import walled_up
 
 FORMATS = ("judge", "xsb", "sok", "slc", "rle", "json")
 UNICODE_FORMATS = ("slc", "json")

@@ -7,9 +7,8 @@ from itertools import zip_longest
 from operator import attrgetter
 from typing import Literal
 
-from sokoban.formats.boards.outside import walled_up
 from sokoban.generator.difficulty import count_detours, difficulty_of
-from sokoban.level import Level, check_level, trusted_level
+from sokoban.level import Level, check_level, trusted_level, walled_up
 from sokoban.result import Objective
 
 Split = Literal["train", "valid", "test"]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sokoban import _bits
 from sokoban.level import (
     TO_GROUND,
     WITH_BOX,
     WITH_PLAYER,
     Level,
     check_level,
+    find_outside,
     find_player,
-    find_room,
 )
 from sokoban.moves import steps
 from sokoban.replay import replay
@@ -38,9 +39,7 @@ def checked_moves(level: Level, moves: str, speed: float) -> str:
 
 def visible_tiles(level: Level) -> str:
     """Return the level's tiles, with `OUTSIDE` for the floor that the player can never reach."""
-    room = f"{find_room(level):0{len(level.tiles)}b}"[::-1]
-    cells = zip(level.tiles, room, strict=True)
-    return "".join([OUTSIDE if cell == (" ", "0") else cell[0] for cell in cells])
+    return _bits.replaced(level.tiles, find_outside(level.tiles, level.width), b" ", b"~")
 
 
 def changes(level: Level, moves: str) -> Iterator[dict[int, str]]:

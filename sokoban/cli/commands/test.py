@@ -20,11 +20,10 @@ from sokoban.cli.writing.progress import ProgressBar
 from sokoban.cli.writing.tables import csv_row, padded, width_of
 from sokoban.cli.writing.wording import fault_of, shown
 from sokoban.errors import InputError
-from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import Entry
 from sokoban.formats.judge.rules import MAX_BOXES, MAX_CASES, MAX_CELLS
 from sokoban.formats.records import json_lines
-from sokoban.level import Level, trusted_level
+from sokoban.level import Level, trusted_level, walled_up
 from sokoban.solver import solve
 from sokoban.tester import report
 from sokoban.tester.languages import SUFFIXES, command_for

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from sokoban.errors import InvalidLevelError
-from sokoban.level import JUDGE_TILES, TILES
+from sokoban.level import JUDGE_TILES, TILES, check_tiles
 
 ORDER = "wall, floor, target, box, box on target, player, player on target"
 TOOLS = {
@@ -56,8 +55,6 @@ def judge_rows(rows: list[str]) -> list[str]:
 
 
 def _translated(rows: list[str], legend: str, advice: str) -> list[str]:
-    for number, row in enumerate(rows, 1):
-        if unknown := row.strip(" \t").lstrip(f"{legend} "):
-            raise InvalidLevelError(f"unknown tile {unknown[0]!r}: {advice}", line=number)
+    check_tiles(rows, legend, f": {advice}")
     to_xsb = str.maketrans(legend, TILES)
     return [row.translate(to_xsb) for row in rows]

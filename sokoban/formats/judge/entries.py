@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from sokoban.formats.boards import parsing
-from sokoban.formats.boards.outside import walled_up
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.judge import level_of, read_boards
 from sokoban.formats.source import lines_of
-from sokoban.level import JUDGE_TILES, MAX_CELLS, TILES, Level, split_rows
+from sokoban.level import JUDGE_TILES, MAX_CELLS, TILES, Level, split_rows, walled_up
 
 _TO_JUDGE = str.maketrans(TILES, JUDGE_TILES)
 _FROM_JUDGE = str.maketrans(JUDGE_TILES, TILES)

@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sokoban.errors import FormatError, InputError, counted
-from sokoban.formats.boards.outside import find_outside
 from sokoban.formats.judge import level_of, read_boards, xsb_rows
 from sokoban.formats.source import Source, check_text
-from sokoban.level import Level
+from sokoban.level import Level, find_outside
 
 MAX_CASES = 100
 MAX_CELLS = 256
