@@ -135,18 +135,18 @@ class Sampler:
 
     def _reach(self, level: Level) -> Integers:
         """Return the numbers of the positions that a game meets until it is won."""
-        cell_of = np.full(len(level.tiles), -1)  # A wall, or walled off.
+        cell_of = np.full(len(level.tiles), -1, np.int64)  # A wall, or walled off.
         cell_of[self._tiles] = range(len(self._tiles))
         targets, start, player = (
-            np.sort([row * self._width + column for row, column in cells]).astype(np.int64)
+            np.array(sorted(row * self._width + column for row, column in cells), np.int64)
             for cells in (level.targets, level.boxes, [level.player])
         )
         if cell_of[player] < 0 or [*start[cell_of[start] < 0]] != [*self._walled_off]:
             return np.zeros(0, np.int64)  # A box or a target is walled off by itself.
         won, start = (np.sort(cell_of[each])[len(self._walled_off) :] for each in (targets, start))
-        beside = cell_of[self._tiles[:, None] + [-1, 1, -self._width, self._width]]
+        beside = cell_of[self._tiles[:, None] + np.array([-1, 1, -self._width, self._width])]
         states = self._search(start[None], cell_of[player], self._number(won[None]), beside)
-        placements = (states == _REACHED).any(axis=1).nonzero()[0]
+        placements: Integers = (states == _REACHED).any(axis=1).nonzero()[0]
         states = states[placements]
         row, place = np.divmod(np.flatnonzero(states[states < _BOX]), self._free)
         return placements[row] * self._free + place
