@@ -43,5 +43,5 @@ def test_load(benchmark, entries, format, tmp_path):
 @pytest.mark.parametrize("format", writer.FORMATS)
 def test_convert(benchmark, entries, format, tmp_path):
     path = saved(entries, "xsb", tmp_path)
-    last_records = benchmark(lambda: deque(writer.write(reader.read(path), format), maxlen=2))
+    last_records = benchmark(lambda: deque(writer.write(reader.LevelFile(path), format), maxlen=2))
     assert "#" in "".join(last_records)

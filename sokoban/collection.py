@@ -66,7 +66,7 @@ class Collection(Sequence[Level]):
         return self._boards().count(level)
 
     def _boards(self) -> list[object]:
-        return [entry.level or entry.error for entry in self.entries]
+        return [entry.board for entry in self.entries]
 
     def __repr__(self) -> str:
         title = f" {self.title!r}" if self.title else ""
@@ -84,7 +84,7 @@ def load(
 
     Raises `FormatError` if the file is malformed as a whole, or holds no board.
     """
-    with reader.read(path, format=format, encoding=encoding, legend=legend) as file:
+    with reader.LevelFile(path, format, encoding, legend) as file:
         return Collection(file, file.header)
 
 
@@ -95,5 +95,4 @@ def stream(
 
     An invalid board raises its error in its turn. The iterator can go on after that.
     """
-    file = reader.read(path, format=format, encoding=encoding, legend=legend)
-    return map(Entry.valid_level, file)
+    return map(Entry.valid_level, reader.LevelFile(path, format, encoding, legend))

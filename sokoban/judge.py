@@ -58,5 +58,5 @@ def _cases(file: str, encoding: str, legend: str | None) -> list[Case]:
         return source.read_lines(file, lambda lines: list(read_cases(lines)), encoding)
     from sokoban.formats import reader
 
-    entries = reader.read(file, encoding=encoding, legend=legend)
+    entries = reader.LevelFile(file, encoding=encoding, legend=legend)
     return [(entry.line, entry.error or entry.valid_level()) for entry in entries]

@@ -160,7 +160,7 @@ def add_tile_options(parser: argparse._ActionsContainer) -> None:
 
 
 def open_levels(file: str, arguments: argparse.Namespace) -> reader.LevelFile:
-    return reader.read(
+    return reader.LevelFile(
         file, format=arguments.format, encoding=arguments.encoding, legend=arguments.legend
     )
 

@@ -101,6 +101,7 @@ class Entry:
     `Entry(level)` is enough for a writer. With an error, `text` is the board as it was read.
 
     Attributes:
+        board: The one that is not None.
         index: Its number in the file, from 1. Invalid boards count.
         line: The line where it starts.
         games: All its saved games. `solutions=` gives it untitled ones.
@@ -120,11 +121,12 @@ class Entry:
         notes: str = "",
         solutions: Sequence[str] = (),
     ) -> None:
+        self.board = board
         self.level = level = board if isinstance(board, Level) else None
         self.error = None if isinstance(board, Level) else board
         self.title = title or (level.title if level else "")
         self.author = author or (level.author if level else "")
-        self._text = "" if level else text
+        self.text = "" if level else text
         self.index = index
         self.line = line
         self.notes = notes
@@ -152,7 +154,7 @@ class Entry:
     def rows(self) -> list[str]:
         """The board in XSB without trailing spaces or, if it is invalid, as it was read."""
         if self.level is None:
-            return [row.rstrip() for row in (self._text or PLACEHOLDER).split("\n")]
+            return [row.rstrip() for row in (self.text or PLACEHOLDER).split("\n")]
         return [*map(str.rstrip, split_rows(self.level.tiles, self.level.width))]
 
     @property
@@ -164,10 +166,9 @@ class Entry:
 
     def valid_level(self) -> Level:
         """Return the level, or raise the error of an invalid board."""
-        if self.level is None:
-            assert self.error is not None
-            raise self.error.with_traceback(None)
-        return self.level
+        if isinstance(self.board, Level):
+            return self.board
+        raise self.board.with_traceback(None)
 
     def __repr__(self) -> str:
-        return f"<Entry {self.index}: {self.level or self.error!r}>"
+        return f"<Entry {self.index}: {self.board!r}>"

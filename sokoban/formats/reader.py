@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Generator, Iterator
-from functools import cached_property, partial
+from contextlib import AbstractContextManager
+from functools import cached_property
 from importlib import import_module
-from itertools import chain, count
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from sokoban.errors import FormatError, check_choice
 from sokoban.formats import judge, source
 from sokoban.formats.boards import legends
 from sokoban.formats.entry import Entry, Header, merged_header
-from sokoban.formats.folder import is_folder, level_files
+from sokoban.formats.folder import level_files
 
 if TYPE_CHECKING:
     from _typeshed import StrPath
@@ -40,102 +41,69 @@ _OPENING = re.compile(
 )
 
 
-class LevelFile:
-    """An open file of levels. Iterate over it, once, for its entries.
+class LevelFile(AbstractContextManager["LevelFile"]):
+    """A file of levels, a folder of them, or standard input for "-". It yields its entries once.
 
     An invalid board is an entry with an `error`. A fault that leaves the rest of the file
     unreadable raises `FormatError`, as does a file with no board at all.
-
-    Attributes:
-        name: What messages call the file.
-        format: "judge", "slc", "json", "csv" or "xsb" (any dialect), unless another was given.
     """
 
-    def __init__(self, file: str, format: str | None, encoding: str, legend: str) -> None:
-        self.name = source.display_name(file)
-        self.format = format or ""
-        self.header = Header()
-        self._reading = self._read(file, encoding, legend)
-        first = next(self._reading)  # The header is now known.
-        self._entries: Iterator[Entry] = chain([first], self._reading)
+    def __init__(
+        self,
+        path: StrPath,
+        format: str | None = None,
+        encoding: str = source.DEFAULT_ENCODING,
+        legend: str | None = None,
+    ) -> None:
+        check_choice("format", format, (None, *FORMATS))
+        if not source.is_encoding(encoding):
+            raise ValueError(f"unknown text encoding {encoding!r}")
+        self._format, self._encoding = format or "", encoding
+        self._legend = "" if legend is None else legends.tiles_of(legend)
+        self.name = source.display_name(os.fspath(path))
+        self._files = level_files(os.fspath(path))
+        if not self._files:
+            raise FormatError("the folder has no files of levels", file=self.name)
+        self._first_header = Header()
+        self._reading = self._read(self._files, self._first_header)
+        self._entries = chain([next(self._reading)], self._reading)
 
     def __iter__(self) -> Iterator[Entry]:
         return self._entries
 
-    def close(self) -> None:
-        """Close the file. Reading to its end does so too."""
-        self._reading.close()
-
-    def __enter__(self) -> LevelFile:
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def _read(self, file: str, encoding: str, legend: str) -> Generator[Entry]:
-        with source.Source(file) as blocks:
-            head = _head(blocks)
-            text = source.decoded(chain([head], blocks), _declared_encoding(head) or encoding)
-            start = next(text)
-            self.format, reader = _recognise(start, self.format, legend)
-            module = import_module(f"sokoban.formats.{reader}")
-            entry = None
-            for entry in module.read(chain([start], text), self.header, legend):
-                if entry.error:
-                    entry.error.file = self.name
-                if self.format == "judge":
-                    entry.notation = "wasd"
-                yield entry
-            if entry is None:
-                hint = f"no levels found, read as {self.format}: see --from and --legend"
-                raise FormatError(hint if start.strip() else "the input is empty")
-
-
-class LevelFolder(LevelFile):
-    """The files of a folder as one, with their levels numbered through. `format` is the first's."""
-
-    def __init__(self, folder: str, format: str | None, encoding: str, legend: str) -> None:
-        self.name = folder
-        self._files = level_files(folder)
-        if not self._files:
-            raise FormatError("the folder has no files of levels", file=folder)
-        self._open = partial(LevelFile, format=format, encoding=encoding, legend=legend)
-        with self._open(self._files[0]) as first:
-            self.format = first.format
-        self._entries = self._reading = self._read_all()
+        self._reading.close()  # Reading to the end closes the file too.
 
     @cached_property
-    def header(self) -> Header:  # type: ignore[override]
-        """It takes a look at every file, which a stream can do without."""
-        headers = []
-        for file in self._files:
-            with self._open(file) as levels:
-                headers.append(levels.header)
-        return merged_header(headers, (sum(1 for _ in self._open(file)) for file in self._files))
+    def header(self) -> Header:
+        """A folder's takes a look at every file, which a stream can do without."""
+        headers = [self._first_header]
+        for file in self._files[1:]:
+            headers.append(Header())
+            next(self._read([file], headers[-1]))
+        counts = (sum(1 for _ in self._read([file], Header())) for file in self._files)
+        return merged_header(headers, counts) if headers[1:] else headers[0]
 
-    def _read_all(self) -> Generator[Entry]:
-        numbers = count(1)
-        for file in self._files:
-            with self._open(file) as levels:
-                for entry in levels:
-                    entry.index = next(numbers)
+    def _read(self, files: list[str], header: Header) -> Generator[Entry]:
+        """Yield the entries, numbered through. With the first, `header` is its file's."""
+        index = 0
+        for file in files:
+            with source.Source(file) as blocks:
+                head = _head(blocks)
+                encoding = _declared_encoding(head) or self._encoding
+                start = next(text := source.decoded(chain([head], blocks), encoding))
+                format, reader = _recognise(start, self._format, self._legend)
+                module, entry = import_module(f"sokoban.formats.{reader}"), None
+                for entry in module.read(chain([start], text), header, self._legend):
+                    entry.index = index = index + 1
+                    entry.notation = "wasd" if format == "judge" else "lurd"
+                    if entry.error:
+                        entry.error.file = source.display_name(file)
                     yield entry
-
-
-def read(
-    file: StrPath,
-    *,
-    format: str | None = None,
-    encoding: str = source.DEFAULT_ENCODING,
-    legend: str | None = None,
-) -> LevelFile:
-    """Open a file or a folder of levels, or standard input for "-", to be read lazily."""
-    check_choice("format", format, (None, *FORMATS))
-    if not source.is_encoding(encoding):
-        raise ValueError(f"unknown text encoding {encoding!r}")
-    tiles = "" if legend is None else legends.tiles_of(legend)
-    path = os.fspath(file)
-    return (LevelFolder if is_folder(path) else LevelFile)(path, format, encoding, tiles)
+                if entry is None:
+                    hint = f"no levels found, read as {format}: see --from and --legend"
+                    raise FormatError(hint if start.strip() else "the input is empty")
+            header = Header()
 
 
 def _head(blocks: Iterator[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from sokoban.errors import FormatError
 
@@ -10,6 +11,7 @@ MAX_LENGTH = 10_000_000
 MAX_DEPTH = 100
 
 _TOKEN = re.compile(r"([0-9]*)([()]|[^0-9()]+|\Z)")
+_SHORT_RUN = re.compile(r"([1-9][0-9]?[^0-9()])")
 _RUN = re.compile(r"(.)\1+")
 
 
@@ -19,6 +21,11 @@ def expand(text: str, limit: int = MAX_LENGTH) -> str:
     Raises `FormatError` for a malformed run, for groups nested more than `MAX_DEPTH` deep and,
     before any memory is spent on it, for a result longer than `limit`.
     """
+    if len(text) * 99 <= limit:  # Most texts have only short runs, which need no loop.
+        parts = _SHORT_RUN.split(text)
+        if not re.search("[0-9()]", "".join(parts[::2])):
+            parts[1::2] = map(_written_out, parts[1::2])
+            return "".join(parts)
     pieces: list[str] = []
     groups: list[tuple[int, int]] = []  # each open group's count and first piece
     length = 0
@@ -26,7 +33,8 @@ def expand(text: str, limit: int = MAX_LENGTH) -> str:
         digits, body = token.groups()
         if digits and body in ("", ")"):
             raise FormatError(f"the run length {digits[:20]} has nothing to repeat")
-        count = _count(digits, limit)
+        if not (count := int((digits or "1").lstrip("0")[:18] or 0)):
+            raise FormatError("a run length of 0")
         if body == "(":
             if len(groups) == MAX_DEPTH:
                 raise FormatError(f"run lengths nest more than {MAX_DEPTH} deep")
@@ -55,10 +63,6 @@ def compress(text: str) -> str:
     return _RUN.sub(lambda run: f"{len(run[0])}{run[1]}", text)
 
 
-def _count(digits: str, limit: int) -> int:
-    if not digits:
-        return 1
-    significant = digits.lstrip("0")
-    if not significant:
-        raise FormatError("a run length of 0")
-    return limit + 1 if len(significant) > len(str(limit)) else int(significant)
+@lru_cache(maxsize=1024)
+def _written_out(run: str) -> str:
+    return run[-1] * int(run[:-1])

@@ -40,12 +40,9 @@ def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entr
 class _Parser:
     def __init__(self, header: Header, legend: str, skipped_lines: int) -> None:
         self.entries: list[Entry] = []
-        self._header = header
-        self._legend = legend
-        self._skipped_lines = skipped_lines
-        self._count = 0
+        self._header, self._legend, self._skipped_lines = header, legend, skipped_lines
         self._level: dict[str, str] | None = None
-        self._line = self._first_row_line = 0
+        self._line = self._row_line = 0  # of the level, and of its first row
         self._fed = self._expanded = 0  # characters since the last level
         self._about: list[tuple[str, str]] = []  # each element of the notes, with its text
         self._rows: list[str] = []
@@ -82,10 +79,11 @@ class _Parser:
         self._text.clear()
         if name == "L":
             if not self._rows:
-                self._first_row_line = self._here()
+                self._row_line = self._here()
         elif name == "Level":
             self._level, self._rows = attributes, []
-            self._line = self._first_row_line = self._here()
+            self._line = self._row_line = self._here()
+            self._header.notes = self._header.notes or (_notes(self._about) if self._about else "")
         elif name == "LevelCollection":
             self._header.author = _plain(attributes.get("Copyright", ""))
 
@@ -110,12 +108,9 @@ class _Parser:
     def _finish(self, attributes: dict[str, str]) -> None:
         title = _plain(attributes.get("Id", ""))
         author = _plain(attributes.get("Copyright", "")) or self._header.author
-        text = "\n".join(self._rows)
-        level = parsing.parse(text, self._first_row_line, title, author, self._legend)
-        if not self._count:
-            self._header.notes = _notes(self._about)
-        self._count += 1
-        self.entries.append(Entry(level, self._count, self._line, title, author, text))
+        entry = parsing.entry("\n".join(self._rows), self._row_line, self._legend, title, author)
+        entry.line = self._line
+        self.entries.append(entry)
         self._level, self._rows = None, []
         self._fed = self._expanded = 0
 

@@ -264,7 +264,7 @@ def test_the_first_level_comes_without_reading_the_whole_file(tmp_path, format):
     wide = Level(B.replace("\n", " #" * 450 + "\n"))
     (tmp_path / "levels").write_text(text_of([Entry(wide)] * 700, format))
     tracemalloc.start()
-    with reader.read(tmp_path / "levels") as file:
+    with reader.LevelFile(tmp_path / "levels") as file:
         assert kept(next(iter(file)), format) == kept(Entry(wide), format)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
@@ -295,11 +295,11 @@ def test_a_malformed_file_is_named(load, content, cause):
         load(content)
 
 
-def test_formats_are_recognised_or_given(tmp_path, load):
+def test_formats_are_recognised_or_given(load):
     for format in writer.FORMATS:
-        (tmp_path / "levels").write_text(text_of([Entry(Level(A, title="1"))], format))
-        with reader.read(tmp_path / "levels") as file:
-            assert file.format == {"sok": "xsb", "rle": "xsb"}.get(format, format)
+        text = text_of([Entry(Level(A, title="1"))], format)
+        assert list(load(text)) == list(load(text, format=format)) == [Level(A)]
+        assert load(text).entries[0].notation == ("wasd" if format == "judge" else "lurd")
     assert list(load(f"1\n3 5\n{A}", format="xsb")) == [Level(A)]
     with pytest.raises(ValueError, match="format must be one of"):
         load(A, format="png")
@@ -451,6 +451,7 @@ def test_a_header_of_csv_may_have_very_many_columns(load):
 def test_plain_prose_is_read_as_any_other(monkeypatch):
     lines = ["", "", "", "Solution\nRR\nlr", "Solution", "R", "7", "; 7", "; dull ", ";Solution"]
     lines += ["Solution (fewest moves)\nR", "; Title", "Title: One", "lull"]
+    lines += ["Solution\n2R\nl3r", "Solution\nR2"]
     chance = random.Random(0)
 
     def prose():

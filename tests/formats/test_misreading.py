@@ -9,7 +9,7 @@ import pytest
 
 import sokoban
 from sokoban import FormatError, Level, arrays
-from sokoban.formats import judge, reader, writer
+from sokoban.formats import judge, writer
 from sokoban.formats.entry import Entry, Game
 from sokoban.level import TILES
 from tests.process import run
@@ -158,8 +158,7 @@ def test_a_judges_board_needs_no_header(tmp_path, text):
     path.write_bytes(f"{text}\n{in_legend(A, '# .xXoO')}".encode())
     for format in None, "judge":
         assert list(sokoban.load(path, format=format)) == [Level(ONE), Level(A)]
-    with reader.read(path) as file:
-        assert file.format == "judge"
+    assert sokoban.load(path).entries[0].notation == "wasd"
     answers = run(path).stdout
     assert Level(ONE).apply(answers.split()[0], notation="wasd").is_solved()
     assert run("check", path, "-", stdin=answers).stdout.startswith("2 of 2 right")

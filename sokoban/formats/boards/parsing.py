@@ -5,6 +5,7 @@ from __future__ import annotations
 from sokoban.errors import InputError
 from sokoban.formats import run_length
 from sokoban.formats.boards import legends, margins
+from sokoban.formats.entry import Entry
 from sokoban.level import MAX_CELLS, TILES, Level
 
 FLOORS = "-_\N{NO-BREAK SPACE}"
@@ -16,18 +17,17 @@ _PLAIN = f"{TILES}\n".encode()
 _MAX_TEXT = 16 * MAX_CELLS  # leaves room for margins and row ends
 
 
-def parse(
-    text: str, line: int, title: str = "", author: str = "", legend: str = ""
-) -> Level | InputError:
-    """Return the level whose rows start at this line, or the reason that there is none."""
+def entry(text: str, line: int, legend: str, title: str = "", author: str = "") -> Entry:
+    """Return the board whose rows start at this line, with its level or its error."""
     rows = text.split("\n")
     try:
         if legend or not text.isascii() or text.encode().translate(None, _PLAIN):
             rows = _xsb_rows(text, rows, legend)
-        return Level.from_rows(rows, title=title, author=author)
+        return Entry(Level.from_rows(rows, title=title, author=author), 0, line)
     except InputError as error:
         offset = error.line - 1 if error.line and "|" not in text else 0
-        return type(error)(_diagnosis(rows, error.cause), line=line + offset)
+        fault = type(error)(_diagnosis(rows, error.cause), line=line + offset)
+        return Entry(fault, 0, line, title, author, text)
 
 
 def _xsb_rows(text: str, rows: list[str], legend: str) -> list[str]:

@@ -37,7 +37,7 @@ def read_cases(lines: Iterable[str]) -> Iterator[Case]:
         from sokoban.formats.text import xsb
 
         for found in xsb.read((f"{text}\n" for text in whole), entry.Header()):
-            yield found.line, found.error or found.valid_level()
+            yield found.line, found.board
     else:
         for start, rows in read_boards(whole):
             yield start, level_of(rows, start)

@@ -17,14 +17,11 @@ _IN_MEMORY = 1 << 20
 
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
-    for index, (line, rows) in enumerate(read_boards(lines_of(pieces)), 1):
+    for line, rows in read_boards(lines_of(pieces)):
         text = "\n".join(rows)
-        level = parsing.parse(text, line + 1, legend=legend) if legend else level_of(rows, line)
-        if isinstance(level, Level):
-            yield Entry(level, index, line)
-        else:
-            is_known = not legend and set(text) <= set(f"{JUDGE_TILES}\n")
-            yield Entry(level, index, line, text=text.translate(_FROM_JUDGE) if is_known else "")
+        level = parsing.entry(text, line + 1, legend).board if legend else level_of(rows, line)
+        is_known = not (legend or isinstance(level, Level) or text.strip(f"{JUDGE_TILES}\n"))
+        yield Entry(level, 0, line, text=text.translate(_FROM_JUDGE) if is_known else "")
 
 
 def write(entries: Iterable[Entry], header: Header) -> Iterator[str]:

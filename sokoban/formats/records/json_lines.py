@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from sokoban.errors import FormatError
 from sokoban.formats.boards import parsing
@@ -16,10 +17,6 @@ from sokoban.formats.entry import SOLUTION, Entry, Game, Header
 from sokoban.formats.records import json_document, json_values
 from sokoban.formats.source import lines_of
 from sokoban.formats.text.lines import MOVES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 Record = tuple[int, str, object]
 """A level's line, the key that it has in a document, and its value or its `FormatError`."""
@@ -50,7 +47,7 @@ def entries(
             fields = _as_object(key, value)
             if index == 1 and isinstance(fields.get("collection"), dict):
                 _describe(header, fields.pop("collection"))
-            entry = _entry(fields, index, line, header.author, legend)
+            entry = _entry(fields, line, header.author, legend)
         except FormatError as error:
             error.line = line
             if index == 1 and error.cause == _RESULTS:
@@ -98,15 +95,14 @@ def _describe(header: Header, about: Any) -> None:
     header.fields = {key: value for key, value in about.items() if key not in _TEXTS}
 
 
-def _entry(fields: dict[str, Any], index: int, line: int, author: str, legend: str) -> Entry:
+def _entry(fields: dict[str, Any], line: int, author: str, legend: str) -> Entry:
     title, notes = _text(fields, "title"), _text(fields, "notes")
     author = _text(fields, "author") or author
     text = _board(fields)
     if not text:
         raise FormatError(_RESULTS if "checksum" in fields else lacking("board", fields))
-    level = parsing.parse(text, line, title, author, legend)
-    entry = Entry(level, index, line, title, author, text, notes=notes)
-    entry.games = _games(fields)
+    entry = parsing.entry(text, line, legend, title, author)
+    entry.notes, entry.games = notes, _games(fields)
     if not KEYS.issuperset(fields):
         entry.fields = {key: value for key, value in fields.items() if key not in KEYS}
     return entry

@@ -12,7 +12,7 @@ from collections.abc import Generator, Iterable, Iterator
 from sokoban.errors import FormatError
 from sokoban.formats.boards import margins, parsing
 from sokoban.formats.text import rows as text_rows
-from sokoban.level import MAX_CELLS, Level
+from sokoban.level import MAX_CELLS
 
 Section = tuple[str, str]
 """Prose, and the board below it. Every line has its end. The file's last board is empty."""
@@ -144,7 +144,7 @@ class _Scanner:
         return self._wall in rows and not self._is_valid(rows)
 
     def _is_valid(self, rows: str) -> bool:
-        return isinstance(parsing.parse(rows[:-1], 0, legend=self._legend), Level)
+        return not parsing.entry(rows[:-1], 0, self._legend).error
 
     def _as_boards(self, parts: list[Section]) -> list[Section]:
         """Join parts that make a valid level together, or that are single rows."""
