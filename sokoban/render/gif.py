@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 from sokoban.level import Level
 from sokoban.render import scene
 from sokoban.render.raster import paste_tiles, require_pillow, sprite_sheet
-from sokoban.render.sprites import tile_pixels
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -39,7 +38,7 @@ def gif_pieces(level: Level, moves: str, speed: float) -> Iterator[bytes]:
     require_pillow()
     from PIL.GifImagePlugin import getheader
 
-    pixels = tile_pixels(level)
+    pixels = scene.tile_pixels(level)
     board = _picture(scene.visible_tiles(level), level.width, pixels)
     yield from getheader(board, info={"loop": 0})[0]
     yield _frame(board, scene.SECONDS_AT_START)

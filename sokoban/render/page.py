@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from string import Template
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from sokoban.errors import counted
 from sokoban.level import Level, find_player
 from sokoban.moves import steps
 from sokoban.render import scene
-from sokoban.render.sprites import UNIT
-from sokoban.render.svg import as_markup, to_svg
+from sokoban.render.scene import UNIT, asset
+from sokoban.render.svg import as_markup, placement, to_svg
 
 if TYPE_CHECKING:
     from sokoban.analysis.diagnosis import Diagnosis
@@ -25,15 +25,6 @@ _ARROWS = {
 }
 
 
-class _Mark(NamedTuple):
-    """A frame around a cell, shown after `first` to `last` moves, and any arrow into it."""
-
-    cell: int
-    first: int
-    last: int
-    arrow: str = ""
-
-
 def to_html(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED) -> str:
     """Return a page that replays `moves` and says what became of the game."""
     from sokoban.analysis.diagnosis import diagnose  # The other pictures need no solver.
@@ -45,15 +36,11 @@ def to_html(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED
 def replay_page(level: Level, game: Diagnosis | None, speed: float, limit: str = "") -> str:
     """Return the page of a game, or a still one. `limit` names what ended a search for a game."""
     moves = game.moves if game else ""
-    if limit:
-        verdict = _verdict("open", limit, "no solution was found, though there may be one")
-    else:
-        verdict = _verdict_on(game) if game else ""
     boxes = counted(len(level.boxes), "box")
-    return Template(_asset("page.html")).substitute(
+    return Template(asset("page.html")).substitute(
         title=as_markup(level.title or "Sokoban"),
         author=as_markup(level.author),
-        verdict=verdict,
+        verdict=_verdict_on(game, limit),
         description=f"A board of {level.height} rows and {level.width} columns, with {boxes}",
         moves=moves,
         speed=speed,
@@ -61,14 +48,19 @@ def replay_page(level: Level, game: Diagnosis | None, speed: float, limit: str =
         width=level.width,
         unit=UNIT,
         board=to_svg(level),
-        marks=_overlay(level, game) if game else "",
-        controls=_asset("controls.html") if moves else "",
-        style=_asset("page.css"),
-        script=_asset("board.js") + (_asset("controls.js") if moves else ""),
+        size=f"{level.width * UNIT} {level.height * UNIT}",
+        marks="".join(_marks(level, game)) if game else "",
+        controls=asset("controls.html") if moves else "",
+        style=asset("page.css"),
+        script=asset("board.js") + (asset("controls.js") if moves else ""),
     )
 
 
-def _verdict_on(game: Diagnosis) -> str:
+def _verdict_on(game: Diagnosis | None, limit: str) -> str:
+    if limit:
+        return _verdict("open", limit, "no solution was found, though there may be one")
+    if game is None:
+        return ""
     if game.outcome == "solved":
         return _verdict("solved", "solved", str(game))
     if game.outcome == "illegal":
@@ -85,25 +77,21 @@ def _verdict(tone: str, headline: str, reason: str, fault: int | None = None) ->
     return f'<div id="verdict" class="{tone}">{link}<p id="finding">{finding}</p></div>'
 
 
-def _overlay(level: Level, game: Diagnosis) -> str:
-    lines = [f'<svg viewBox="0 0 {level.width * UNIT} {level.height * UNIT}">']
-    for cell, first, last, arrow in _marks(level, game):
-        row, column = divmod(cell, level.width)
-        lines.append(
-            f'<g class="mark" data-first="{first}" data-last="{last}" '
-            f'transform="translate({column * UNIT} {row * UNIT})" '
-            f'style="{"display: none" if first else ""}">'
-            f'<path d="{_FRAME}{arrow}" stroke="#ffffff" stroke-width="7"/>'
-            f'<path d="{_FRAME}{arrow}" stroke="#e0201b" stroke-width="4"/></g>'
-        )
-    return "\n".join([*lines, "</svg>\n"])
+def _mark(level: Level, cell: int, first: int, last: int, arrow: str = "") -> str:
+    """Return a frame round a cell, shown after `first` to `last` moves, and any arrow into it."""
+    return (
+        f'<g class="mark" data-first="{first}" data-last="{last}" {placement(level, cell)} '
+        f'style="{"display: none" if first else ""}">'
+        f'<path d="{_FRAME}{arrow}" stroke="#ffffff" stroke-width="7"/>'
+        f'<path d="{_FRAME}{arrow}" stroke="#e0201b" stroke-width="4"/></g>\n'
+    )
 
 
-def _marks(level: Level, game: Diagnosis) -> Iterator[_Mark]:
+def _marks(level: Level, game: Diagnosis) -> Iterator[str]:
     end = len(game.moves)
     if game.error:
         ahead = find_player(game.position.tiles) + steps(level.width)[game.error.direction[0]]
-        yield _Mark(ahead, end, end, _ARROWS[game.error.direction])
+        yield _mark(level, ahead, end, end, _ARROWS[game.error.direction])
     if game.dead_after is None:
         return
     # A frame goes with each box that the words name, or else with the one whose push lost the game.
@@ -114,12 +102,6 @@ def _marks(level: Level, game: Diagnosis) -> Iterator[_Mark]:
             if number == game.dead_after and not since:
                 since[box] = number
             elif number > game.dead_after and source in since:
-                yield _Mark(source, since.pop(source), number - 1)
+                yield _mark(level, source, since.pop(source), number - 1)
                 since[box] = number
-    yield from (_Mark(cell, first, end) for cell, first in since.items())
-
-
-def _asset(name: str) -> str:
-    from importlib.resources import files  # Slow to import, and only a page needs it.
-
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    yield from (_mark(level, cell, first, end) for cell, first in since.items())

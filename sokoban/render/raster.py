@@ -12,7 +12,6 @@ from sokoban.arrays import board_of
 from sokoban.errors import InputError
 from sokoban.level import TILES, Level, check_level
 from sokoban.render import scene
-from sokoban.render.sprites import LAYERS, UNIT, Block, Stroke, disc, tile_pixels
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,6 +23,8 @@ MAX_TILE_SIZE = 1024
 MAX_PIXELS = 1 << 28
 
 _OVERSAMPLING = 4
+# What each of `TILES` has over the floor. The player would hide a target, so there it is a ring.
+_LAYERS = ("wall", "", "target", "box", "placed", "player", "ring player")
 _PLACE_ON_SHEET = bytes.maketrans(TILES.encode(), bytes(range(len(TILES))))
 
 
@@ -82,14 +83,18 @@ def paste_tiles(picture: Image, tiles: str, sheet: Image) -> None:
 def sprite_sheet(pixels: int) -> Image:
     """Return the pictures of `TILES`, side by side."""
     require_pillow()
+    from xml.etree.ElementTree import fromstring
+
     from PIL import Image, ImageDraw
 
-    scale = _OVERSAMPLING * ceil(pixels / UNIT)
+    sprites = {sprite.get("id"): sprite for sprite in fromstring(scene.asset("sprites.svg"))[0]}
+    scale = _OVERSAMPLING * ceil(pixels / scene.UNIT)
     sheet = Image.new("RGB", (pixels * len(TILES), pixels))
-    for place, tile in enumerate(TILES):
-        large = Image.new("RGB", (UNIT * scale,) * 2)
-        for shape in LAYERS[tile]:
-            _draw(ImageDraw.Draw(large), shape, scale)
+    for place, names in enumerate(_LAYERS):
+        large = Image.new("RGB", (scene.UNIT * scale,) * 2)
+        for name in "floor", *names.split():
+            for shape in sprites[f"sokoban-{name}"]:
+                _draw(ImageDraw.Draw(large), shape.attrib, scale)
         sheet.paste(large.resize((pixels, pixels), Image.Resampling.BOX), (place * pixels, 0))
     return sheet
 
@@ -103,17 +108,26 @@ def _strips(pixels: int) -> NDArray[np.uint8]:
 
 def _tile_size(level: Level, asked: int | None) -> int:
     check_level(level)
-    pixels = tile_pixels(level) if asked is None else asked
+    pixels = scene.tile_pixels(level) if asked is None else asked
     check_tile_size(pixels, len(level.tiles))
     return pixels
 
 
-def _draw(pen: ImageDraw, shape: Block | Stroke, scale: int) -> None:
-    if isinstance(shape, Block):
-        x, y, width, height, radius = (round(size * scale) for size in shape[1:])
-        pen.rounded_rectangle((x, y, x + width - 1, y + height - 1), radius, shape.colour)
+def _draw(pen: ImageDraw, shape: dict[str, str], scale: int) -> None:
+    """Draw a rectangle, a circle or a line with round joints, from its attributes in SVG."""
+
+    def sizes(*names: str) -> list[int]:
+        return [round(float(n) * scale) for name in names for n in shape.get(name, "0").split()]
+
+    if "width" in shape:
+        x, y, width, height, radius = sizes("x", "y", "width", "height", "rx")
+        pen.rounded_rectangle((x, y, x + width - 1, y + height - 1), radius, shape["fill"])
         return
-    points = [(x * scale, y * scale) for x, y in shape.points]
-    pen.line(points, shape.colour, round(shape.width * scale))
-    for point in shape.points:
-        _draw(pen, disc(shape.colour, *point, shape.width / 2), scale)
+    if colour := shape.get("fill"):
+        radius, *centres = sizes("r", "cx", "cy")
+    else:
+        colour, (width, *centres) = shape["stroke"], sizes("stroke-width", "points")
+        pen.line(centres, colour, width)
+        radius = width // 2
+    for x, y in zip(centres[::2], centres[1::2], strict=True):
+        pen.ellipse((x - radius, y - radius, x + radius - 1, y + radius - 1), colour)

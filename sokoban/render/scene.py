@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 from sokoban import _bits
 from sokoban.level import (
@@ -22,6 +24,20 @@ MIN_SPEED, MAX_SPEED = 0.1, 50.0  # Browsers slow down a GIF of more than 50 fra
 SECONDS_AT_START, SECONDS_AT_END = 1, 2
 
 OUTSIDE = "~"
+UNIT = 40  # The side of a sprite.
+
+_PICTURE_PIXELS = 1280
+_MIN_TILE_PIXELS = 3  # The longest board, 21,845 cells, then just fits a GIF.
+
+
+@cache
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def tile_pixels(level: Level) -> int:
+    """Return the side of a cell in a picture. Large boards get smaller cells."""
+    return max(_MIN_TILE_PIXELS, min(UNIT, _PICTURE_PIXELS // max(level.height, level.width)))
 
 
 def checked_speed(speed: float) -> float:
@@ -39,7 +55,8 @@ def checked_moves(level: Level, moves: str, speed: float) -> str:
 
 def visible_tiles(level: Level) -> str:
     """Return the level's tiles, with `OUTSIDE` for the floor that the player can never reach."""
-    return _bits.replaced(level.tiles, find_outside(level.tiles, level.width), b" ", b"~")
+    outside = find_outside(level.tiles, level.width)
+    return _bits.replaced(level.tiles, outside, b" ", OUTSIDE.encode())
 
 
 def changes(level: Level, moves: str) -> Iterator[dict[int, str]]:

@@ -6,11 +6,11 @@ import re
 from array import array
 from collections.abc import Iterator
 from html import escape
+from itertools import pairwise
 
 from sokoban.level import BOXES, PLAYERS, TARGETS, TO_GROUND, Level, find_player
-from sokoban.moves import steps
 from sokoban.render import scene
-from sokoban.render.sprites import SPRITES, UNIT, Block, Stroke, tile_pixels
+from sokoban.render.scene import UNIT
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FADING = 'animate attributeName="opacity"'
@@ -25,14 +25,15 @@ def to_svg(level: Level, moves: str = "", *, speed: float = scene.DEFAULT_SPEED)
 def svg_pieces(level: Level, moves: str, speed: float) -> Iterator[str]:
     """Yield the text of `to_svg` a little at a time."""
     moves = scene.checked_moves(level, moves, speed)
-    pixels = tile_pixels(level)
+    pixels = scene.tile_pixels(level)
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{level.width * pixels}" '
         f'height="{level.height * pixels}" viewBox="0 0 {level.width * UNIT} '
         f'{level.height * UNIT}">\n'
         f"<title>{as_markup(level.title or 'Sokoban')}</title>\n"
-        f"<defs>{''.join(map(_definition, SPRITES))}</defs>\n"
     )
+    sprites = scene.asset("sprites.svg")
+    yield sprites[sprites.index("<defs>") : sprites.index("</svg>")]
     yield from _ground(level)
     for track in _tracks(level, moves):
         yield from _piece(level, track, len(moves), speed)
@@ -42,24 +43,6 @@ def svg_pieces(level: Level, moves: str, speed: float) -> Iterator[str]:
 def as_markup(text: str) -> str:
     """Return `text` as XML or HTML that shows it. What they cannot hold becomes U+FFFD."""
     return escape(_NOT_IN_XML.sub("\ufffd", text))
-
-
-def _definition(name: str) -> str:
-    shapes = "".join(map(_shape, SPRITES[name]))
-    if name in ("wall", "floor"):
-        size = f'width="{UNIT}" height="{UNIT}" patternUnits="userSpaceOnUse"'
-        return f'<pattern id="sokoban-{name}" {size}>{shapes}</pattern>'
-    return f'<g id="sokoban-{name}">{shapes}</g>'
-
-
-def _shape(shape: Block | Stroke) -> str:
-    if isinstance(shape, Block):
-        return '<rect fill="{}" x="{}" y="{}" width="{}" height="{}" rx="{}"/>'.format(*shape)
-    points = " ".join(f"{x},{y}" for x, y in shape.points)
-    return (
-        f'<polyline points="{points}" fill="none" stroke="{shape.colour}" '
-        f'stroke-width="{shape.width}" stroke-linecap="round" stroke-linejoin="round"/>'
-    )
 
 
 def _corner(level: Level, cell: int) -> str:
@@ -77,10 +60,11 @@ def _ground(level: Level) -> Iterator[str]:
                 yield f"M{_corner(level, run.start())}h{length}v{UNIT}h-{length}z"
         yield '"/>\n'
     for target in re.finditer(r"\.", ground):
-        yield f'<use href="#sokoban-target" {_position(level, target.start())}/>\n'
+        yield f'<use href="#sokoban-target" {placement(level, target.start())}/>\n'
 
 
-def _position(level: Level, cell: int) -> str:
+def placement(level: Level, cell: int) -> str:
+    """Return the attribute that puts a sprite on this cell."""
     return f'transform="translate({_corner(level, cell)})"'
 
 
@@ -101,27 +85,23 @@ class _Track:
 
 def _tracks(level: Level, moves: str) -> list[_Track]:
     """Return the track of each box, in the order of the tiles, and last the player's."""
-    player = find_player(level.tiles)
-    starts = [*(cell for cell, tile in enumerate(level.tiles) if tile in BOXES), player]
-    tracks = [_Track(cell) for cell in starts]
-    track_at = dict(zip(starts, tracks, strict=True))
-    step_of = steps(level.width)
-    for time, move in enumerate(moves):
-        step = step_of[move]
-        for cell in (player + step, player) if move.isupper() else (player,):
-            track = track_at[cell + step] = track_at.pop(cell)
-            track.step(time, cell + step)
-        player += step
+    boxes = [cell for cell, tile in enumerate(level.tiles) if tile in BOXES]
+    track_at = {cell: _Track(cell) for cell in [*boxes, find_player(level.tiles)]}
+    tracks = [*track_at.values()]
+    for time, change in enumerate(scene.changes(level, moves)):
+        for ahead, cell in pairwise(reversed(change)):  # A box makes way before the player moves.
+            track = track_at[ahead] = track_at.pop(cell)
+            track.step(time, ahead)
     return tracks
 
 
 def _piece(level: Level, track: _Track, move_count: int, speed: float) -> Iterator[str]:
     start, cells = track.cells[0], set(track.cells)
     if level.tiles[start] in PLAYERS:
-        yield f'<g class="player" {_position(level, start)}><use href="#sokoban-player"/>'
+        yield f'<g class="player" {placement(level, start)}><use href="#sokoban-player"/>'
     else:
         opacities = {cell: "1" if level.tiles[cell] in TARGETS else "0" for cell in cells}
-        yield f'<g class="box" {_position(level, start)}><use href="#sokoban-box"/>'
+        yield f'<g class="box" {placement(level, start)}><use href="#sokoban-box"/>'
         yield f'<use href="#sokoban-placed" opacity="{opacities[start]}">'
         yield from _animation(_FADING, track, opacities, move_count, speed)
         yield "</use>"
