@@ -4,10 +4,10 @@ import gymnasium
 
 from sokoban.analysis.oracle import UNKNOWN as UNKNOWN
 from sokoban.analysis.table import DEAD as DEAD
+from sokoban.env.base import MAX_EPISODE_STEPS
+from sokoban.env.base import Rewards as Rewards
+from sokoban.env.base import State as State
 from sokoban.env.evaluation import evaluate as evaluate
-from sokoban.env.games import MAX_EPISODE_STEPS
-from sokoban.env.games import Rewards as Rewards
-from sokoban.env.games import State as State
 from sokoban.env.level_set import LevelSet as LevelSet
 from sokoban.env.single import SokobanEnv as SokobanEnv
 from sokoban.env.text import SokobanTextEnv as SokobanTextEnv

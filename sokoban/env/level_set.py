@@ -6,11 +6,14 @@ import os
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from typing import TypeAlias
+from io import BytesIO
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from gymnasium.envs.registration import EnvSpec
+from numpy.typing import ArrayLike
 
 from sokoban.collection import stream
 from sokoban.errors import InputError, counted
@@ -18,6 +21,8 @@ from sokoban.level import Level, check_level, trusted_level
 
 StrPath: TypeAlias = "str | os.PathLike[str]"
 Levels: TypeAlias = "Level | StrPath | Iterable[Level | StrPath] | LevelSet | None"
+
+NO_LEVEL = -1  # The index of a level that is not in the set.
 
 
 class LevelSet:
@@ -38,39 +43,31 @@ class LevelSet:
             vars(self).update(vars(level_set(levels)))
         else:
             self._pack(levels)
-        self.ends: NDArray[np.float64] | None = None
+        self.ends: array[float] | None = None
         if weights is not None:
             shares = np.asarray(weights, np.float64)
             if shares.shape != (len(self),) or shares.min() < 0 or not 0 < shares.sum() < np.inf:
                 raise ValueError(f"expected {len(self):,} weights of 0 or more, not all of them 0")
-            self.ends = (sums := shares.cumsum()) / sums[-1]
+            self.ends = array("d", ((sums := shares.cumsum()) / sums[-1]).tobytes())
 
     def _pack(self, levels: Level | StrPath | Iterable[Level | StrPath]) -> None:
-        tiles, starts, widths = bytearray(), array("q", [0]), array("i")
+        tiles, starts, widths = BytesIO(), array("q", [0]), array("i")
         for source in [levels] if isinstance(levels, Level | str | os.PathLike) else levels:
             for level in stream(source) if isinstance(source, str | os.PathLike) else [source]:
                 check_level(level)
-                tiles += level.tiles.encode()
-                starts.append(len(tiles))
+                starts.append(starts[-1] + tiles.write(level.tiles.encode()))
                 widths.append(level.width)
         if not widths and isinstance(levels, Iterator):
             raise InputError("the iterator has no levels left: to use them twice, make a LevelSet")
         if not widths:
             raise InputError("an environment needs at least one level")
-        self.tiles = np.frombuffer(tiles, np.uint8)
-        self.starts = np.frombuffer(starts, np.int64)
-        self.widths = np.frombuffer(widths, np.int32)
-        for packed in self.tiles, self.starts, self.widths:
-            packed.flags.writeable = False
-        self.checksum = zlib.crc32(tiles, zlib.crc32(widths))
-        self.shape = int((np.diff(self.starts) // self.widths).max()), int(self.widths.max())
+        self.tiles, self.starts, self.widths = tiles.getvalue(), starts, widths
+        self.checksum = zlib.crc32(self.tiles, zlib.crc32(widths))
+        self.shape = int((np.diff(starts) // widths).max()), max(widths)
 
-    def draw(self, generator: np.random.Generator) -> int:
-        """Return a random index, as the compiled stepper does."""
-        point = generator.random()
-        return int(
-            point * len(self) if self.ends is None else self.ends.searchsorted(point, "right")
-        )
+    def check_indices(self, indices: list[Any]) -> None:
+        if min(indices) < 0 or max(indices) >= len(self):
+            raise IndexError(f"a level's index is from 0 to {len(self) - 1}")
 
     def __len__(self) -> int:
         return len(self.widths)
@@ -78,7 +75,7 @@ class LevelSet:
     def __getitem__(self, index: int) -> Level:
         index = range(len(self))[index]
         tiles = self.tiles[self.starts[index] : self.starts[index + 1]]
-        return trusted_level(tiles.tobytes().decode(), int(self.widths[index]))
+        return trusted_level(tiles.decode(), self.widths[index])
 
     def __deepcopy__(self, memo: object) -> LevelSet:
         return self
@@ -86,6 +83,37 @@ class LevelSet:
     def __repr__(self) -> str:
         height, width = self.shape
         return f"<LevelSet: {counted(len(self), 'level')} within {height} by {width}>"
+
+
+class HasLevels:
+    """An environment with `levels`. Its `spec` names them as they were read."""
+
+    _levels: LevelSet
+    _spec: EnvSpec | None = None
+
+    @property
+    def levels(self) -> LevelSet:
+        """The set that `info["level"]` indexes. A new one holds from each game's next reset."""
+        return self._levels
+
+    @levels.setter
+    def levels(self, levels: Levels) -> None:
+        self._change_levels(levels := level_set(levels))
+        self._levels = levels
+
+    def _change_levels(self, levels: LevelSet) -> None:
+        """Refuse new levels, or else take their indices from the games in play."""
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        # Gymnasium copies and reuses the arguments, which a spent iterator would not survive.
+        if spec and not isinstance(spec.kwargs.get("levels"), str | os.PathLike | None):
+            spec = replace(spec, kwargs={**spec.kwargs, "levels": self.levels})
+        self._spec = spec
 
 
 def level_set(levels: Levels) -> LevelSet:

@@ -7,12 +7,10 @@ from traceback import walk_stack
 from typing import Any
 
 import gymnasium
-import numpy as np
 from gymnasium.wrappers import TimeLimit
 
 from sokoban.arrays import ACTIONS
 from sokoban.env.base import BaseEnv, checked_options
-from sokoban.env.games import State
 from sokoban.env.level_set import Levels
 from sokoban.env.views import METADATA
 from sokoban.level import Level
@@ -30,7 +28,7 @@ class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):
 
     @property
     def position(self) -> Level:
-        return self._games.positions()[0]
+        return self._started_games().position(0)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -38,29 +36,23 @@ class SokobanEnv(BaseEnv, gymnasium.Env[Any, Any]):
         """Start a random level, or `options["level"]`, which is an index or a `Level`."""
         level = checked_options(options, "level").get("level")
         super().reset(seed=seed)
-        if self._games.needs_horizon:
-            self._games.horizon = _step_limit()
-        self._games.draw_with([self.np_random])
-        self._games.start(np.zeros(1, np.int64), level)
+        if self._terminates_dead:
+            self._loss = self._rewards.for_a_loss(_step_limit())
+        self._generators = [self.np_random]
+        self._start([0], level)
         return self._observation_and_info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        games = self._games
-        games.step(action, restarts=False)
-        observation, info = self._observation_and_info()
-        return observation, games.reward.item(), games.terminated.item(), False, info
-
-    def restore_state(self, state: State) -> tuple[Any, dict[str, Any]]:
-        """Go back to a cloned state, and return its observation and info."""
-        self._games.restore_state(state)
-        return self._observation_and_info()
+        self._step(action, restarts=False)
+        columns, (observation, info) = self._games.columns, self._observation_and_info()
+        return observation, columns["reward"].item(), columns["terminated"].item(), False, info
 
     def render(self) -> Any:
         frames = self._frames()
         return frames and frames[0]
 
     def _observation_and_info(self) -> tuple[Any, dict[str, Any]]:
-        columns = self._games.info().items()
+        columns = self._info_by_game().items()
         info = {key: rows.item() if rows.ndim == 1 else rows[0] for key, rows in columns}
         return self._view.observe()[0], info
 

@@ -12,9 +12,9 @@ from sokoban.analysis.oracle import TIME_LIMIT
 from sokoban.analysis.scoring import Score, score_reading
 from sokoban.answers.prompts import board_in, prompt
 from sokoban.answers.replies import Reading, read_reply
-from sokoban.env.base import HasLevels, checked_options
-from sokoban.env.games import NO_LEVEL
-from sokoban.env.level_set import Levels, LevelSet, level_set
+from sokoban.env.base import checked_options
+from sokoban.env.games import draw_level
+from sokoban.env.level_set import NO_LEVEL, HasLevels, Levels, LevelSet, level_set
 from sokoban.env.views import BoardText
 from sokoban.formats.boards.legends import tiles_of
 from sokoban.level import MAX_CELLS, TILES, Level
@@ -46,13 +46,8 @@ class SokobanTextEnv(HasLevels, gymnasium.Env[str, str]):
         self.observation_space = BoardText(2 * MAX_CELLS, charset=symbols)
         self.action_space = BoardText(MAX_CELLS, min_length=0, charset=symbols)
 
-    @property
-    def levels(self) -> LevelSet:
-        return self._levels
-
-    @levels.setter
-    def levels(self, levels: Levels) -> None:
-        self._levels, self._index = level_set(levels), NO_LEVEL
+    def _change_levels(self, levels: LevelSet) -> None:
+        self._index = NO_LEVEL
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -63,9 +58,8 @@ class SokobanTextEnv(HasLevels, gymnasium.Env[str, str]):
         if isinstance(level, Level):
             self._level, self._index = level, NO_LEVEL
         else:
-            index = self._levels.draw(self.np_random) if level is None else level
-            if not 0 <= index < len(self._levels):
-                raise IndexError(f"a level's index is from 0 to {len(self._levels) - 1}")
+            index = draw_level(self._levels, self.np_random) if level is None else level
+            self._levels.check_indices([index])
             self._level, self._index = self._levels[index], int(index)
         self._score = Score()
         return prompt(self._level, legend=self._legend, lenient=self._lenient), self._info()

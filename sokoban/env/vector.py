@@ -18,8 +18,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from sokoban.arrays import ACTIONS
-from sokoban.env.base import BaseEnv, checked_options
-from sokoban.env.games import MAX_EPISODE_STEPS, State
+from sokoban.env.base import MAX_EPISODE_STEPS, BaseEnv, checked_options
 from sokoban.env.level_set import Levels
 from sokoban.env.views import METADATA
 from sokoban.level import Level
@@ -60,7 +59,7 @@ class SokobanVectorEnv(BaseEnv, VectorEnv[Any, Any, Any]):
 
     @property
     def positions(self) -> list[Level]:
-        return self._games.positions()
+        return [*map(self._started_games().position, range(self.num_envs))]
 
     def reset(
         self,
@@ -77,31 +76,26 @@ class SokobanVectorEnv(BaseEnv, VectorEnv[Any, Any, Any]):
         if mask.dtype != bool or mask.shape != (self.num_envs,) or not mask.any():
             raise ValueError(f"reset_mask must be {self.num_envs} booleans, not all false")
         self._seed(seed, mask)
-        self._games.start(mask.nonzero()[0], chosen.get("level"))
+        self._start(mask.nonzero()[0].tolist(), chosen.get("level"))
         return self._view.observe(copy=self.copy), self._info(mask)
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
-        games, mode = self._games, self.autoreset_mode
-        if mode is AutoresetMode.DISABLED and (games.terminated | games.truncated).any():
+        games, mode = self._games.columns, self.autoreset_mode
+        if mode is AutoresetMode.DISABLED and (games["terminated"] | games["truncated"]).any():
             raise ResetNeeded("a game has ended: reset it with options={'reset_mask': ...}")
-        games.step(actions, restarts=True)
-        outcome = games.reward.copy(), games.terminated.copy(), games.truncated.copy()
-        finals = self._restart_ended() if mode is AutoresetMode.SAME_STEP else {}
+        self._step(actions, restarts=True)
+        outcome = games["reward"].copy(), games["terminated"].copy(), games["truncated"].copy()
+        finals = self._restart(outcome[1] | outcome[2]) if mode is AutoresetMode.SAME_STEP else {}
         return self._view.observe(copy=self.copy), *outcome, self._info(self._everyone) | finals
-
-    def restore_state(self, state: State) -> tuple[Any, dict[str, Any]]:
-        """Go back to a cloned state, and return its observations and info."""
-        self._games.restore_state(state)
-        return self._view.observe(copy=self.copy), self._info(self._everyone)
 
     def render(self) -> tuple[Any, ...] | None:
         return self._frames()
 
     def _seed(self, seed: int | Sequence[int | None] | None, mask: NDArray[np.bool_]) -> None:
         """Game `i` gets the seed `seed + i`. A game with no seed keeps its generator."""
-        if seed is None and self._games.generators:
+        if seed is None and self._generators:
             return
         seeds: Sequence[int | None] = [None] * self.num_envs
         if isinstance(seed, int | np.integer):
@@ -111,15 +105,13 @@ class SokobanVectorEnv(BaseEnv, VectorEnv[Any, Any, Any]):
             seeds = [each if each is None else index(each) for each in seed]
         if len(seeds) != self.num_envs:
             raise ValueError(f"expected {self.num_envs} seeds, found {len(seeds)}")
-        generators = self._games.generators or [self.np_random] * self.num_envs
+        self._generators = self._generators or [self.np_random] * self.num_envs
         for game, each in enumerate(seeds):
             if each is not None and mask[game]:
-                generators[game] = seeding.np_random(each)[0]
-        self._games.draw_with(generators)
+                self._generators[game] = seeding.np_random(each)[0]
 
-    def _restart_ended(self) -> dict[str, Any]:
+    def _restart(self, has_ended: NDArray[np.bool_]) -> dict[str, Any]:
         """Start anew the games that have just ended, and return how they ended as info."""
-        has_ended = self._games.terminated | self._games.truncated
         rows = has_ended.nonzero()[0]
         if not len(rows):
             return {}
@@ -127,13 +119,16 @@ class SokobanVectorEnv(BaseEnv, VectorEnv[Any, Any, Any]):
         for game, observation in zip(rows.tolist(), self._view.observe(rows), strict=True):
             observations[game] = observation
         finals = {"final_obs": observations, "final_info": self._info(has_ended)}
-        self._games.start(rows)
+        self._start(rows.tolist())
         return finals | {f"_{key}": has_ended.copy() for key in finals}
+
+    def _observation_and_info(self) -> tuple[Any, dict[str, Any]]:
+        return self._view.observe(copy=self.copy), self._info(self._everyone)
 
     def _info(self, mask: NDArray[np.bool_]) -> dict[str, Any]:
         """Beside each key, `_key` marks the games that it speaks of. The rest have zeros."""
         info: dict[str, Any] = {}
-        for key, rows in self._games.info().items():
+        for key, rows in self._info_by_game().items():
             if mask is not self._everyone:
                 rows[~mask] = 0
             info[key], info[f"_{key}"] = rows, mask.copy()

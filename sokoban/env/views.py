@@ -65,7 +65,8 @@ class View:
             return planes
         if self._kind == "rgb":
             return paint(self._games.boards[rows], self._tile_size)
-        return tuple([self._text(position) for position in self._games.positions(rows)])
+        games = np.arange(len(self._games.boards))[rows].tolist()
+        return tuple([self._text(self._games.position(game)) for game in games])
 
     def _text(self, position: Level) -> str:
         kind: Any = self._kind

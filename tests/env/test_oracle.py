@@ -8,6 +8,7 @@ import pytest
 
 from sokoban import Level, Result, Table, generate
 from sokoban.analysis import oracle
+from sokoban.analysis.cache import _LOCK
 from sokoban.analysis.oracle import CACHE
 from sokoban.errors import SokobanWarning
 from tests.random_levels import random_levels
@@ -37,7 +38,9 @@ def play(steps=150, **options):
             table = table_of(LEVELS[info["level"][game]])
             said = {key: rows[game] for key, rows in info.items()}
             yield table, position, said | {"reward": rewards[game], "ended": terminated[game]}
-        assert (envs._games._cache or CACHE).nbytes <= options.get("cache_limit", CACHE.limit)
+        assert (envs._make_oracle.keywords["cache"] or CACHE).nbytes <= options.get(
+            "cache_limit", CACHE.limit
+        )
 
 
 @pytest.mark.parametrize("options", [{}, {"cache_limit": 60_000}], ids=["cached", "evicted"])
@@ -118,7 +121,7 @@ def test_by_default_losing_pays_less_than_playing_on(limit):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_child_does_not_wait_for_its_parents_threads():
     env = env_module.SokobanEnv(LEVELS[0], oracle=True)
-    with env._games._lock, CACHE._lock:
+    with _LOCK:
         if not (child := os.fork()):
             signal.alarm(20)
             os._exit(env.reset()[1]["distance"])
@@ -135,4 +138,4 @@ def test_an_interrupted_build_leaves_no_wrong_answer(monkeypatch):
         patch.setattr("sokoban.analysis.table.RetrogradeTable", interrupt)
         with pytest.raises(KeyboardInterrupt):
             env.reset(options={"level": 0})
-    assert [env.step(action)[4]["distance"] for action in (0, 3)] == [-2, 1]
+    assert [env.step(action)[4]["distance"] for action in (0, 3)] == [2, 1]
