@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
 import os
+from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice, tee
+from threading import Thread
 from typing import TypeVar
 
 from sokoban.cli import options
@@ -29,7 +30,7 @@ _TICK_SECONDS = 0.02
 _STAND_IN = Entry(Level("####|#@*#|####"))
 
 
-def read(arguments: argparse.Namespace, report: Report) -> Iterator[Item]:
+def read(arguments: Namespace, report: Report) -> Iterator[Item]:
     """Yield every file's selected entries. A file that cannot be read does not stop the others."""
     for file in arguments.files:
         try:
@@ -47,8 +48,6 @@ def read(arguments: argparse.Namespace, report: Report) -> Iterator[Item]:
 
 def _with_pauses(entries: Iterator[Entry]) -> Iterator[Entry | None]:
     """Yield the entries, and None for each tick in which a pipe keeps us waiting."""
-    from threading import Thread
-
     ready: deque[Entry | Exception] = deque()
 
     def read() -> None:
@@ -82,25 +81,20 @@ def searched(
     items, ahead = tee(items)
     # The stand-in holds an invalid board's place, and keeps results coming in a pause.
     entries = (item[1] if item and item[1].level else _STAND_IN for item in ahead)
-    with closing(search(entries)) as outcomes:
-        for outcome, item in zip(outcomes, items, strict=True):
-            if item:
-                yield *item, outcome if item[1].level else None
-            else:
-                report.tick(0)
+    outcomes = report.enter_context(closing(search(entries)))
+    for outcome, item in zip(outcomes, items, strict=True):
+        if item:
+            yield *item, outcome if item[1].level else None
+        else:
+            report.tick(0)
 
 
-def count(arguments: argparse.Namespace) -> int | None:
+def count(arguments: Namespace) -> int | None:
     """Count the levels for the progress bar, where a second reading is possible and quick."""
-    try:
+    with suppress(InputError, OSError):
         files = [file for path in arguments.files for file in level_files(path)]
-        if STDIN in files or not all(map(os.path.isfile, files)):
-            return None
-        if sum(map(os.path.getsize, files)) > _COUNTABLE_BYTES:
-            return None
-        picks = (
-            arguments.levels.pick(options.open_levels(path, arguments)) for path in arguments.files
-        )
-        return sum(1 for entries in picks for _ in entries)
-    except (InputError, OSError):
-        return None
+        are_stored = STDIN not in files and all(map(os.path.isfile, files))
+        if are_stored and sum(map(os.path.getsize, files)) <= _COUNTABLE_BYTES:
+            opened = (options.open_levels(path, arguments) for path in arguments.files)
+            return sum(1 for levels in opened for _ in arguments.levels.pick(levels))
+    return None

@@ -1,20 +1,22 @@
-"""Options that several commands share."""
+"""How a command lists its options, and those that several commands share."""
 
-from __future__ import annotations
-
-import argparse
 import re
 import sys
+from argparse import ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from sokoban._limits import Limits
 from sokoban.errors import InputError
-from sokoban.formats import reader, writer
+from sokoban.formats import reader
 from sokoban.formats.boards import legends
 from sokoban.formats.entry import Entry
 from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
 from sokoban.moves import NOTATIONS
+
+Option = Callable[[_ActionsContainer], object]
+"""Adds an option, or a group of them, to a parser."""
 
 DEFAULT_TIME_LIMIT = 60
 MAX_JOBS = 4096
@@ -22,20 +24,43 @@ MAX_JOBS = 4096
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?) ?(?:([KMGT])(?:i?B)?|B)?", re.IGNORECASE)
 _RANGE = re.compile(r"\s*(\d{1,18})\s*(?:(-)\s*(\d{1,18})?\s*)?")
 _NO_END = sys.maxsize
-_FILES_HELP = "files or folders of levels (default: -, standard input)"
+
+
+def option(usage: str, help: str, type: object = None, **settings: Any) -> Option:
+    """`usage` is its names and its value's, as in `-o --output FILE`. A name alone is a switch."""
+    names = usage.split()
+    if not names[-1].startswith("-"):
+        settings["metavar"] = names.pop()
+    if "default" in settings and "default" not in help:
+        help += f" (default: {settings['default']})"
+    settings |= {"type": type} if type else {}
+    return lambda parser: parser.add_argument(
+        *names, help=help, **settings or {"action": "store_true"}
+    )
+
+
+def group(title: str, *options: Option) -> Option:
+    return lambda parser: add_all(parser.add_argument_group(title), options)
+
+
+def one_of(*options: Option) -> Option:
+    return lambda parser: add_all(parser.add_mutually_exclusive_group(), options)
+
+
+def add_all(parser: _ActionsContainer, options: Sequence[Option]) -> None:
+    for add in options:
+        add(parser)
 
 
 def size(text: str) -> int:
     """Read a number of bytes, such as `50M` or `1.5G`. The units are powers of 1,024."""
     match = _SIZE.fullmatch(text.strip())
-    if match is None or not float(match[1]):
-        raise argparse.ArgumentTypeError(f"expected a size such as 50M or 2G, found {text!r}")
+    if match is None or not (number := float(match[1])):
+        raise ArgumentTypeError(f"expected a size such as 50M or 2G, found {text!r}")
     power = " KMGT".index((match[2] or " ").upper())
-    number = float(match[1])
     if not power and number < 2**20:
-        unit = "G" if number <= 16 else "M" if number < 2**15 else "K"
-        cause = f"{match[1]} bytes is too small a limit: did you mean {match[1]}{unit}?"
-        raise argparse.ArgumentTypeError(cause)
+        meant = match[1] + ("G" if number <= 16 else "M" if number < 2**15 else "K")
+        raise ArgumentTypeError(f"{match[1]} bytes is too small a limit: did you mean {meant}?")
     return max(1, int(number * 2 ** (10 * power)))
 
 
@@ -44,76 +69,25 @@ def seconds(text: str) -> float:
     with suppress(ValueError):
         if float(text) > 0:
             return float(text)
-    raise argparse.ArgumentTypeError(f"expected seconds, such as 10 or 0.5, found {text!r}")
+    raise ArgumentTypeError(f"expected seconds, such as 10 or 0.5, found {text!r}")
 
 
 def positive(text: str) -> int:
     with suppress(ValueError):
         if int(text) > 0:
             return int(text)
-    raise argparse.ArgumentTypeError(f"expected a whole number from 1, found {text!r}")
+    raise ArgumentTypeError(f"expected a whole number from 1, found {text!r}")
 
 
 def _jobs(text: str) -> int:
     if positive(text) > MAX_JOBS:
-        raise argparse.ArgumentTypeError(f"the limit is {MAX_JOBS}, found {text!r}")
+        raise ArgumentTypeError(f"the limit is {MAX_JOBS}, found {text!r}")
     return int(text)
 
 
-def add_jobs(parser: argparse._ActionsContainer, what: str = "levels") -> None:
-    parser.add_argument(
-        "--jobs", type=_jobs, metavar="N", help=f"{what} at a time (default: usable cores)"
-    )
-
-
-def add_limits(
-    parser: argparse._ActionsContainer, time_limit: float | None = DEFAULT_TIME_LIMIT
-) -> None:
-    """Add `--time-limit`, with this default, and `--memory-limit`."""
-    parser.add_argument(
-        "--time-limit",
-        type=seconds,
-        default=time_limit,
-        metavar="SECONDS",
-        help=f"for each level (default: {time_limit or 'none'})",
-    )
-    parser.add_argument(
-        "--memory-limit",
-        type=size,
-        metavar="SIZE",
-        help="for all searching, such as 50M (default: 2G, or less on a small machine)",
-    )
-
-
-def add_search_options(parser: argparse._ActionsContainer, time_limit: float | None) -> None:
-    """Add `--method`, `--optimal`, and the limits. `check_search_options` must follow."""
-    from sokoban.solver import METHODS  # `check` does without the compiled core.
-
-    help = "bfs is plain breadth-first search: the fewest pushes, slowly (default: auto)"
-    parser.add_argument("--method", choices=METHODS, default="auto", help=help)
-    add_optimal(parser)
-    add_limits(parser, time_limit)
-
-
-def check_search_options(arguments: argparse.Namespace) -> None:
-    if arguments.optimal and arguments.method != "auto":
-        raise InputError(f"--optimal cannot be combined with --method {arguments.method}")
-
-
-def add_optimal(parser: argparse._ActionsContainer) -> None:
-    from sokoban.solver import OBJECTIVES
-
-    help = f"prove solutions best in {', '.join(OBJECTIVES)} (a second word breaks ties)"
-    parser.add_argument("--optimal", choices=OBJECTIVES, metavar="OBJECTIVE", help=help)
-
-
-def limits_of(arguments: argparse.Namespace) -> Limits:
-    return Limits(arguments.time_limit, arguments.memory_limit)
-
-
-def encoding(name: str) -> str:
+def _encoding(name: str) -> str:
     if not is_encoding(name):
-        raise argparse.ArgumentTypeError(f"unknown text encoding {name!r}")
+        raise ArgumentTypeError(f"unknown text encoding {name!r}")
     return name
 
 
@@ -124,58 +98,9 @@ def checked(read: Callable[[str], object]) -> Callable[[str], object]:
         try:
             return read(text)
         except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
+            raise ArgumentTypeError(str(error)) from None
 
     return read_option
-
-
-def add_input_options(parser: argparse.ArgumentParser) -> None:
-    """Add `--from`, `--legend` and `--encoding`, which `open_levels` obeys."""
-    group = parser.add_argument_group("reading levels")
-    group.add_argument(
-        "--from",
-        dest="format",
-        choices=reader.FORMATS,
-        metavar="FORMAT",
-        help=f"the input's format: {', '.join(reader.FORMATS)} (default: by its content)",
-    )
-    add_tile_options(group)
-
-
-def add_tile_options(parser: argparse._ActionsContainer) -> None:
-    """Add `--legend` and `--encoding`."""
-    parser.add_argument(
-        "--legend",
-        type=checked(legends.tiles_of),
-        metavar="TILES",
-        help=f"the input's {legends.ORDER}; or one of {', '.join(legends.TOOLS)}",
-    )
-    parser.add_argument(
-        "--encoding",
-        type=encoding,
-        default=DEFAULT_ENCODING,
-        metavar="NAME",
-        help="of input with no byte order mark (default: UTF-8)",
-    )
-
-
-def open_levels(file: str, arguments: argparse.Namespace) -> reader.LevelFile:
-    return reader.LevelFile(
-        file, format=arguments.format, encoding=arguments.encoding, legend=arguments.legend
-    )
-
-
-def add_output_options(parser: argparse._ActionsContainer, what: str = "the file to write") -> None:
-    """Add `--output` and `--force`."""
-    parser.add_argument("-o", "--output", metavar="FILE", help=f"{what} (default: standard output)")
-    parser.add_argument("--force", action="store_true", help="replace an existing --output")
-
-
-def add_format(parser: argparse._ActionsContainer, default: str = "by --output's suffix") -> None:
-    """Add `--to`, and `--json` as `solve` has it."""
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--to", choices=writer.FORMATS, help=f"the format (default: {default})")
-    choice.add_argument("--json", dest="to", action="store_const", const="json", help="--to json")
 
 
 class Selection:
@@ -206,31 +131,70 @@ def _range(text: str) -> range:
         span = range(int(first), _NO_END if dash and not last else int(last or first) + 1)
         if span and span.start:
             return span
-    raise argparse.ArgumentTypeError(f"expected numbers from 1, such as 1-10,15, found {text!r}")
+    raise ArgumentTypeError(f"expected numbers from 1, such as 1-10,15, found {text!r}")
+
+
+def _one_level(text: str) -> Selection:
+    if not text.strip().isdecimal():
+        raise ArgumentTypeError(f"expected one number, from 1, found {text!r}")
+    return Selection(text)
 
 
 EVERY_LEVEL = Selection()
 
+FILE = option("file FILE", "a file or folder (default: -, stdin)", nargs="?", default=STDIN)
+FILES = option("files FILE", "files or folders (default: -, stdin)", nargs="*", default=[STDIN])
+LEVEL = option("--level --levels N", "its number in the file", _one_level, default="1")
+LEVELS = option(
+    "--levels --level LIST", "such as 1-10,15,20- (default: all)", Selection, default=EVERY_LEVEL
+)
+LEGEND = option(
+    "--legend TILES",
+    f"the input's {legends.ORDER}; or one of {', '.join(legends.TOOLS)}",
+    checked(legends.tiles_of),
+)
+ENCODING = option("--encoding NAME", "of the input's text", _encoding, default=DEFAULT_ENCODING)
+_FROM = option("--from", "its format (default: by content)", dest="format", choices=reader.FORMATS)
+READING = group("reading levels", _FROM, LEGEND, ENCODING)
+NOTATION = option(
+    "--notation", "of moves (default: wasd in a judge file, or lurd)", str.lower, choices=NOTATIONS
+)
+MOVES = option("--moves --after MOVES", "the moves made so far")
+SEED = option("--seed N", "each gives its own levels", int, default=0)
+JOBS = option("--jobs N", "levels at a time (default: usable cores)", _jobs)
+MEMORY_LIMIT = option("--memory-limit SIZE", "for all searches (default: 2G, if it fits)", size)
+JSON = option("--json", "write one JSON object a level")
+FORCE = option("--force", "replace an existing --output")
 
-def add_levels(parser: argparse.ArgumentParser) -> None:
-    """Add `--levels`, a `Selection`."""
-    parser.add_argument(
-        "--levels",
-        "--level",
-        type=Selection,
-        default=EVERY_LEVEL,
-        metavar="LIST",
-        help="numbers in the file, from 1, such as 1-10,15,20- (default: all)",
-    )
+
+def time_limit(default: float | None = DEFAULT_TIME_LIMIT) -> Option:
+    help = f"for each level (default: {default or 'none'})"
+    return option("--time-limit SECONDS", help, seconds, default=default)
 
 
-def add_file(parser: argparse.ArgumentParser, name: str = "FILE", what: str = "levels") -> None:
-    help = f"a file or folder of {what} (default: -, standard input)"
-    parser.add_argument("file", nargs="?", default=STDIN, metavar=name, help=help)
+def output(what: str) -> Option:
+    return option("-o --output FILE", f"the {what} to write (default: standard output)")
 
 
-def add_files(parser: argparse.ArgumentParser, help: str = _FILES_HELP) -> None:
-    parser.add_argument("files", nargs="*", default=[STDIN], metavar="FILE", help=help)
+def to_format(formats: Sequence[str], default: str = "by --output's suffix") -> Option:
+    """Return `--to`, with `--json` as `solve` has it."""
+    as_json = option("--json", "--to json", dest="to", action="store_const", const="json")
+    return one_of(option("--to", f"the format (default: {default})", choices=formats), as_json)
+
+
+def method_and_optimal() -> tuple[Option, Option]:
+    """`check_method` must follow."""
+    from sokoban.solver import METHODS, OBJECTIVES  # `check` does without the compiled core.
+
+    bfs = "bfs is plain breadth-first search: the fewest pushes, slowly"
+    proof = f"prove solutions best in {', '.join(OBJECTIVES)} (a second word breaks ties)"
+    method = option("--method", bfs, choices=METHODS, default="auto")
+    return method, option("--optimal OBJECTIVE", proof, choices=OBJECTIVES)
+
+
+def check_method(arguments: Namespace) -> None:
+    if arguments.optimal and arguments.method != "auto":
+        raise InputError(f"--optimal cannot be combined with --method {arguments.method}")
 
 
 def check_one_stdin(files: Sequence[str | None]) -> None:
@@ -238,34 +202,12 @@ def check_one_stdin(files: Sequence[str | None]) -> None:
         raise InputError("only one file can be standard input")
 
 
-def add_one_level(parser: argparse.ArgumentParser) -> None:
-    """Add `FILE` and `--level`, a `Selection` of one."""
-    add_file(parser)
-    parser.add_argument(
-        "--level",
-        "--levels",
-        type=_one_level,
-        default="1",
-        metavar="N",
-        help="its number in the file (default: 1)",
+def limits_of(arguments: Namespace, progress: Callable[[int], object] | None = None) -> Limits:
+    return Limits(arguments.time_limit, arguments.memory_limit, progress)
+
+
+def open_levels(file: str, arguments: Namespace) -> reader.LevelFile:
+    """Open a file as the `READING` options say."""
+    return reader.LevelFile(
+        file, format=arguments.format, encoding=arguments.encoding, legend=arguments.legend
     )
-
-
-def _one_level(text: str) -> Selection:
-    if not text.strip().isdecimal():
-        raise argparse.ArgumentTypeError(f"expected one number, from 1, found {text!r}")
-    return Selection(text)
-
-
-def add_notation(parser: argparse._ActionsContainer, what: str) -> None:
-    parser.add_argument(
-        "--notation",
-        type=str.lower,
-        choices=NOTATIONS,
-        help=f"the letters of {what} (default: wasd for a judge file, else lurd)",
-    )
-
-
-def add_moves(parser: argparse._ActionsContainer, help: str) -> None:
-    """Add `--moves`, which is None if it is not given."""
-    parser.add_argument("--moves", "--after", metavar="MOVES", help=help)

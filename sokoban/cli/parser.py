@@ -1,11 +1,9 @@
 """From the command line's words to a running command."""
 
-from __future__ import annotations
-
-import argparse
 import gc
 import os
 import warnings
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from functools import partial
 from importlib import import_module
 
@@ -14,11 +12,7 @@ from sokoban.cli import COMMANDS, options, signals
 from sokoban.cli.messages import complain
 from sokoban.errors import SokobanWarning
 
-_parser = partial(
-    argparse.ArgumentParser,
-    formatter_class=argparse.RawDescriptionHelpFormatter,
-    allow_abbrev=False,
-)
+_parser = partial(ArgumentParser, formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False)
 
 
 def run(words: list[str]) -> int:
@@ -37,11 +31,10 @@ def _run_command(name: str, words: list[str]) -> int:
     epilog = f"example:\n  sokoban {name} {example}"
     parser = _parser(prog=f"sokoban {name}", description=summary, epilog=epilog)
     command = import_module(f"sokoban.cli.commands.{name}")
-    command.add_arguments(parser)
+    options.add_all(parser, command.OPTIONS)
     gc.freeze()  # What is imported stays, so no collection need visit it.
-    # The options that follow a program's name are its own.
-    parse = parser.parse_args if name == "test" else parser.parse_intermixed_args
-    return int(command.run(parse(words)))
+    parse = getattr(command, "parse", ArgumentParser.parse_intermixed_args)
+    return int(command.run(parse(parser, words)))
 
 
 def _run_judge(words: list[str]) -> int:
@@ -55,9 +48,9 @@ def _run_judge(words: list[str]) -> int:
         epilog=f"commands (each has its own --help):\n{commands}\nexample:\n  sokoban < tests.in",
     )
     parser.add_argument("--version", action="version", version=f"sokoban {__version__}")
-    options.add_file(parser, what="cases")
-    options.add_search_options(parser, time_limit=None)
-    options.add_tile_options(parser)
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="(default: -, stdin)")
+    searching = *options.method_and_optimal(), options.time_limit(None), options.MEMORY_LIMIT
+    options.add_all(parser, [*searching, options.LEGEND, options.ENCODING])
     arguments = parser.parse_args(words)
-    options.check_search_options(arguments)
+    options.check_method(arguments)
     return judge.run(**vars(arguments))

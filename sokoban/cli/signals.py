@@ -1,47 +1,38 @@
-"""Ctrl-C and `kill`, which both unwind a command so that its files are left in order."""
-
-from __future__ import annotations
+"""Ctrl-C, `kill` and a closed terminal unwind a command, so that it leaves its files in order."""
 
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
-from sokoban.cli import exit_status
-
+# Each signal with its exit status, which is 128 and its number, as shells report it.
 if sys.platform == "win32":
-    _KILL = signal.SIGBREAK  # Ctrl-Break. Nothing there sends SIGTERM.
+    _KILLS: dict[int, int] = {signal.SIGBREAK: 143}  # Ctrl-Break. Nothing there sends SIGTERM.
 else:
-    _KILL = signal.SIGTERM
-_STOPS = (signal.SIGINT, _KILL)
+    _KILLS: dict[int, int] = {n: 128 + n for n in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)}
 
 
-@contextmanager
-def exit_on_kill() -> Iterator[None]:
-    handler = signal.signal(_KILL, lambda *_: sys.exit(exit_status.TERMINATED))
-    try:
-        yield
-    finally:
-        signal.signal(_KILL, handler)
-
-
-def exit_on_terminal_signals() -> None:
-    """Unwind on a closed terminal and on Ctrl-\\ too, for children that get neither signal."""
-    if sys.platform != "win32":
-        for number in signal.SIGHUP, signal.SIGQUIT:
-            if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+def exit_on_kill() -> AbstractContextManager[None]:
+    return _handling(_KILLS, lambda number, _: sys.exit(_KILLS[number]))
 
 
 @contextmanager
 def postponed() -> Iterator[None]:
-    """Let either take effect only when the block ends."""
+    """Let any of them take effect only when the block ends."""
     caught: list[int] = []
-    handlers = [signal.signal(stop, lambda number, _: caught.append(number)) for stop in _STOPS]
+    with _handling([signal.SIGINT, *_KILLS], lambda number, _: caught.append(number)):
+        yield
+    for number in caught:
+        signal.raise_signal(number)
+
+
+@contextmanager
+def _handling(numbers: Iterable[int], handler: Callable[[int, object], object]) -> Iterator[None]:
+    """A signal that is ignored, as under `nohup`, stays so."""
+    heeded = (number for number in numbers if signal.getsignal(number) != signal.SIG_IGN)
+    before = {number: signal.signal(number, handler) for number in heeded}
     try:
         yield
     finally:
-        for stop, handler in zip(_STOPS, handlers, strict=True):
-            signal.signal(stop, handler)
-    for number in caught:
-        signal.raise_signal(number)
+        for number, earlier in before.items():
+            signal.signal(number, earlier)

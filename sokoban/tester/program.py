@@ -59,14 +59,14 @@ class Run(NamedTuple):
 
 
 class Program(NamedTuple):
-    """A command, its limits, its input's form, a function to call often, and where it runs."""
+    """A command, its limits, its input's form, where it runs, and a function to call often."""
 
     command: Sequence[str]
     time_limit: float
     memory_limit: int
     form: str = "batch"
-    progress: Callable[[], object] = lambda: None
     folder: str | None = None
+    progress: Callable[[], object] = lambda: None
 
     def run(self, text: str) -> Run:
         """Run it on this input. When that returns or raises, none of its processes is left."""

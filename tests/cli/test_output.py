@@ -3,15 +3,14 @@
 import json
 import os
 import subprocess
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
 import sokoban
-from sokoban import InputError
 from sokoban.__main__ import main
-from sokoban.cli.writing import output
+from sokoban.cli.writing import lock, output
 from tests.process import COMMAND, ROOT, run
 from tests.samples import CORRIDOR, OPEN_ROOM
 from tests.terminal import IS_WINDOWS
@@ -102,6 +101,7 @@ def test_every_writer_honours_the_lock(tmp_path):
         run("check", "--testlib", *["examples/judge.txt"] * 3, path)
         assert path.read_text() == before
     assert run("convert", "--json", "-o", link, "--force", stdin=SAVED).returncode == 0
+    assert not list(tmp_path.glob(".*"))  # The killed run's lock is gone too.
 
 
 def test_a_whole_file_holds_the_lock_while_it_is_drafted(tmp_path):
@@ -110,25 +110,28 @@ def test_a_whole_file_holds_the_lock_while_it_is_drafted(tmp_path):
         assert "another run" in run("solve", "-o", path, "--force", stdin=SAVED).stderr
 
 
-@pytest.mark.skipif(IS_WINDOWS, reason="there the first run has locked the name already")
-def test_a_whole_file_gives_way_to_a_run_that_began_after_it(tmp_path):
+def test_a_name_is_locked_before_its_file_exists(tmp_path):
     path = tmp_path / "out"
-    draft = output.whole_file(str(path), True, [])
-    draft.__enter__().write("late")
-    with long_solve(path), pytest.raises(InputError, match="another run"):
-        draft.__exit__(None, None, None)
-    assert sokoban.load(path).entries[0].solutions == ("R",)
-    assert sorted(os.listdir(tmp_path)) == ["out", "slow"]
+    with output.writer(str(path), True, []) as write:
+        write("first")
+        assert "another run" in run("solve", "-o", path, stdin=SAVED).stderr
+        assert run("solve", "-o", tmp_path / "other", stdin=SAVED).returncode == 0
+    assert (path.read_text(), sorted(os.listdir(tmp_path))) == ("first", ["other", "out"])
 
 
 def test_a_rewritten_file_is_still_locked(tmp_path):
     path = tmp_path / "out"
-    with closing(output.RecordFile(str(path))) as file:
-        with file.rewriting() as stream:
+    with lock.locked(str(path)):
+        with output.replacing(str(path)) as stream:
             stream.write(b"one\n")
         assert "another run" in run("solve", "-o", path, "--force", stdin=SAVED).stderr
-        file.append("two\n")
-    assert path.read_text() == "one\ntwo\n"
+    assert path.read_text() == "one\n"
+
+
+def test_a_resumed_file_is_locked(tmp_path):
+    run("solve", "-o", path := tmp_path / "out.jsonl", stdin=SAVED)
+    with lock.locked(str(path)):
+        assert "another run" in run("solve", "-o", path, "--resume", stdin=SAVED).stderr
 
 
 @pytest.mark.parametrize("words", WRITERS, ids=first_word)
@@ -242,5 +245,5 @@ def test_a_replaced_file_keeps_its_owner_and_group(tmp_path):
     (old := tmp_path / "old").write_text("old")
     os.chown(old, 1234, 5678)
     with output.whole_file(str(old), True, ()) as stream:
-        stream.write("new")
+        stream.write(b"new")
     assert (old.read_text(), old.stat().st_uid, old.stat().st_gid) == ("new", 1234, 5678)

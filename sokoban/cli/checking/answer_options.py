@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from sokoban.answers.answer import Answer, saved_answer
 from sokoban.answers.reader import FORMATS, read_answers
 from sokoban.cli import options
+from sokoban.cli.options import option
 from sokoban.errors import InputError
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.records.json_lines import lacking
@@ -17,32 +18,20 @@ ANSWERS_HELP = (
     "one line a level (- for none), a model's replies or what `sokoban solve` wrote "
     "(default: the solutions saved in LEVELS)"
 )
-
-
-def add_answer_options(parser: argparse.ArgumentParser) -> None:
-    """Add those on answers, `--levels` and the input's options."""
-    group = parser.add_argument_group("answers")
-    group.add_argument(
-        "--answers-format",
-        choices=FORMATS,
-        metavar="FORMAT",
-        help=f"{', '.join(FORMATS)}; replies are free text (default: lines, unless it cannot be)",
-    )
-    group.add_argument(
-        "--reply-field",
-        metavar="NAME",
-        help="the field of a JSON or CSV log with the reply, such as choices.message.content",
-    )
-    options.add_notation(group, "the answers")
-    group.add_argument(
-        "--lenient", action="store_true", help="ignore blocked moves and end at a win, as games do"
-    )
-    options.add_levels(parser)
-    options.add_input_options(parser)
+_FORMAT_HELP = f"{', '.join(FORMATS)}; replies are free text (default: lines, unless it cannot be)"
+_FIELD_HELP = "the field of a JSON or CSV log with the reply, such as choices.message.content"
+_ANSWERS = options.group(
+    "answers",
+    option("--answers-format FORMAT", _FORMAT_HELP, choices=FORMATS),
+    option("--reply-field NAME", _FIELD_HELP),
+    options.NOTATION,
+    option("--lenient", "ignore blocked moves and end at a win, as games do"),
+)
+OPTIONS = _ANSWERS, options.LEVELS, options.READING
 
 
 def open_answers(
-    levels_file: str, answers_file: str | None, arguments: argparse.Namespace
+    levels_file: str, answers_file: str | None, arguments: Namespace
 ) -> tuple[Header, Iterator[Answer]]:
     """Return the levels' header, and lazily an answer for each selected level.
 
@@ -50,8 +39,8 @@ def open_answers(
     """
     options.check_one_stdin([levels_file, answers_file])
     if answers_file is None and (arguments.answers_format or arguments.reply_field):
-        option = "--reply-field" if arguments.reply_field else "--answers-format"
-        raise InputError(f"{option} needs a file of ANSWERS, or - for standard input")
+        given = "--reply-field" if arguments.reply_field else "--answers-format"
+        raise InputError(f"{given} needs a file of ANSWERS, or - for standard input")
     levels = options.open_levels(levels_file, arguments)
     entries = arguments.levels.pick(levels)
     if answers_file is None:
@@ -60,7 +49,7 @@ def open_answers(
 
 
 def answers_in(
-    file: str, entries: Iterable[Entry], levels_file: str, arguments: argparse.Namespace
+    file: str, entries: Iterable[Entry], levels_file: str, arguments: Namespace
 ) -> Iterator[Answer]:
     """Return this file's answer to each of the entries. It is opened only for the first."""
     if arguments.reply_field and arguments.answers_format not in (None, "replies"):

@@ -5,13 +5,11 @@ Both tell a contestant's fault from the checker's own, so no failure here may lo
 
 from __future__ import annotations
 
-import argparse
 import os
-import sys
-from collections.abc import Callable
+from argparse import Namespace
 from contextlib import suppress
 from html import escape
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from sokoban.answers.pairing import pair_by_line
 from sokoban.cli import options
@@ -22,6 +20,7 @@ from sokoban.formats.source import STDIN, read_lines
 
 KATTIS_ACCEPTS = 42
 KATTIS_REJECTS = 43
+TESTLIB_FAILS = 3
 
 
 class _Verdict(NamedTuple):
@@ -34,73 +33,50 @@ class _Verdict(NamedTuple):
 _RIGHT = _Verdict(KATTIS_ACCEPTS, 0, "ok", "accepted")
 _WRONG = _Verdict(KATTIS_REJECTS, 1, "wrong answer", "wrong-answer")
 _MALFORMED = _Verdict(KATTIS_REJECTS, 2, "wrong output format", "presentation-error")
-_BROKEN = _Verdict(2, 3, "FAIL", "fail")
-
-_Ruling = tuple[_Verdict, str]
+_BROKEN = _Verdict(2, TESTLIB_FAILS, "FAIL", "fail")
 
 
-def follow_testlib(parser: argparse.ArgumentParser) -> None:
-    """Accept the arguments that a judge adds, and end as testlib does on a usage error."""
-    parser.add_argument("-appes", "-APPES", action="store_true", help=argparse.SUPPRESS)
-    parser.add_argument("--testset", "--group", help=argparse.SUPPRESS)
-
-    def fail(status: int = 0, message: str | None = None) -> NoReturn:
-        argparse.ArgumentParser.exit(parser, _BROKEN.testlib_status, message)
-
-    # To a judge, argparse's 0 and 2 would be verdicts on the contestant.
-    if any(word.startswith("--testlib") for word in sys.argv):
-        parser.exit = fail  # type: ignore[method-assign]
-    # Kattis appends the arguments of the problem and the test group, which may be any words.
-    if "--kattis" in sys.argv:
-        parser.parse_intermixed_args = (  # type: ignore[method-assign]
-            lambda words: parser.parse_known_intermixed_args(words)[0]  # type: ignore[assignment]
-        )
-
-
-def run_kattis(arguments: argparse.Namespace) -> int:
+def run_kattis(arguments: Namespace) -> int:
     if len(arguments.files) < 3:
         raise InputError("usage: --kattis INPUT ANSWER FEEDBACK_DIR < OUTPUT")
     input_file, answer_file, feedback, *_ = arguments.files  # Then the problem's own flags.
-    verdict, reason = _guarded(lambda: _judge(input_file, STDIN, answer_file, arguments))
+    verdict, reason = _ruling(arguments, input_file, STDIN, answer_file)
     if verdict is _BROKEN:
         complain(reason)
-    _write(os.path.join(feedback, "judgemessage.txt"), f"{reason}\n")
+    with output.appender(os.path.join(feedback, "judgemessage.txt"), True, ()) as write:
+        write(f"{reason}\n")
     return verdict.kattis_status
 
 
-def run_testlib(arguments: argparse.Namespace) -> int:
-    verdict, reason = _guarded(lambda: _testlib_ruling(arguments))
+def run_testlib(arguments: Namespace) -> int:
+    files, reports = arguments.files[:3], arguments.files[3:]
+    try:
+        if len(arguments.files) not in ((4,) if arguments.appes else (3, 4)):
+            raise InputError("usage: --testlib INPUT OUTPUT ANSWER [REPORT [-appes]]")
+        verdict, reason = _ruling(arguments, *files)
+        result = f'<result outcome = "{verdict.testlib_outcome}">{escape(reason)}</result>'
+        xml = f'<?xml version="1.0" encoding="utf-8"?>{result}\n'
+        for report in reports:
+            with output.appender(report, True, files) as write:
+                write(xml if arguments.appes else reason)
+    except Exception as error:
+        verdict, reason = _BROKEN, printable(str(error) or repr(error))
     with suppress(OSError):  # The verdict stands even if nobody listens.
         os.write(2, f"{verdict.testlib_prefix} {reason}\n".encode())
     return verdict.testlib_status
 
 
-def _testlib_ruling(arguments: argparse.Namespace) -> _Ruling:
-    if len(arguments.files) not in ((4,) if arguments.appes else (3, 4)):
-        return _BROKEN, "usage: --testlib INPUT OUTPUT ANSWER [REPORT [-appes]]"
-    input_file, output_file, answer_file, *report = arguments.files
-    for file in report:
-        output.check_destination(file, True, arguments.files[:3])
-    verdict, reason = _guarded(lambda: _judge(input_file, output_file, answer_file, arguments))
-    if arguments.appes:
-        result = f'<result outcome = "{verdict.testlib_outcome}">{escape(reason)}</result>'
-        _write(report[0], f'<?xml version="1.0" encoding="utf-8"?>{result}\n')
-    elif report:
-        _write(report[0], reason)
-    return verdict, reason
-
-
-def _guarded(rule: Callable[[], _Ruling]) -> _Ruling:
+def _ruling(arguments: Namespace, *files: str) -> tuple[_Verdict, str]:
     try:
-        verdict, reason = rule()
+        verdict, reason = _judge(arguments, *files)
     except Exception as error:
         verdict, reason = _BROKEN, str(error) or repr(error)
     return verdict, printable(reason)
 
 
 def _judge(
-    input_file: str, output_file: str, answer_file: str, arguments: argparse.Namespace
-) -> _Ruling:
+    arguments: Namespace, input_file: str, output_file: str, answer_file: str
+) -> tuple[_Verdict, str]:
     """Rule on the contestant's output. A fault in the jury's files is raised instead."""
     if arguments.answers_format not in (None, "lines"):
         raise InputError("a contestant's output is always lines: leave out --answers-format")
@@ -123,8 +99,3 @@ def _judge(
             verdict = _MALFORMED if isinstance(fault, FormatError) else _WRONG
             return verdict, f"level {answer.entry.index}: {fault}"
     return _RIGHT, f"{len(answers)} of {len(answers)} right"
-
-
-def _write(file: str, text: str) -> None:
-    with output.appender(file, True, ()) as append:
-        append(text)

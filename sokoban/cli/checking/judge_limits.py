@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import argparse
+from argparse import Namespace
 from collections.abc import Iterator
 
 from sokoban.cli import exit_status
@@ -17,7 +17,7 @@ from sokoban.formats.source import STDIN, display_name
 from sokoban.solver import solve_within
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     statuses: set[str] = set()
     paths = arguments.files
     if arguments.kattis and paths != [STDIN]:
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _faults(case: Case, arguments: argparse.Namespace) -> Iterator[tuple[str, str]]:
+def _faults(case: Case, arguments: Namespace) -> Iterator[tuple[str, str]]:
     """Yield the status and the message of each guarantee that is broken, or not proved."""
     yield from (("breach", str(breach)) for breach in case.breaches)
     if case.level:

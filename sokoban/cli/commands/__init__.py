@@ -1,1 +1,1 @@
-"""A module for each command, with `add_arguments(parser)` and `run(arguments)`."""
+"""Each command lists its `OPTIONS`, may `parse` them itself, and has `run` for its exit status."""

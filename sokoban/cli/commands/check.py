@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from shutil import copyfileobj
 from tempfile import SpooledTemporaryFile
 
 from sokoban.answers.answer import Answer
 from sokoban.cli import exit_status, options
-from sokoban.cli.checking import checkers
-from sokoban.cli.checking.answer_options import (
-    ANSWERS_HELP,
-    add_answer_options,
-    answers_in,
-    open_answers,
-)
+from sokoban.cli.checking import answer_options, checkers
 from sokoban.cli.checking.verdicts import COUNTS, verdicts_on
 from sokoban.cli.messages import cause_of, complain
+from sokoban.cli.options import group, one_of, option
 from sokoban.cli.writing.output import without_stray_bytes
 from sokoban.cli.writing.tables import csv_row, padded, width_of
 from sokoban.cli.writing.wording import MOST_DIAGNOSED, length, say, shown
@@ -37,29 +32,42 @@ _IN_MEMORY = 1 << 18
 _COUNT_WIDTH = 9
 _HEADINGS = ("file", *COUNTS, "first fault")
 
+OPTIONS = (
+    option("files FILE", f"ANSWERS is {answer_options.ANSWERS_HELP}", nargs="*", default=["-"]),
+    *answer_options.OPTIONS,
+    option("-v --verbose", "list and diagnose every answer and solution"),
+    option("--table", "a row a file of ANSWERS (the default for several)"),
+    one_of(
+        option("--json", "write an object a level, or a row of the --table"),
+        option("--csv", "write the table as CSV"),
+        option("--kattis", "be a Kattis validator"),
+        option("--testlib", "be a testlib checker"),
+    ),
+    option("--judge-limits", "test FILE against the judge's guarantees"),
+    group("solving, with --judge-limits", options.time_limit(), options.MEMORY_LIMIT),
+    option("-appes -APPES", SUPPRESS),  # A judge that follows testlib adds these.
+    option("--testset --group NAME", SUPPRESS),
+)
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+
+def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
     parser.usage = _USAGE
-    options.add_files(parser, f"ANSWERS is {ANSWERS_HELP}")
-    add_answer_options(parser)
-    add = parser.add_argument
-    add("-v", "--verbose", action="store_true", help="list and diagnose every answer and solution")
-    add("--table", action="store_true", help="a row a file of ANSWERS (the default for several)")
-    mode = parser.add_mutually_exclusive_group().add_argument
-    mode("--json", action="store_true", help="write an object a level, or a row of the --table")
-    mode("--csv", action="store_true", help="write the table as CSV")
-    mode("--kattis", action="store_true", help="be a Kattis validator")
-    mode("--testlib", action="store_true", help="be a testlib checker")
-    add("--judge-limits", action="store_true", help="test FILE against the judge's guarantees")
-    options.add_limits(parser.add_argument_group("solving, with --judge-limits"))
-    parser.set_defaults(refuse=parser.error)
-    checkers.follow_testlib(parser)
+    try:
+        if "--kattis" in words:  # It appends the problem's arguments, which may be any words.
+            arguments, _ = parser.parse_known_intermixed_args(words)
+        else:
+            arguments = parser.parse_intermixed_args(words)
+        if arguments.judge_limits and (arguments.json or arguments.csv or arguments.testlib):
+            parser.error("--judge-limits goes with none of --json, --csv and --testlib")
+    except SystemExit:
+        if any(word.startswith("--testlib") for word in words):
+            sys.exit(checkers.TESTLIB_FAILS)  # Argparse's 0 and 2 would be verdicts.
+        raise
+    return arguments
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     if arguments.judge_limits:
-        if arguments.json or arguments.csv or arguments.testlib:
-            arguments.refuse("--judge-limits goes with none of --json, --csv and --testlib")
         from sokoban.cli.checking import judge_limits
 
         return judge_limits.run(arguments)
@@ -71,11 +79,11 @@ def run(arguments: argparse.Namespace) -> int:
     options.check_one_stdin(arguments.files)
     if arguments.table or arguments.csv or len(answer_files) > 1:
         return _check_many(levels_file, answer_files, arguments)
-    _, answers = open_answers(levels_file, next(iter(answer_files), None), arguments)
+    _, answers = answer_options.open_answers(levels_file, next(iter(answer_files), None), arguments)
     return _check(answers, arguments.files[-1], arguments)
 
 
-def _check(answers: Iterable[Answer], file: str, arguments: argparse.Namespace) -> int:
+def _check(answers: Iterable[Answer], file: str, arguments: Namespace) -> int:
     """Print each fault and a summary, or else an object for each verdict."""
     counts = dict.fromkeys(COUNTS, 0)
     status, levels, verdicts = exit_status.SUCCESS, 0, 0
@@ -104,7 +112,7 @@ def _check(answers: Iterable[Answer], file: str, arguments: argparse.Namespace) 
     return status
 
 
-def _check_many(levels_file: str, files: Sequence[str], arguments: argparse.Namespace) -> int:
+def _check_many(levels_file: str, files: Sequence[str], arguments: Namespace) -> int:
     """Print a row for each file, or in JSON a record a level."""
     if not files:
         raise InputError("a table needs a file of ANSWERS")
@@ -117,7 +125,7 @@ def _check_many(levels_file: str, files: Sequence[str], arguments: argparse.Name
         say(csv_row(_HEADINGS) if arguments.csv else _row(_HEADINGS, width))
     status = exit_status.SUCCESS
     for file in files:
-        answers, error = _read(answers_in(file, entries, levels_file, arguments))
+        answers, error = _read(answer_options.answers_in(file, entries, levels_file, arguments))
         answers = answers or [Answer(entry, ()) for entry in entries]
         verdicts = [each for answer in answers for each in verdicts_on(answer, arguments.lenient)]
         counts = dict.fromkeys(COUNTS, 0)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import argparse
 import os
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -20,31 +20,25 @@ from sokoban.formats.source import STDIN
 from sokoban.formats.writer import Omissions
 from sokoban.level import Level
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_files(parser, "files or folders, merged in this order (default: -, standard input)")
-    options.add_format(parser)
-    parser.add_argument(
-        "--unique", action="store_true", help="keep one of each puzzle, with all its saved games"
-    )
-    options.add_levels(parser)
-    options.add_input_options(parser)
-    options.add_output_options(parser)
+_UNIQUE = options.option("--unique", "keep one of each puzzle, with all its saved games")
+_WRITING = options.to_format(writer.FORMATS), options.output("file"), options.FORCE
+OPTIONS = options.FILES, options.LEVELS, _UNIQUE, *_WRITING, options.READING
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     format = output_format(arguments.output, arguments.to, writer.FORMATS)
     if format is None:
         raise InputError(f"name a format with --to: {', '.join(writer.FORMATS)}")
     statuses: set[str] = set()
     omissions = Omissions(format)
-    with output.whole_file(arguments.output, arguments.force, arguments.files) as stream:
+    with output.writer(arguments.output, arguments.force, arguments.files) as write:
         header, entries = _open_merged(arguments)
         omissions.add_header(header)
         records = writer.write(_tidied(entries, statuses, omissions), format, header)
         if format in writer.UNICODE_FORMATS:
             records = map(output.without_stray_bytes, records)
-        stream.writelines(map(output.spell_out_controls, records) if stream.isatty() else records)
+        for record in records:
+            write(record)
         if "valid" not in statuses and output.would_replace(arguments.output):
             raise InputError(output.LEFT_ALONE, file=arguments.output)
     if omissions:
@@ -65,7 +59,7 @@ def _tidied(entries: Iterable[Entry], statuses: set[str], omissions: Omissions) 
         yield entry
 
 
-def _open_merged(arguments: argparse.Namespace) -> tuple[Header, Iterator[Entry]]:
+def _open_merged(arguments: Namespace) -> tuple[Header, Iterator[Entry]]:
     """Return one header for all the files, and lazily their selected levels."""
     if len(arguments.files) == 1 and not arguments.unique:
         levels = options.open_levels(arguments.files[0], arguments)
@@ -113,7 +107,7 @@ def _join(first: Entry, copy: Entry) -> None:
 class _Part:
     """A file's header and selected levels. It is not held open, as there may be thousands."""
 
-    def __init__(self, file: str, arguments: argparse.Namespace) -> None:
+    def __init__(self, file: str, arguments: Namespace) -> None:
         self._file = file
         self._arguments = arguments
         with options.open_levels(file, arguments) as levels:

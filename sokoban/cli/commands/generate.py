@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import argparse
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext, suppress
 from itertools import chain
 
 from sokoban.cli import exit_status, options, signals
 from sokoban.cli.messages import complain
+from sokoban.cli.options import group, option, positive
 from sokoban.cli.writing import output
 from sokoban.cli.writing.progress import ProgressBar
 from sokoban.cli.writing.suffixes import output_format
@@ -26,80 +27,69 @@ _REQUEST = (
     *("max_cells", "edge", "against", "max_tries", "time_limit", "memory_limit", "jobs"),
     *("spread", "min_difficulty", "max_difficulty", "min_detours", "max_on_target"),
 )
+_MEASURES = ("optimal", "fewest_moves", "fewest_pushes", "detours", "difficulty", "on_target")
 _FORMATS_WITH_AN_END = ("judge", "slc")
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the levels").add_argument
-    add("--rows", type=_span, required=True, metavar="N[-M]", help="with the outer wall")
-    add("--cols", type=_span, required=True, metavar="N[-M]", help="with the outer wall")
-    add("--boxes", type=_span, required=True, metavar="N[-M]", help="and as many targets")
-    add("--max-cells", type=options.positive, metavar="N", help="a bound on rows times columns")
-    add("--count", type=options.positive, default=1, metavar="N", help="of levels (default: 1)")
-    add("--seed", type=int, default=0, metavar="N", help="each gives its own levels (default: 0)")
-    add("--style", choices=STYLES, default=DEFAULT_STYLE, help="of room (default: %(default)s)")
-    add = (difficulty := parser.add_argument_group("their difficulty")).add_argument
-    for bound in _BOUNDS:
-        add(_flag(bound), type=int, metavar="N", help="a bound on the proven optimum")
-    add("--spread", action="store_true", help="give every length between the bounds as often")
-    add("--min-difficulty", type=int, metavar="N", help="as `inspect` rates it (100 is hard)")
-    add("--max-difficulty", type=int, metavar="N", help="likewise (30 is easy)")
-    add(
-        "--min-detours",
-        type=int,
-        metavar="N",
-        help="the fewest pushes exceed the Manhattan matching by at least 2N",
-    )
-    add("--max-on-target", type=int, metavar="N", help="a bound on the boxes that start on targets")
-    options.add_optimal(difficulty)
-    add = parser.add_argument_group("data sets and tests").add_argument
-    add("--split", choices=SPLITS, help="keep to one of three sets that never share a room")
-    add(
-        "--exclude",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="FILE",
-        help="keep out these files' levels, turned or mirrored too",
-    )
-    add("--edge", action="store_true", help="make edge cases, of 12 kinds in turn")
-    add(
-        "--hard",
-        type=options.positive,
-        metavar="EFFORT",
-        help="breed each level to be slow to solve, searching EFFORT thousand positions (try 500)",
-    )
-    add(
-        "--against",
-        choices=OPPONENTS,
-        default="plain",
-        help="what --hard defeats: plain BFS and greedy search (the default), or this solver",
-    )
-    (effort := parser.add_argument_group("effort")).add_argument(
-        "--max-tries",
-        type=options.positive,
-        default=DEFAULT_MAX_TRIES,
-        metavar="N",
-        help="stop after so many in a row give no new level (default: %(default)s)",
-    )
-    options.add_limits(effort)
-    options.add_jobs(effort, "tries")
-    writing = parser.add_argument_group("writing")
-    options.add_format(writing, "by --output's suffix, or xsb")
-    options.add_output_options(writing)
-    options.add_input_options(parser)
 
 
 def _span(text: str) -> tuple[int, int]:
     least, dash, most = text.partition("-")
-    with suppress(argparse.ArgumentTypeError):
-        return options.positive(least), options.positive(most if dash else least)
-    raise argparse.ArgumentTypeError(
-        f"expected a number from 1, or two such as 5-9, found {text!r}"
-    )
+    with suppress(ArgumentTypeError):
+        return positive(least), positive(most if dash else least)
+    raise ArgumentTypeError(f"expected a number from 1, or two such as 5-9, found {text!r}")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+_DETOURS_HELP = "the fewest pushes exceed the Manhattan matching by at least 2N"
+_HARD_HELP = "breed each level to be slow to solve, searching EFFORT thousand positions (try 500)"
+_AGAINST_HELP = "what --hard defeats: plain BFS and greedy search (the default), or this solver"
+_EXCLUDE_HELP = "keep out these files' levels, turned or mirrored too (default: none)"
+OPTIONS = (
+    group(
+        "the levels",
+        option("--rows N[-M]", "with the outer wall", _span, required=True),
+        option("--cols N[-M]", "with the outer wall", _span, required=True),
+        option("--boxes N[-M]", "and as many targets", _span, required=True),
+        option("--max-cells N", "a bound on rows times columns", positive),
+        option("--count N", "of levels", positive, default=1),
+        options.SEED,
+        option("--style", "of room", choices=STYLES, default=DEFAULT_STYLE),
+    ),
+    group(
+        "their difficulty",
+        *(option(f"{_flag(bound)} N", "a bound on the proven optimum", int) for bound in _BOUNDS),
+        option("--spread", "give every length between the bounds as often"),
+        option("--min-difficulty N", "as `inspect` rates it (100 is hard)", int),
+        option("--max-difficulty N", "likewise (30 is easy)", int),
+        option("--min-detours N", _DETOURS_HELP, int),
+        option("--max-on-target N", "a bound on the boxes that start on targets", int),
+        options.method_and_optimal()[1],
+    ),
+    group(
+        "data sets and tests",
+        option("--split", "keep to one of three sets that never share a room", choices=SPLITS),
+        option("--exclude FILE", _EXCLUDE_HELP, nargs="+", action="extend", default=[]),
+        option("--edge", "make edge cases, of 12 kinds in turn"),
+        option("--hard EFFORT", _HARD_HELP, positive),
+        option("--against", _AGAINST_HELP, choices=OPPONENTS, default="plain"),
+    ),
+    group(
+        "effort",
+        option("--max-tries N", "in a row with no new level", positive, default=DEFAULT_MAX_TRIES),
+        *(options.time_limit(), options.MEMORY_LIMIT, options.JOBS),
+    ),
+    group(
+        "writing",
+        options.to_format(writer.FORMATS, "by --output's suffix, or xsb"),
+        *(options.output("file"), options.FORCE),
+    ),
+    options.READING,
+)
+
+
+def run(arguments: Namespace) -> int:
     format = output_format(arguments.output, arguments.to, writer.FORMATS) or "xsb"
     has_end = format in _FORMATS_WITH_AN_END
     bar = ProgressBar(lambda: arguments.count)
@@ -124,15 +114,13 @@ def run(arguments: argparse.Namespace) -> int:
         except (GenerationError, KeyboardInterrupt, SystemExit) as ending:
             endings.append(ending)
 
-    destination = output.appender(
-        arguments.output, arguments.force, arguments.exclude, is_whole=has_end
-    )
-    with destination as append, closing(bar):
+    open_output = output.writer if has_end else output.appender
+    with open_output(arguments.output, arguments.force, arguments.exclude) as write, closing(bar):
         if first := next(rest := levels(), None):  # With none, an existing file stays as it is.
             for record in _records(chain([first], rest), format):
                 if output.is_stdout(arguments.output):
                     bar.hide()
-                append(record)
+                write(record)
     for ending in endings:
         if not isinstance(ending, GenerationError):
             raise ending
@@ -150,21 +138,7 @@ def _records(levels: Iterable[GeneratedLevel], format: str) -> Iterator[str]:
 
 
 def _json_record(level: GeneratedLevel) -> str:
-    fields = {
-        "title": level.title,
-        "board": str(level),
-        "solution": level.solution,
-        "moves": len(level.solution),
-        "pushes": count_pushes(level.solution),
-        "optimal": level.optimal,
-        "fewest_moves": level.fewest_moves,
-        "fewest_pushes": level.fewest_pushes,
-        "detours": level.detours,
-        "difficulty": level.difficulty,
-        "on_target": level.on_target,
-    }
+    fields: dict[str, object] = {"title": level.title, "board": str(level)}
+    fields.update(solution=(moves := level.solution), moves=len(moves), pushes=count_pushes(moves))
+    fields.update({name: getattr(level, name) for name in _MEASURES})
     return f"{json_lines.encode(fields)}\n"
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"

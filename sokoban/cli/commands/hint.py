@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-import argparse
 import json
+from argparse import Namespace
 
 from sokoban.analysis.hints import DEFAULT_TIME_LIMIT, Hint, hint
 from sokoban.cli import exit_status, options
 from sokoban.cli.writing.wording import OUTCOMES, spelt
 from sokoban.errors import counted
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_one_level(parser)
-    options.add_moves(parser, "the moves made so far (default: none)")
-    options.add_notation(parser, "--moves and the hint")
-    parser.add_argument("--json", action="store_true", help="write one JSON object")
-    options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
-    options.add_input_options(parser)
+_GAME = options.FILE, options.LEVEL, options.MOVES, options.NOTATION
+_LIMITS = options.time_limit(DEFAULT_TIME_LIMIT), options.MEMORY_LIMIT
+OPTIONS = *_GAME, options.JSON, *_LIMITS, options.READING
 
 
-def run(arguments: argparse.Namespace) -> int:
-    levels = options.open_levels(arguments.file, arguments)
-    (entry,) = arguments.level.pick(levels)
+def run(arguments: Namespace) -> int:
+    (entry,) = arguments.level.pick(options.open_levels(arguments.file, arguments))
     notation = arguments.notation or entry.notation
     found = hint(
         entry.valid_level(),

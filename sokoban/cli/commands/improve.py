@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import argparse
-from contextlib import ExitStack
+from argparse import Namespace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +10,8 @@ from sokoban._limits import Limits
 from sokoban.cli import exit_status, options
 from sokoban.cli.checking import answer_options
 from sokoban.cli.checking.verdicts import Verdict
-from sokoban.cli.writing.report import Report, add_report_options
+from sokoban.cli.options import option
+from sokoban.cli.writing.report import WRITING, Report
 from sokoban.cli.writing.wording import length_of
 from sokoban.improver import DEFAULT_TIME_LIMIT, improve_within
 from sokoban.level import Level
@@ -19,41 +19,33 @@ from sokoban.moves import MEASURES, Measure, cost, count_pushes
 from sokoban.parallel.batch import map_in_order
 from sokoban.result import Result
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    options.add_file(parser, "LEVELS")
-    add("answers", nargs="?", metavar="ANSWERS", help=answer_options.ANSWERS_HELP)
-    add(
-        "--for",
-        dest="objective",
-        choices=MEASURES,
-        default="moves",
-        help="what to have fewer of; the other breaks ties (default: moves)",
-    )
-    options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
-    options.add_jobs(parser)
-    add_report_options(parser)
-    answer_options.add_answer_options(parser)
+_FOR_HELP = "what to have fewer of; the other breaks ties"
+OPTIONS = (
+    option("file LEVELS", "a file or folder (default: -, stdin)", nargs="?", default="-"),
+    option("answers ANSWERS", answer_options.ANSWERS_HELP, nargs="?"),
+    option("--for", _FOR_HELP, dest="objective", choices=MEASURES, default="moves"),
+    *(options.time_limit(DEFAULT_TIME_LIMIT), options.MEMORY_LIMIT, options.JOBS),
+    *WRITING,
+    *answer_options.OPTIONS,
+)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     file = arguments.file
     inputs = [file] if arguments.answers is None else [file, arguments.answers]
     header, unread = answer_options.open_answers(file, arguments.answers, arguments)
     answers = list(unread)
     objective, improved, before, after = arguments.objective, 0, "", ""
-    with ExitStack() as stack:
-        report = Report(stack, arguments, inputs, partial(len, answers))
+    with Report(arguments, inputs, partial(len, answers)) as report:
         verdicts = [Verdict(answer, arguments.lenient, objective) for answer in answers]
         for verdict in verdicts:
             if verdict.fault:
                 report.complain(verdict.line())
         report.add_header(header)
         tasks = ((v.entry.level, v.solution) for v in verdicts if not v.fault)
-        limits = options.limits_of(arguments).replace(progress=report.tick)
+        limits = options.limits_of(arguments, report.tick)
         attempts = map_in_order(partial(_attempt, objective), tasks, limits, arguments.jobs)
-        stack.callback(attempts.close)
+        report.callback(attempts.close)
         for answer, verdict in zip(answers, verdicts, strict=True):
             answer.entry.add_games(answer.saved)
             if (given := verdict.solution) is None:  # It keeps its place, and its games.

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import argparse
+from argparse import Namespace
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
 
@@ -27,33 +26,20 @@ Place = tuple[str, int]  # A level's file and its number there.
 
 _UNKNOWN = dict.fromkeys(Inspection._fields) | {"status": "invalid"}
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_files(parser)
-    options.add_levels(parser)
-    options.add_limits(parser, time_limit=DEFAULT_TIME_LIMIT)
-    options.add_jobs(parser)
-    parser.add_argument("--json", action="store_true", help="write one JSON object a level")
-    options.add_output_options(parser, "the file for the JSON")
-    options.add_input_options(parser)
+_LIMITS = options.time_limit(DEFAULT_TIME_LIMIT), options.MEMORY_LIMIT, options.JOBS
+_WRITING = options.JSON, options.output("JSON file"), options.FORCE
+OPTIONS = options.FILES, options.LEVELS, *_LIMITS, *_WRITING, options.READING
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     output_format(arguments.output, "json", ["json"])
     arguments.json = arguments.json or bool(arguments.output)
     describe = _record if arguments.json else _in_words
     first_of: dict[int, Place] = {}
     unproved = duplicates = 0
-    with ExitStack() as stack:
-        report = Report(stack, arguments, arguments.files, partial(inputs.count, arguments))
-        limits = options.limits_of(arguments).replace(progress=report.tick)
-
-        def inspect_all(entries: Iterator[Entry]) -> Generator[Inspection]:
-            tasks = ((entry.level, entry.solutions) for entry in entries)
-            return map_in_order(_inspect, tasks, limits, arguments.jobs)
-
-        inspections = inputs.searched(inputs.read(arguments, report), inspect_all, report)
-        for file, entry, found in stack.enter_context(closing(inspections)):
+    with Report(arguments, arguments.files, partial(inputs.count, arguments)) as report:
+        search = partial(_inspect_all, options.limits_of(arguments, report.tick), arguments.jobs)
+        for file, entry, found in inputs.searched(inputs.read(arguments, report), search, report):
             original = None
             if entry.level:
                 original = first_of.get(key := fingerprint(entry.level))
@@ -66,6 +52,10 @@ def run(arguments: argparse.Namespace) -> int:
         remark = f"; {unproved:,} with no proved optimum" if unproved else ""
         remark += f"; {counted(duplicates, 'duplicate')}" if duplicates else ""
         return report.summarise(remark) or exit_status.LIMIT * bool(unproved)
+
+
+def _inspect_all(limits: Limits, jobs: int, entries: Iterator[Entry]) -> Generator[Inspection]:
+    return map_in_order(_inspect, ((e.level, e.solutions) for e in entries), limits, jobs)
 
 
 def _inspect(task: tuple[Level, list[str]], limits: Limits) -> Inspection:

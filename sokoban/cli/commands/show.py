@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import shutil
 import sys
+from argparse import Namespace
+from collections.abc import Iterable
 
 from sokoban._limits import Limits
 from sokoban.analysis.diagnosis import Diagnosis, diagnose, explain_loss
@@ -13,6 +14,7 @@ from sokoban.analysis.oracle import USUAL_LIMITS
 from sokoban.answers.answer import saved_answer
 from sokoban.cli import exit_status, options
 from sokoban.cli.messages import complain
+from sokoban.cli.options import group, option
 from sokoban.cli.writing import output
 from sokoban.cli.writing.suffixes import output_format
 from sokoban.cli.writing.wording import OUTCOMES, length_of, name_of, say, spelt
@@ -31,35 +33,26 @@ from sokoban.solver import solve_within
 _PICTURES = ("svg", "gif", "html", "png", "xsb")
 _SUFFIXES = ".svg, .gif, .html, .png or .xsb"
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_one_level(parser)
-    game = parser.add_argument_group("the game")
-    options.add_moves(game, "play these (default: the saved solution, or a new one)")
-    options.add_notation(parser, "--moves and the printed moves")
-    options.add_limits(game)
-    picture = parser.add_argument_group("the picture")
-    picture.add_argument(
-        "--still", action="store_true", help="only draw the level, as it is after any --moves"
-    )
-    picture.add_argument(
-        "--speed",
-        type=options.checked(lambda text: scene.checked_speed(float(text))),
-        default=scene.DEFAULT_SPEED,
-        metavar="N",
-        help="moves a second (default: %(default)g)",
-    )
-    picture.add_argument(
-        "--tile-size", type=options.positive, metavar="PIXELS", help="of a cell in a PNG"
-    )
-    picture.add_argument(
-        "--to", choices=_PICTURES, help="its kind; xsb is a still as text (default: by its name)"
-    )
-    options.add_output_options(parser, f"the {_SUFFIXES} file to write")
-    options.add_input_options(parser)
+_MOVES = option("--moves --after MOVES", "play these (default: the saved solution, or a new one)")
+_speed = options.checked(lambda text: scene.checked_speed(float(text)))
+OPTIONS = (
+    options.FILE,
+    options.LEVEL,
+    group("the game", _MOVES, options.NOTATION, options.time_limit(), options.MEMORY_LIMIT),
+    group(
+        "the picture",
+        option("--still", "only draw the level, as it is after any --moves"),
+        option("--speed N", "moves a second", _speed, default=scene.DEFAULT_SPEED),
+        option("--tile-size PIXELS", "of a cell in a PNG", options.positive),
+        option("--to", "its kind; xsb is a still as text (default: by name)", choices=_PICTURES),
+        options.output(f"{_SUFFIXES} file"),
+        options.FORCE,
+    ),
+    options.READING,
+)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: Namespace) -> int:
     kind = _picture_kind(arguments)
     output.check_destination(arguments.output, arguments.force, [arguments.file])
     (entry,) = arguments.level.pick(options.open_levels(arguments.file, arguments))
@@ -81,7 +74,9 @@ def run(arguments: argparse.Namespace) -> int:
     if game and is_still:
         level = game.position
     if kind:
-        _write_picture(kind, entry, level, played, limit, arguments)
+        pieces = _picture(kind, entry, level, played, limit, arguments)
+        with output.whole_file(arguments.output, arguments.force, [arguments.file]) as stream:
+            stream.writelines(pieces)
     else:
         moves = played.moves if played else ""
         _show_in_terminal(level, moves, arguments.speed)
@@ -93,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _picture_kind(arguments: argparse.Namespace) -> str | None:
+def _picture_kind(arguments: Namespace) -> str | None:
     """Return the kind of picture wanted, if any. What cannot be made is refused before a search."""
     kind = output_format(arguments.output, arguments.to, _PICTURES)
     if kind is None and not output.is_stdout(arguments.output):
@@ -122,38 +117,24 @@ def _solution(entry: Entry, limits: Limits) -> tuple[Diagnosis | None, Status]:
     return explain_loss(level, "") if result.status == "unsolvable" else None, result.status
 
 
-def _write_picture(
-    kind: str,
-    entry: Entry,
-    level: Level,
-    game: Diagnosis | None,
-    limit: str,
-    arguments: argparse.Namespace,
-) -> None:
+def _picture(
+    kind: str, entry: Entry, level: Level, game: Diagnosis | None, limit: str, arguments: Namespace
+) -> Iterable[bytes]:
     moves = game.moves if game else ""
     if kind == "gif":
-        pieces = gif_pieces(level, moves, arguments.speed)
-    elif kind == "png":
-        pieces = iter([to_png(level, tile_size=arguments.tile_size)])
-    elif kind == "xsb":
-        pieces = iter([f"{level}\n".encode()])
-    else:
-        title, author = map(output.without_stray_bytes, (level.title, level.author))
-        level = level.replace(title=title, author=author)
-        if kind == "svg":
-            pieces = map(str.encode, svg_pieces(level, moves, arguments.speed))
-        else:
-            if level.title in ("", str(entry.index)):
-                level = level.replace(title=_place_of(entry, arguments.file))
-            pieces = iter([replay_page(level, game, arguments.speed, limit).encode()])
-    with output.whole_file(arguments.output, arguments.force, [arguments.file], True) as stream:
-        stream.writelines(pieces)
-
-
-def _place_of(entry: Entry, file: str) -> str:
-    """A page is sent to others, so it names the file but not its folder."""
-    name = os.path.basename(os.path.abspath(file))
-    return f"Level {entry.index}" + ("" if file == STDIN else f" of {name}")
+        return gif_pieces(level, moves, arguments.speed)
+    if kind == "png":
+        return [to_png(level, tile_size=arguments.tile_size)]
+    if kind == "xsb":
+        return [f"{level}\n".encode()]
+    title, author = map(output.without_stray_bytes, (level.title, level.author))
+    level = level.replace(title=title, author=author)
+    if kind == "svg":
+        return map(str.encode, svg_pieces(level, moves, arguments.speed))
+    if title in ("", str(entry.index)):  # A page is sent to others, so it names no folder.
+        name = os.path.basename(os.path.abspath(arguments.file))
+        level = level.replace(title=f"Level {entry.index}" + f" of {name}" * (name != STDIN))
+    return [replay_page(level, game, arguments.speed, limit).encode()]
 
 
 def _show_in_terminal(level: Level, moves: str, speed: float) -> None:

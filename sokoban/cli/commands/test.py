@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import re
 import shlex
+from argparse import REMAINDER, ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import count, tee
@@ -13,8 +13,9 @@ from pathlib import Path
 from shutil import get_terminal_size
 from tempfile import TemporaryDirectory
 
-from sokoban.cli import exit_status, options, signals
+from sokoban.cli import exit_status, options
 from sokoban.cli.messages import complain
+from sokoban.cli.options import group, one_of, option
 from sokoban.cli.writing import output
 from sokoban.cli.writing.progress import ProgressBar
 from sokoban.cli.writing.tables import csv_row, padded, width_of
@@ -33,6 +34,9 @@ from sokoban.tester.shrinking import shrink
 from sokoban.tester.suite import BATCHES, Batch
 from sokoban.tester.verdicts import FORMS, judge
 
+Source = Path | list[str]
+"""A program's file or folder, or its command."""
+
 # A file in an unknown language is not among these, so that its student keeps a row.
 _NO_PROGRAM = re.compile(r"(?:\.|__).*|readme|licen[cs]e|.*\.(?:md|rst|txt|pdf|csv)", re.IGNORECASE)
 _CODES = {
@@ -43,63 +47,56 @@ _CODES = {
     "memory-limit": "MLE",
     "crash": "RE",
 }
+_KINDS = f"an executable, a source ({' '.join(SUFFIXES)}), a folder of them, or a quoted command"
+_INPUT_HELP = "what a run gets: a batch (default), one case, its rows alone, or their file's name"
+OPTIONS = (
+    option("words PROGRAM", _KINDS, nargs=REMAINDER),
+    group(
+        "the runs",
+        option("--time-limit SECONDS", "of CPU time for each run", options.seconds, default=5),
+        option("--memory-limit SIZE", "for all of a run's processes", options.size, default="256M"),
+        option("--input", _INPUT_HELP, choices=FORMS, default="batch"),
+        options.SEED,
+        option("--tests FILE", "use these files' levels", nargs="+", action="extend"),
+    ),
+    group(
+        "the result",
+        option("--table", "run every batch, and shrink nothing"),
+        one_of(
+            option("--csv", "write the table with a row for each program"),
+            option("--json", "write one JSON object for each program"),
+        ),
+    ),
+    options.READING,
+)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
+    """Options may stand between the programs, but those that follow a command are its own."""
     parser.usage = "%(prog)s [options] [PROGRAM ...] [-- COMMAND [ARG ...]]"
-    what = f"an executable, a source ({' '.join(SUFFIXES)}), a folder of them, or a quoted command"
-    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="PROGRAM", help=what)
-    parser.set_defaults(parse=parser.parse_args)
-    add = parser.add_argument_group("the runs").add_argument
-    add(
-        "--time-limit",
-        type=options.seconds,
-        default=5,
-        metavar="SECONDS",
-        help="of CPU time for each run (default: %(default)s)",
-    )
-    add(
-        "--memory-limit",
-        type=options.size,
-        default="256M",
-        metavar="SIZE",
-        help="for all of a program's processes (default: %(default)s)",
-    )
-    add(
-        "--input",
-        choices=FORMS,
-        default="batch",
-        help="what a run gets: a batch (default), one case, its rows alone, or their file's name",
-    )
-    add("--seed", type=int, default=0, metavar="N", help="each gives its own cases (default: 0)")
-    add("--tests", nargs="+", action="extend", metavar="FILE", help="use these files' levels")
-    result = parser.add_argument_group("the result")
-    result.add_argument("--table", action="store_true", help="run every batch, and shrink nothing")
-    add = result.add_mutually_exclusive_group().add_argument
-    add("--csv", action="store_true", help="write the table with a row for each program")
-    add("--json", action="store_true", help="write one JSON object for each program")
-    options.add_input_options(parser)
+    arguments = parser.parse_args(words)
+    arguments.programs = list(_programs(parser, arguments))
+    return arguments
 
 
-def run(arguments: argparse.Namespace) -> int:
-    if not (programs := list(_programs(arguments))):
+def run(arguments: Namespace) -> int:
+    if not (programs := arguments.programs):
         raise InputError("no program to test: write sokoban test [options] -- COMMAND [ARG ...]")
     if arguments.memory_limit < 1 << 20:
         raise InputError("no program starts within that --memory-limit: did you mean M for K?")
     if len(dict(programs)) < len(programs):  # As in two folders.
         programs = [(str(p) if isinstance(p, Path) else name, p) for name, p in programs]
     arguments.table |= arguments.csv or len(programs) > 1
-    signals.exit_on_terminal_signals()
     batches = [batch for file in arguments.tests or () for batch in _batches_in(file, arguments)]
     batches = batches or [*BATCHES]
-    marked, kept = tee(_mark(Marks(name), source, batches, arguments) for name, source in programs)
+    marked, kept = tee(_mark(name, source, batches, arguments) for name, source in programs)
     for line in _lines(marked, [batch.name for batch in batches], arguments):
         print(line if arguments.json else shown(line), flush=True)
     statuses = {"accepted": exit_status.SUCCESS, "not-run": exit_status.BAD_INPUT}
     return max(statuses.get(marks.verdict, exit_status.FAILURE) for marks in kept)
 
 
-def _programs(arguments: argparse.Namespace) -> Iterator[tuple[str, Path | list[str]]]:
+def _programs(parser: ArgumentParser, arguments: Namespace) -> Iterator[tuple[str, Source]]:
     """Yield each program's name and its path or command, and read the options between them."""
     words = first = arguments.words
     while words and (word := words[0]) != "--":
@@ -118,19 +115,19 @@ def _programs(arguments: argparse.Namespace) -> Iterator[tuple[str, Path | list[
             break  # A word such as `java` can only start a command.
         else:
             raise InputError("No such file: a command's words go after --", file=word)
-        words = arguments.parse(words[1:], arguments).words
+        words = parser.parse_args(words[1:], arguments).words
     if command := words[1:] if words[:1] == ["--"] else words:
         yield " ".join(command), command
 
 
-def _mark(
-    marks: Marks, source: Path | list[str], batches: Sequence[Batch], arguments: argparse.Namespace
-) -> Marks:
+def _mark(name: str, source: Source, batches: Sequence[Batch], arguments: Namespace) -> Marks:
+    marks, limits = Marks(name), (arguments.time_limit, arguments.memory_limit)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             command = command_for(source, Path(folder)) if isinstance(source, Path) else source
             is_apart = arguments.table and isinstance(source, Path)  # Words may be relative paths.
-            _test(command, folder if is_apart else None, marks, batches, arguments)
+            program = Program(command, *limits, arguments.input, folder if is_apart else None)
+            _test(program, marks, batches, arguments)
         except (InputError, OSError) as error:
             if not arguments.table:
                 raise
@@ -138,19 +135,11 @@ def _mark(
     return marks
 
 
-def _test(
-    command: list[str],
-    folder: str | None,
-    marks: Marks,
-    batches: Sequence[Batch],
-    arguments: argparse.Namespace,
-) -> None:
+def _test(program: Program, marks: Marks, batches: Sequence[Batch], arguments: Namespace) -> None:
     """Run every batch for a table. Otherwise stop at the first that fails, and shrink it."""
     done, note = 0, ""
-    bar = ProgressBar(lambda: sum(batch.size for batch in batches))
-    limits = arguments.time_limit, arguments.memory_limit
-    program = Program(command, *limits, arguments.input, lambda: bar.show(done, note), folder)
-    with closing(bar):
+    with closing(ProgressBar(lambda: sum(batch.size for batch in batches))) as bar:
+        program = program._replace(progress=lambda: bar.show(done, note))
         for batch in batches:
             note = shown(marks.program if arguments.table else batch.name)
             ruling = marks.add(batch.name, batch.size, judge(program, batch.levels(arguments.seed)))
@@ -165,9 +154,7 @@ def _test(
                 return
 
 
-def _lines(
-    marked: Iterator[Marks], names: list[str], arguments: argparse.Namespace
-) -> Iterable[str]:
+def _lines(marked: Iterator[Marks], names: list[str], arguments: Namespace) -> Iterable[str]:
     if arguments.json:
         return map(json_lines.encode, map(report.fields, marked))
     if arguments.table:
@@ -222,7 +209,7 @@ def _save(text: str) -> str | None:
             file = Path(f"failure-{number}.in")
             if not os.path.lexists(file):
                 with output.whole_file(file.name, False, ()) as stream:
-                    stream.write(text)
+                    stream.write(text.encode())
             if file.is_file() and file.read_bytes() == text.encode():
                 return file.name
     except (OSError, InputError) as error:
@@ -230,7 +217,7 @@ def _save(text: str) -> str | None:
     return None
 
 
-def _batches_in(file: str, arguments: argparse.Namespace) -> Iterator[Batch]:
+def _batches_in(file: str, arguments: Namespace) -> Iterator[Batch]:
     with options.open_levels(file, arguments) as entries:
         levels = [_fair_level(entry, entries.name) for entry in entries]
     if not levels:

@@ -1,91 +1,55 @@
-"""The lock that keeps two runs from writing one file. It ends with its process."""
+"""The lock that keeps two runs from writing one file. It ends with its process.
 
-from __future__ import annotations
+It is held on a hidden file beside that one, which may not exist yet or be replaced in the run.
+`filelock` does the same, but takes as long to import as a short command takes to run.
+"""
 
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from zlib import crc32
 
 from sokoban.errors import InputError
 
-_TAKEN = "another run is writing to it"
 
-if sys.platform == "win32":
-    from ctypes.wintypes import HANDLE
-    from hashlib import blake2b
-
-    from sokoban._system import windows
-
-    class Lock:
-        """A mutex named after the file, since Windows cannot replace or remove an open file."""
-
-        def __init__(self, path: str) -> None:
-            self._path = path
-            self._held: HANDLE | None = None
-
-        def take(self) -> None:
-            """Lock the name, or raise `InputError` if another run has."""
-            real = os.fsencode(os.path.normcase(os.path.realpath(self._path)))
-            name = rf"Global\sokoban-{blake2b(real).hexdigest()}"
-            try:
-                self._held = self._held or windows.new_handle("CreateMutexW", None, False, name)
-            except (FileExistsError, PermissionError):  # The second is for another user's run.
-                raise InputError(_TAKEN, file=self._path) from None
-
-        def replace(self, draft: str, target: str) -> None:
-            os.replace(draft, target)
-
-        def close(self) -> None:
-            if self._held:
-                windows.close(self._held)
-            self._held = None
-
-else:
-    import fcntl
-
-    class Lock:
-        """An advisory lock on whichever file has this name, where the file system has `flock`."""
-
-        def __init__(self, path: str) -> None:
-            self._path = path
-            self._held: int | None = None
-
-        def take(self) -> None:
-            """Lock the file, if there is one, or raise `InputError` if another run has."""
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Raise `InputError` if another run holds the lock."""
+    folder, name = os.path.split(os.path.normcase(os.path.realpath(path)))
+    lock = os.path.join(folder, f".sokoban-{crc32(os.fsencode(name)):08x}.lock")
+    # NFS locks only a file that is open for writing, but a killed run may have left another user's.
+    access = os.O_RDONLY if os.path.exists(lock) and not os.access(lock, os.W_OK) else os.O_RDWR
+    try:
+        descriptor = os.open(lock, access | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o666)
+    except OSError as error:
+        error.filename = path
+        raise
+    with open(descriptor, "rb", buffering=0) as file:
+        if not _take(descriptor, lock):
+            raise InputError("another run is writing to it", file=path)
+        try:
+            yield
+        finally:
+            if sys.platform == "win32":  # It removes no file that is open.
+                file.close()
             with suppress(OSError):
-                # Another run may replace the file between our opening and locking it.
-                while self._held is None or not os.path.samestat(
-                    os.fstat(self._held), os.stat(self._path)
-                ):
-                    self._hold(self._locked(self._path))
+                os.remove(lock)
 
-        def replace(self, draft: str, target: str) -> None:
-            """Put a draft in the file's place, with no moment at which the name is unlocked."""
-            self.take()
-            successor = None
-            with suppress(OSError):
-                successor = self._locked(draft)
-            try:
-                os.replace(draft, target)
-            finally:
-                self._hold(successor)
 
-        def close(self) -> None:
-            self._hold(None)
+def _take(descriptor: int, lock: str) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        def _hold(self, descriptor: int | None) -> None:
-            released, self._held = self._held, descriptor
-            if released is not None:
-                os.close(released)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
 
-        def _locked(self, path: str) -> int:
-            # NFS locks only a file that is open for writing.
-            descriptor = os.open(path, os.O_WRONLY if os.access(path, os.W_OK) else os.O_RDONLY)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:
-                os.close(descriptor)
-                if isinstance(error, BlockingIOError):
-                    raise InputError(_TAKEN, file=self._path) from None
-                raise
-            return descriptor
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # Its last holder may have removed it since we opened it.
+        return os.path.samestat(os.fstat(descriptor), os.stat(lock))
+    except (BlockingIOError, PermissionError, FileNotFoundError):
+        return False
+    except OSError:  # This file system has no locks.
+        return True

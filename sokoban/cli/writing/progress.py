@@ -5,12 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from time import perf_counter
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
-
-    from tqdm import tqdm
+from typing import Any
 
 _DELAY_SECONDS = 0.5
 _REDRAW_SECONDS = 0.04
@@ -22,7 +17,7 @@ class ProgressBar:
     def __init__(self, count: Callable[[], int | None]) -> None:
         self._count = count
         self._due = perf_counter() + _DELAY_SECONDS if sys.stderr.isatty() else float("inf")
-        self._bar: tqdm[NoReturn] | None = None
+        self._bar: Any = None  # Importing tqdm would slow every short run.
 
     def show(self, done: int, note: str = "") -> None:
         if (now := perf_counter()) < self._due:

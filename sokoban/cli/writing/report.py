@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import argparse
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -29,20 +29,16 @@ _EXPLAINING_WORK = 50_000_000
 _NO_SEARCH = Result("unsolvable", None, 0, 0.0)  # The empty fields of an invalid level.
 _encoded = cache(encode)
 
-
-def add_report_options(parser: argparse._ActionsContainer) -> None:
-    """Add `--json`, `--output` and `--force`."""
-    parser.add_argument("--json", action="store_true", help="write one JSON object a level")
-    options.add_output_options(parser, "the file for the solutions: .sok, or JSON with --json")
+WRITING = options.JSON, options.output(".sok or .jsonl file"), options.FORCE
 
 
-def record_format(arguments: argparse.Namespace) -> str | None:
+def record_format(arguments: Namespace) -> str | None:
     """Return "json" or "sok", or None where only the lines for a person are wanted."""
     named = output_format(arguments.output, "json" if arguments.json else None, ("sok", "json"))
     return named or ("sok" if arguments.output else None)
 
 
-class Report:
+class Report(ExitStack):
     """Gathers records and lines for a moment, so that quick levels share one write.
 
     It goes where `--output` and `--json` send it, or its JSON goes to `resumed`. An old output is
@@ -54,12 +50,12 @@ class Report:
 
     def __init__(
         self,
-        stack: ExitStack,
-        arguments: argparse.Namespace,
+        arguments: Namespace,
         inputs: Sequence[str],
         count: Callable[[], int | None],
-        resumed: Callable[[str], None] | None = None,
+        resumed: output.Write | None = None,
     ) -> None:
+        super().__init__()
         self.statuses: Counter[str] = Counter()
         self.has_failed = False
         self._objective = vars(arguments).get("optimal")
@@ -67,11 +63,11 @@ class Report:
         path, force = arguments.output, arguments.force
         self._format = "json" if resumed else record_format(arguments)
         self._old_output = path if not resumed and output.would_replace(path) else None
-        self._append = resumed or stack.enter_context(output.appender(path, force, inputs))
         self._tell = None
         if self._format is None or not output.is_stdout(path):
-            self._tell = stack.enter_context(output.appender(None, False, inputs))
-        self._bar = stack.enter_context(closing(ProgressBar(count)))
+            self._tell = self.enter_context(output.appender(None, False, inputs))
+        self._append = resumed or self.enter_context(output.appender(path, force, inputs))
+        self._bar = self.enter_context(closing(ProgressBar(count)))
         self._limits = options.limits_of(arguments)
         self._explained = 0
         self._records: list[str] = []
@@ -79,7 +75,7 @@ class Report:
         self._omissions = Omissions("results" if self._format == "json" else "sok")
         self._sok = sok.Writer()
         self._began = self._due = perf_counter()
-        stack.callback(self.flush)  # an interruption keeps what was finished
+        self.callback(self.flush)  # an interruption keeps what was finished
 
     def add(self, file: str, entry: Entry, result: Result | None, remark: str = "") -> None:
         """Report a level. One that is invalid has no result. A `remark` follows the length."""

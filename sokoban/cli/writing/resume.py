@@ -3,53 +3,49 @@
 from __future__ import annotations
 
 import json
-import os
 from argparse import Namespace
 from collections import Counter, deque
 from collections.abc import Iterator
+from io import FileIO
 from time import perf_counter
 from typing import Any
 
+from sokoban.cli.inputs import Item
 from sokoban.cli.options import limits_of
-from sokoban.cli.writing.output import RecordFile
+from sokoban.cli.writing import output
+from sokoban.cli.writing.wording import OUTCOMES
 from sokoban.errors import InputError
-from sokoban.formats.entry import Entry
 from sokoban.formats.records.json_lines import encode
 from sokoban.formats.source import MAX_LINE_LENGTH
 from sokoban.moves import cost
 
 _OPENING = b'{"file": '
-_STATUSES = ("solved", "unsolvable", "time-limit", "memory-limit", "invalid")
+_STATUSES = ("solved", *OUTCOMES)
 _REST = 20  # After a rewrite, the next waits this many times as long as it took.
 
 
 class Resumption:
     """An earlier run's file. A level that is tried again has its line replaced where it stands."""
 
-    def __init__(self, file: RecordFile, arguments: Namespace) -> None:
-        self._file = file
+    def __init__(self, arguments: Namespace) -> None:
+        self._path = arguments.output
         self._objective = arguments.optimal
         self._limits = limits_of(arguments)
         self._awaited: deque[int] = deque()  # The numbers of the lines to replace.
         self._arrived: dict[int, str] = {}
         self._rewrite_at = 0.0
 
-    def read(
-        self, entries: Iterator[tuple[str, Entry]]
-    ) -> tuple[Counter[str], list[tuple[str, Entry]]]:
-        """Take the entries that have a line. Return the statuses that stand, and what to retry.
+    def read(self, entries: Iterator[Item], statuses: Counter[str]) -> list[Item]:
+        """Take the entries that have a line. Count the statuses that stand, and return the rest.
 
         A torn last line is cut off, but only once every other line has proved to be this run's.
         """
-        statuses: Counter[str] = Counter()
-        retries = []
-        path, length = self._file.path, 0
-        with open(path, "rb") as file:
+        retries, path = [], self._path
+        with open(path, "r+b") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), b""), 1):
                 if _is_torn(line):
-                    os.truncate(path, length)
+                    file.truncate(file.tell() - len(line))
                     break
-                length += len(line)
                 if line.isspace() and line.endswith(b"\n"):
                     continue
                 try:
@@ -62,7 +58,7 @@ class Resumption:
                     retries.append(item)
                 else:
                     statuses[fields["status"]] += 1
-        return statuses, retries
+        return retries
 
     def _met_a_lower_limit(self, fields: dict[str, Any]) -> bool:
         """A line that does not say what its level had, as those of 0.2.0 may not, is retried."""
@@ -81,14 +77,15 @@ class Resumption:
             self._arrived[self._awaited.popleft()] = f"{record}\n"
         if not self._awaited or perf_counter() >= self._rewrite_at:
             self.rewrite()
-        self._file.append(rest)
+        with FileIO(self._path, "a") as file:
+            output.append(file, rest)
 
     def rewrite(self) -> None:
         """Replace the lines whose new records have come. A run ends with this."""
         if not self._arrived:
             return
         began = perf_counter()
-        with self._file.rewriting() as new, open(self._file.path, "rb") as old:
+        with output.replacing(self._path) as new, open(self._path, "rb") as old:
             for number, line in enumerate(old, 1):
                 record = self._arrived.get(number)
                 new.write(_with_earlier_bounds(record, line).encode() if record else line)
@@ -119,7 +116,7 @@ def _fields(line: bytes, objective: str | None) -> dict[str, Any]:
     return fields
 
 
-def _matching(fields: dict[str, Any], item: tuple[str, Entry] | None) -> tuple[str, Entry]:
+def _matching(fields: dict[str, Any], item: Item) -> Item:
     if item is None:
         raise InputError("it has more results than this run has levels")
     file, entry = item

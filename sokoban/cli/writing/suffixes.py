@@ -11,20 +11,12 @@ from sokoban.formats.folder import FOREIGN_SUFFIXES
 # The formats that a suffix may hold. It asks for the first.
 _FORMATS_OF: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(FOREIGN_SUFFIXES, ()),
-    "judge": ("judge",),
+    **{name: (name,) for name in ("judge", "rle", "slc", "json", "svg", "gif", "png", "html")},
+    **dict.fromkeys(["jsonl", "ndjson"], ("json",)),
     "in": ("judge",),
     "xsb": ("xsb", "sok", "rle"),
     "sok": ("sok", "xsb", "rle"),
-    "rle": ("rle",),
-    "slc": ("slc",),
     "xml": ("slc", "svg"),
-    "json": ("json",),
-    "jsonl": ("json",),
-    "ndjson": ("json",),
-    "svg": ("svg",),
-    "gif": ("gif",),
-    "png": ("png",),
-    "html": ("html",),
     "htm": ("html",),
 }
 
