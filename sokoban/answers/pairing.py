@@ -76,7 +76,7 @@ def _extra_line(number: int, text: str, levels: int) -> FormatError:
 
 
 def pair_by_record(
-    entries: Iterable[Entry], records: Iterator[Record], levels_file: str, is_selection: bool
+    entries: Iterable[Entry], levels_file: str, is_selection: bool, records: Iterator[Record]
 ) -> Iterator[Answer]:
     """Records go by their numbers or, if they have none, by their order."""
     head = list(islice(records, 1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 
 from sokoban.answers import records
@@ -15,6 +16,7 @@ from sokoban.formats import source
 from sokoban.formats.entry import Entry, Header
 from sokoban.formats.judge import NO_ANSWER
 from sokoban.formats.records import csv_rows, json_lines
+from sokoban.formats.records.json_document import BOARD_KEYS
 from sokoban.formats.text import xsb
 from sokoban.formats.text.lines import COMMENT_START
 from sokoban.moves import Notation
@@ -54,21 +56,31 @@ def read_answers(
     """
     with source.Source(file) as blocks:
         head, text = _peek(source.decoded(blocks, encoding))
-        opening = records.opening(head, reply_field)
-        is_guessed, format = not format, format or _format_of(head, opening.keys, legend)
+        keys, layout = records.opening(head, reply_field)
+        is_guessed, format = not format, format or _format_of(head, keys, legend)
         try:
             entries = iter(entries)
             first = list(islice(entries, 2))
             entries, is_one_level = chain(first, entries), len(first) == 1
             lines = source.lines_of(text)
-            if found := records.records_in(lines, format, opening, reply_field, is_one_level):
-                answers = pair_by_record(entries, found, levels_file, is_selection)
+            objects = records.read_objects(lines, layout)
+            by_record = partial(pair_by_record, entries, levels_file, is_selection)
+            is_log = not all(map(records.REPLY_KEY.fullmatch, keys)) if is_one_level else keys
+            if format == "report":
+                answers = by_record(records.read_report(lines))
+            elif format == "replies" and (reply_field or is_log):
+                field = reply_field or "reply"
+                answers = by_record(records.read_replies(objects, field, is_one_level))
+            elif format == "json" and keys and ("index" in keys or {*keys}.isdisjoint(BOARD_KEYS)):
+                answers = by_record(records.read_solutions(objects))
             elif format in ("json", "sok"):
-                module = xsb if format == "sok" else csv_rows if opening.layout else json_lines
+                module = xsb if format == "sok" else csv_rows if layout else json_lines
                 boards = module.read(text, Header(), _legend_of(head, legend, module.read))
                 answers = pair_by_board(entries, _with_games(boards, head), is_selection)
             elif format == "replies":
-                answers = pair_by_line(entries, _replies(lines, is_one_level), notation, True)
+                replies = (line.replace("\\n", "\n") for line in lines)
+                texts = ["\n".join(lines)] if is_one_level else replies
+                answers = pair_by_line(entries, texts, notation, are_replies=True)
             else:
                 lines = _unwrapped(lines) if is_one_level else lines
                 answers = map(_without_dash, pair_by_line(entries, lines, notation))
@@ -110,7 +122,7 @@ def _format_of(head: list[str], keys: Collection[str], legend: str) -> str:
     if records.is_report(lines):
         return "report"
     if keys:
-        return "replies" if records.is_log(keys) else "json"
+        return "replies" if any(map(records.LOG_KEY.fullmatch, keys)) else "json"
     is_sok = COMMENT_START in lines[:5] or _first_board(head, legend, xsb.read) is not None
     return "sok" if is_sok else "lines"
 
@@ -143,10 +155,6 @@ def _with_games(boards: Iterable[Entry], head: list[str]) -> Iterator[Entry]:
             raise FormatError(json_lines.lacking("solution", board.fields))
         if read_reply("\n".join(head)).moves:
             raise FormatError("has moves, but none is saved as a board's solution")
-
-
-def _replies(lines: Iterable[str], is_one_level: bool) -> Iterable[str]:
-    return ["\n".join(lines)] if is_one_level else (line.replace("\\n", "\n") for line in lines)
 
 
 def _without_dash(answer: Answer) -> Answer:

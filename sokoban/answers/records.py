@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from sokoban.errors import FormatError
 from sokoban.formats.records import csv_rows, json_values
-from sokoban.formats.records.json_document import BOARD_KEYS
+from sokoban.formats.records.csv_rows import Layout
 from sokoban.formats.records.json_lines import lacking
 
 _REPORT_LINE = re.compile(
@@ -20,13 +20,14 @@ _REPORT_LINE = re.compile(
 )
 _REMARK = re.compile(r"Solved\s[\d,]+\sof\s|sokoban: ")  # the summary, or a message
 _INDEX = re.compile(r"([1-9][0-9]{0,17})(?:\.0)?")  # as data frames and CSV leave it, too
-_LOG_KEY = re.compile(
+# A record that has a prompt or a reply is a log's, so its other fields are no answers.
+LOG_KEY = re.compile(
     r"(?=\w*\Z)\w*(?:reply|replies|response|resp|completion|generation|output|choice|message"
     r"|result|prediction|prompt|question)s?(?:_\w*)?",
     re.IGNORECASE,
 )
 # A JSON reply has only its answer and its reasons. Any other field makes the object a record.
-_REPLY_KEY = re.compile(
+REPLY_KEY = re.compile(
     r"(?:(?:final_)?answer|solution|move|action|pushes|step|plan|why|reason(?:ing)?|thought"
     r"|think(?:ing)?|analysis|explanation)s?",
     re.IGNORECASE,
@@ -48,19 +49,12 @@ class Record(NamedTuple):
     checksum: object = None
 
 
-class Opening(NamedTuple):
-    """The keys of a file's first record, if it has one, and its layout if the file is CSV."""
-
-    keys: Collection[str]
-    layout: csv_rows.Layout | None = None
-
-
 def is_report(lines: Iterable[str]) -> bool:
     """Return whether these lines start as `solve`'s for a person do."""
     return bool(_report_line(next(filter(None, _unwrapped(lines)), "")))
 
 
-def _report(lines: Iterable[str]) -> Iterator[Record]:
+def read_report(lines: Iterable[str]) -> Iterator[Record]:
     for line, text in enumerate(_unwrapped(lines), 1):
         if not text:
             continue
@@ -77,43 +71,23 @@ def _report_line(text: str) -> re.Match[str] | None:
     return _REPORT_LINE.fullmatch(text.replace("\N{NO-BREAK SPACE}", " "))
 
 
-def is_log(keys: Iterable[str]) -> bool:
-    """Return whether a record has a prompt or a reply, so that its other fields are no answers."""
-    return any(map(_LOG_KEY.fullmatch, keys))
-
-
-def opening(head: list[str], reply_field: str | None) -> Opening:
-    """Describe the record that these lines start with."""
+def opening(head: list[str], reply_field: str | None) -> tuple[Collection[str], Layout | None]:
+    """Return the keys of the record that these lines start with, and its layout if it is CSV."""
     text = "".join(_unwrapped(head)).removeprefix("[").lstrip()
     if text.startswith("{"):
         with suppress(ValueError, RecursionError):
-            return Opening(json.JSONDecoder().raw_decode(text)[0])
-        return Opening(re.findall(r'[{,]\s*"(\w+)"\s*:', text))  # It is long, or torn.
+            return json.JSONDecoder().raw_decode(text)[0], None
+        return re.findall(r'[{,]\s*"(\w+)"\s*:', text), None  # It is long, or torn.
     layout = csv_rows.layout_of(head, (reply_field or "solution").__eq__)
-    layout = layout or csv_rows.layout_of(head, _LOG_KEY.fullmatch)
+    layout = layout or csv_rows.layout_of(head, LOG_KEY.fullmatch)
     # A sentence, or a heading, may have such a word too. And in a table of one column, an empty
     # reply would be an empty row.
     if layout and layout.names[1:] and (reply_field or " " not in "".join(layout.names)):
-        return Opening(layout.names, layout)
-    return Opening(())
+        return layout.names, layout
+    return (), None
 
 
-def records_in(
-    lines: Iterable[str], format: str, opening: Opening, reply_field: str | None, is_one_level: bool
-) -> Iterator[Record] | None:
-    """Return a file's records, or None if its answers are bare or go by their boards."""
-    keys, objects = opening.keys, _objects(lines, opening.layout)
-    if format == "report":
-        return _report(lines)
-    has_records = not all(map(_REPLY_KEY.fullmatch, keys)) if is_one_level else keys
-    if format == "replies" and (reply_field or has_records):
-        return _replies(objects, reply_field or "reply", is_one_level)
-    if format == "json" and keys and ("index" in keys or {*keys}.isdisjoint(BOARD_KEYS)):
-        return _solutions(objects)
-    return None
-
-
-def _objects(lines: Iterable[str], layout: csv_rows.Layout | None) -> Objects:
+def read_objects(lines: Iterable[str], layout: Layout | None) -> Objects:
     """Yield the rows of CSV, or the objects of JSON Lines or of an array, with their lines."""
     values = csv_rows.records(lines, layout) if layout else json_values.values_in(_unwrapped(lines))
     for line, value in values:
@@ -125,7 +99,7 @@ def _objects(lines: Iterable[str], layout: csv_rows.Layout | None) -> Objects:
             yield line, item
 
 
-def _solutions(objects: Objects) -> Iterator[Record]:
+def read_solutions(objects: Objects) -> Iterator[Record]:
     for line, fields in objects:
         if not isinstance(game := fields.get("solution", False), str | None):
             cause = '"solution" is neither text nor null' if "solution" in fields else ""
@@ -134,7 +108,7 @@ def _solutions(objects: Objects) -> Iterator[Record]:
         yield record._replace(checksum=fields.get("checksum"))
 
 
-def _replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[Record]:
+def read_replies(objects: Objects, field: str, is_one_level: bool) -> Iterator[Record]:
     """Yield each record's replies, and nothing else of it. A failed request may have left none."""
     head = list(islice(objects, 2))
     path = [field] if head and field in head[0][1] else field.split(".")
