@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from sokoban.errors import FormatError
 from sokoban.formats.entry import Entry, Header
-from sokoban.formats.records import json_document, json_lines
+from sokoban.formats.records import json_lines
+from sokoban.formats.records.json_document import BOARD_KEYS
 from sokoban.formats.source import chunks_of, lines_of
 
 MAX_ROWS_ABOVE = 20
 """How far down the header may be, since a spreadsheet often has a title above it."""
 
-_OWN_KEYS = {*json_document.BOARD_KEYS, *json_lines.KEYS, "name", "solution", "index", "reply"}
+_OWN_KEYS = {*BOARD_KEYS, *json_lines.KEYS, "name", "solution", "index", "reply"}
 _RUN = re.compile(r"([^\s.])(?: ?\1){2}|\d#")  # Every board has a stretch of wall.
 
 
@@ -44,7 +45,7 @@ def layout_of(head: list[str], is_key: Callable[[str], object]) -> Layout | None
 
 def holds_levels(head: list[str]) -> bool:
     """Return whether a cell of these lines holds a whole board, so that they are no plain text."""
-    layout = layout_of(head, json_document.BOARD_KEYS.__contains__)
+    layout = layout_of(head, BOARD_KEYS.__contains__)
     for delimiter in _delimiters(head):
         is_named = layout is not None and layout.delimiter == delimiter
         for _, cells in _first_rows(head, delimiter):
@@ -59,7 +60,7 @@ def holds_levels(head: list[str]) -> bool:
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
     pieces = chunks_of(pieces)  # So the header is whole.
     start = next(pieces, "")
-    layout = layout_of(start.split("\n"), json_document.BOARD_KEYS.__contains__)
+    layout = layout_of(start.split("\n"), BOARD_KEYS.__contains__)
     if layout is None:
         found = start.lstrip().partition("\n")[0][:60]
         raise FormatError(f'expected a header with a column named "board", found {found!r}', line=1)
@@ -78,12 +79,8 @@ def records(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, object]
         if any(cells[len(names) :]):
             yield line, FormatError(f"{len(cells)} cells, where the header has {len(names)}")
         elif line > layout.line:
-            yield line, {n: _value(n, cell) for n, cell in zip(names, cells, strict=False) if n}
-
-
-def _value(name: str, cell: str) -> str | None:
-    """The spaces that start a board are floor."""
-    return (cell if name in json_document.BOARD_KEYS else cell.strip()) or None
+            named = zip(names, cells, strict=False)  # The spaces that start a board are floor.
+            yield line, {n: (c if n in BOARD_KEYS else c.strip()) or None for n, c in named if n}
 
 
 def _delimiters(head: list[str]) -> list[str]:

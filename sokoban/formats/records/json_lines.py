@@ -33,8 +33,18 @@ _HALF_PAIRS = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:
-    records, is_document = _records(lines_of(pieces), header)
-    return entries(records, header, legend, is_document)
+    """A file of one value that is no level is a document. Any other has a level a value."""
+    values = json_values.values_in(lines_of(pieces))
+    head = list(islice(values, 1))
+    if head and not (isinstance(head[0][1], FormatError) or json_document.board_key(head[0][1])):
+        head += islice(values, 1)
+        if len(head) == 1:
+            line, document = head[0]
+            about, levels = json_document.split(document)
+            inner = about.get("collection")
+            _describe(header, inner if isinstance(inner, dict) else about)
+            return entries(((line, *level) for level in levels), header, legend, is_document=True)
+    return entries(((line, "", value) for line, value in chain(head, values)), header, legend)
 
 
 def entries(
@@ -49,30 +59,14 @@ def entries(
                 _describe(header, fields.pop("collection"))
             entry = _entry(fields, line, header.author, legend)
         except FormatError as error:
-            error.line = line
-            if index == 1 and error.cause == _RESULTS:
-                raise  # Every line would fail alike.
+            if index == 1 and error.cause == _RESULTS:  # Every line would fail alike.
+                raise FormatError(_RESULTS, line=line) from None
             entry = Entry(error, index, line, _HALF_PAIRS.sub("\ufffd", key))
         if entry.error:
             entry.error.line = line
             if is_document:  # The line is the whole document's.
                 entry.error.cause = f"level {index}: {entry.error.cause}"
         yield entry
-
-
-def _records(lines: Iterator[str], header: Header) -> tuple[Iterator[Record], bool]:
-    """Return the file's levels, and whether it is one document and not a level a line."""
-    values = json_values.values_in(lines)
-    head = list(islice(values, 1))
-    if head and not (isinstance(head[0][1], FormatError) or json_document.board_key(head[0][1])):
-        head += islice(values, 1)
-        if len(head) == 1:
-            line, document = head[0]
-            about, levels = json_document.split(document)
-            inner = about.get("collection")
-            _describe(header, inner if isinstance(inner, dict) else about)
-            return ((line, key, value) for key, value in levels), True
-    return ((line, "", value) for line, value in chain(head, values)), False
 
 
 def _as_object(key: str, value: object) -> dict[str, Any]:
@@ -123,7 +117,10 @@ def _board(fields: dict[str, Any]) -> str:
 
 def _games(fields: dict[str, Any]) -> tuple[Game, ...]:
     """Return "saved_games", and the solutions that are not among them."""
-    games = _saved_games(saved) if (saved := fields.get("saved_games")) else []
+    saved = fields.get("saved_games") or []
+    if not isinstance(saved, list) or not all(isinstance(game, dict) for game in saved):
+        raise FormatError('"saved_games" is not a list of objects')
+    games = [Game(*[_text(game, key) for key in Game._fields]) for game in saved]
     for key in "solutions", "solution":
         if key in fields:
             known = {game.moves for game in games} if games else ()
@@ -132,12 +129,6 @@ def _games(fields: dict[str, Any]) -> tuple[Game, ...]:
         if game.moves and not MOVES.fullmatch(game.moves):
             raise FormatError(f"a solution is not in LURD: {game.moves[:40]!r}")
     return tuple(games)
-
-
-def _saved_games(saved: object) -> list[Game]:
-    if not isinstance(saved, list) or not all(isinstance(game, dict) for game in saved):
-        raise FormatError('"saved_games" is not a list of objects')
-    return [Game(*[_text(game, key) for key in ("moves", "title", "notes")]) for game in saved]
 
 
 def _text(fields: dict[str, object], key: str) -> str:
@@ -177,9 +168,7 @@ def _fields(entry: Entry) -> dict[str, object]:
         "solutions": solutions,
     }
     if len(solutions) < len(games) or [g for g in games if g.notes or g.title != SOLUTION]:
-        fields["saved_games"] = [
-            {"title": g.title, "moves": g.moves, "notes": g.notes} for g in games
-        ]
+        fields["saved_games"] = [{"title": game.title, **game._asdict()} for game in games]
     if entry.fields:
         fields.update(entry.fields)
         if solutions and fields.get("solution") not in (None, *solutions):  # It was spelt out.

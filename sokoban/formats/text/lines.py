@@ -4,14 +4,6 @@ from __future__ import annotations
 
 import re
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    Kind = Literal[
-        "blank", "moves", "solution", "comment", "property", "numbered", "quoted", "text"
-    ]
-
 MOVES = re.compile(r"[\d()\[\]{}* \t]*[lurdLURD][lurdLURD\d()\[\]{}* \t]*|\[?\]\*?|[\[*]")
 COMMENT_START = "Comment:"
 COMMENT_END = "Comment-End:"
@@ -38,13 +30,12 @@ class Line:
     """A stripped line, or all of a `Comment:` block.
 
     Attributes:
+        kind: "blank", "text", "comment" or the name of an outer group in `_LINE`.
         text: What it says, without the `;` that may start it.
         key, value: A property's, or the title and the moves of `Solution: RR`.
     """
 
-    __slots__ = ("is_commented", "key", "kind", "text", "value")
-
-    def __init__(self, kind: Kind, text: str = "", key: str = "", value: str = "") -> None:
+    def __init__(self, kind: str, text: str = "", key: str = "", value: str = "") -> None:
         self.kind = kind
         self.is_commented = kind != "comment" and text.startswith(";")
         self.text = text[1:].lstrip(";").lstrip() if self.is_commented else text
@@ -63,43 +54,32 @@ def lines_in(prose: str) -> list[Line]:
     for text in map(str.strip, prose.split("\n")[:-1]):
         if text.startswith("::"):
             continue
-        match = _LINE.fullmatch(text) if text else None
-        kind = match and match.lastgroup
-        if kind == "end":
+        line = line_of(text) if text else BLANK
+        if line.kind == "end":
             if start is not None:
                 lines[start:], start = _comment(texts), None
             continue
         if start is None and text[: len(COMMENT_START)].title() == COMMENT_START:
             start, texts = len(lines), []
         texts.append(text)
-        if kind != "rule" or text.startswith("; "):
-            lines.append(_line(text, match) if text else BLANK)
+        if line.key != "rule" or text.startswith("; "):
+            lines.append(line)
         elif lines and lines[-1].kind == "moves":
             lines.append(BLANK)
     return lines
 
 
-def _line(text: str, match: re.Match[str] | None) -> Line:
-    if match is None:
+def line_of(text: str) -> Line:
+    if (match := _LINE.fullmatch(text)) is None:
         return Line("text" if text.strip(";") else "property", text)
     if match["rule"]:
         return Line("property", text, "rule")
     if match["key"]:
         return Line("property", text, match["key"].lower(), match["value"].strip())
-    if match["name"]:
-        return Line("solution", text, match["name"].strip(), match["inline"] or "")
-    return Line("moves" if match["moves"] else "quoted" if match["quoted"] else "numbered", text)
+    return Line(str(match.lastgroup), text, (match["name"] or "").strip(), match["inline"] or "")
 
 
 def _comment(texts: list[str]) -> list[Line]:
     first = texts[0][len(COMMENT_START) :].strip()
     notes = [*filter(None, [first]), *[text.removeprefix("; ") for text in texts[1:]]]
     return [Line("comment", "\n".join(notes))] if notes else []
-
-
-def kind_of(text: str) -> str:
-    """Return what a reader takes this line for. A property gives its key."""
-    if text.startswith((";", "::")):
-        return "comment"
-    match = _LINE.fullmatch(text)
-    return "text" if match is None else (match["key"] or match.lastgroup or "").lower()

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import dropwhile
 
 from sokoban.errors import SokobanError
@@ -62,7 +63,7 @@ class Details:
                 below = lines[index + 1 : index + 2 + name.istitle()]
                 if next((line for line in below if line is not BLANK), BLANK).kind == "moves":
                     _relabel(lines, index, level)
-        notes, games = _split_games(lines, level is not None and level.is_solved())
+        (_, _, notes), *games = _split_games(lines, level is not None and level.is_solved())
         self.lines += [line for line in notes if line is not BLANK]
         is_untitled = not (self.heading or has_title(self.lines))
         for title, moves, notes in games:
@@ -93,12 +94,13 @@ def title_start(lines: list[Line]) -> int | None:
         if has_title([lines[index]]):
             below = dropwhile(lambda line: line.kind in _IN_HEADINGS, lines[index:])
             is_last = all(line.kind in ("blank", "property", "comment") for line in below)
-            return _paragraph_start(lines, index) if is_last else None
+            return _run_start(lines, index, *_IN_HEADINGS) if is_last else None
     return None
 
 
-def _paragraph_start(lines: list[Line], end: int) -> int:
-    while end and lines[end - 1].kind in _IN_HEADINGS:
+def _run_start(lines: list[Line], end: int, *kinds: str) -> int:
+    """Return where the lines of these kinds start that go on up to `end`."""
+    while end and lines[end - 1].kind in kinds:
         end -= 1
     return end
 
@@ -111,14 +113,15 @@ def heading_start(lines: list[Line], above: Details | None, titles_lead: bool) -
     """
     if titles_lead and (start := title_start(lines)) is not None:
         return start
-    end = _filled_length(lines)
-    start = _paragraph_start(lines, end)
+    end = _run_start(lines, len(lines), "blank")
+    start = _run_start(lines, end, *_IN_HEADINGS)
     paragraph, touches_board = lines[start:end], end == len(lines)
     if not paragraph:
         return start
     last = paragraph[-1]
     if above is None or (start and lines[start - 1] is BLANK):
-        is_heading = last.kind in LABELS if len(paragraph) == 1 else _has_name(paragraph)
+        names = LABELS if len(paragraph) == 1 else ("numbered", "quoted")
+        is_heading = any(line.kind in names for line in paragraph)
         return start if touches_board or is_heading else end
     # The paragraph touches what is above, which keeps all of it but a title.
     if touches_board:
@@ -130,7 +133,7 @@ def heading_start(lines: list[Line], above: Details | None, titles_lead: bool) -
 
 def relabel_word(lines: list[Line], above: Details, level: Level | None) -> None:
     """Make a title of a word such as `lull` that stands where one would, and is no legal game."""
-    last = _filled_length(lines) - 1
+    last = _run_start(lines, len(lines), "blank") - 1
     if last < 0 or (last and lines[last - 1] is not BLANK):
         return
     word = lines[last].text
@@ -140,48 +143,36 @@ def relabel_word(lines: list[Line], above: Details, level: Level | None) -> None
 
 
 def _relabel(lines: list[Line], index: int, level: Level | None) -> None:
-    line, before = lines[index], index
-    while before and lines[before - 1] is BLANK:
-        before -= 1
-    is_announced = before and lines[before - 1].kind == "solution"
-    if line.kind == "moves" and not is_announced and not _is_legal(line.text, level):
-        lines[index] = Line("text", line.text)
+    """Make text of a line of moves, unless `Solution` announces it or it can be played."""
+    word, before = lines[index].text, _run_start(lines, index, "blank")
+    if lines[index].kind != "moves" or (before and lines[before - 1].kind == "solution"):
+        return
+    with suppress(SokobanError):
+        made = replay(level, word)[1] if level else ""
+        if made == word if word.istitle() and word.isalpha() else made:
+            return
+    lines[index] = Line("text", word)
 
 
-def _is_legal(moves: str, level: Level | None) -> bool:
-    try:
-        made = "" if level is None else replay(level, moves)[1]
-    except SokobanError:
-        return False
-    return made == moves if moves.istitle() and moves.isalpha() else bool(made)
-
-
-def _split_games(
-    lines: list[Line], is_solved: bool
-) -> tuple[list[Line], list[tuple[str, list[str], list[Line]]]]:
-    """Return the board's notes, and each game's title, lines of moves and notes."""
-    board_notes: list[Line] = []
-    notes = board_notes
-    games: list[tuple[str, list[str], list[Line]]] = []
+def _split_games(lines: list[Line], is_solved: bool) -> list[tuple[str, list[str], list[Line]]]:
+    """Return each game's title, lines of moves and notes. The first has only the board's notes."""
+    notes: list[Line] = []
+    games: list[tuple[str, list[str], list[Line]]] = [("", [], notes)]
+    is_in_game = False
     for index, line in enumerate(lines):
-        previous = lines[index - 1] if index else None
-        if line.kind == "moves" and previous and _has_moves(previous):
+        if line.kind == "moves" and is_in_game:
             games[-1][1].append(line.text)
         elif line.kind == "moves":
             title, notes = _take_game_title(notes), []
             games.append((title, [line.text], notes))
         elif line.kind == "solution" and (line.value or (is_solved and _is_bare(lines, index))):
-            own: list[Line] = []
-            games.append((line.key, [line.value], own))
+            games.append((line.key, [line.value], []))
             # Among other properties, `Solution: RR` is one more, and the notes go on below it.
-            notes = own if previous is BLANK else notes
+            notes = games[-1][2] if index and lines[index - 1] is BLANK else notes
         else:
             notes.append(line)
-    return board_notes, games
-
-
-def _has_moves(line: Line) -> bool:
-    return line.kind == "moves" or (line.kind == "solution" and bool(line.value))
+        is_in_game = line.kind == "moves" or (line.kind == "solution" and line.value != "")
+    return games
 
 
 def _is_bare(lines: list[Line], heading: int) -> bool:
@@ -192,7 +183,7 @@ def _is_bare(lines: list[Line], heading: int) -> bool:
 
 def _take_game_title(notes: list[Line]) -> str:
     """Remove the last line of text, if a blank one precedes it or it is the only one."""
-    last = _filled_length(notes) - 1
+    last = _run_start(notes, len(notes), "blank") - 1
     if last < 0:
         return ""
     line, touches_game = notes[last], last == len(notes) - 1
@@ -206,20 +197,9 @@ def _take_game_title(notes: list[Line]) -> str:
     return notes.pop(last).text if is_title else ""
 
 
-def _filled_length(lines: list[Line]) -> int:
-    length = len(lines)
-    while length and lines[length - 1] is BLANK:
-        length -= 1
-    return length
-
-
 def _is_plain(line: Line) -> bool:
     """Return whether a line could be a title, and could be no `Key: value`."""
     return line.kind in LABELS and ":" not in line.text
-
-
-def _has_name(paragraph: list[Line]) -> bool:
-    return any(line.kind in ("numbered", "quoted") for line in paragraph)
 
 
 def _title(line: Line) -> str:

@@ -23,7 +23,7 @@ _ROW_WITHOUT_WALLS = rf"(?![ \t]*\n)[{TILE_CLASS}]+\n"
 _ROW_WITH_NUMBERS = rf"(?=[{_COUNTED}#]*\n)(?=.*[#*B_-][ \t)|]*\n|(?=.*#)(?:.*\||{_HAS_PIECE})).*\n"
 _ROW_WITH_UNKNOWN_TILES = rf"[{_COUNTED}]*#(?=.*#[ \t]*\n|{_HAS_PIECE}){_NO_WORD}.*\n"
 
-RULE = r"[-_| \t]*\n|[ \t]*\*{3,}[ \t]*\n|[^\d|]*\d[^|]*\n"
+RULE = re.compile(r"[-_| \t]*\n|[ \t]*\*{3,}[ \t]*\n|[^\d|]*\d[^|]*\n")
 """A line without walls that, at a board's top or bottom, is more likely a rule or a title."""
 
 BORDERED_BY_BOXES = r"(?:[-_ \t\d]*(?:[*B](?:[^|\n]*[*B])?[-_ \t]*)?[|\n]){3,}"

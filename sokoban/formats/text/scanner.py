@@ -16,15 +16,12 @@ from sokoban.level import MAX_CELLS
 
 Section = tuple[str, str]
 """Prose, and the board below it. Every line has its end. The file's last board is empty."""
-PlacedSection = tuple[str, int, str]
-"""The same, with the line where the board starts between them."""
+PlacedSection = tuple[str, int, str]  # With the line where the board starts.
 
 MAX_SECTION_LENGTH = 1 << 24
 
 SEPARATORS = "\0\f\x1a\x1e"
 """Programs put these between levels, or after the last. They end a line."""
-
-_BYTE_ORDER_MARK = "\ufeff"  # files that were joined have one in the middle
 
 
 def sections(chunks: Iterable[str], legend: str = "") -> Iterator[PlacedSection]:
@@ -46,9 +43,9 @@ def sections(chunks: Iterable[str], legend: str = "") -> Iterator[PlacedSection]
 
 
 def is_prose(line: str) -> bool:
-    """Return whether this line can start no board, whatever follows it."""
+    """Return whether this line is no comment, and can start no board whatever follows it."""
     is_hidden = text_rows.may_hide_rows(line) and re.match(text_rows.HIDDEN_START, f"{line}\n")
-    return not (is_hidden or _USUAL.rows.match(f"{line}\n"))
+    return not (is_hidden or line.startswith((";", "::")) or _USUAL.rows.match(f"{line}\n"))
 
 
 def is_one_board(text: str) -> bool:
@@ -106,7 +103,7 @@ class _Scanner:
         """Remove what is neither a board nor prose. Padding becomes a line that is ignored."""
         if any(map(chunk.__contains__, SEPARATORS)):
             chunk = re.sub(f"[{SEPARATORS}]+\n?", "\n", chunk)
-        chunk = chunk.replace(_BYTE_ORDER_MARK, "")
+        chunk = chunk.replace("\ufeff", "")  # Joined files have byte order marks in the middle.
         return re.sub(self._padding, "::", chunk) if self._padding else chunk
 
     def _rejoined(self, runs: Iterable[Section]) -> Iterator[Section]:
@@ -115,7 +112,7 @@ class _Scanner:
         above = ""
         for prose, rows in runs:
             has_room = parts and len(parts[-1][1]) <= MAX_CELLS
-            if has_room and self._are_rows(prose) and self._are_parts(above, rows):
+            if has_room and self._are_rows(prose) and self._are_parts(rows, above):
                 parts[-1] = parts[-1][0], parts[-1][1] + prose + rows
             elif prose.isspace() and prose.count("\n") == 1 and self._continues(parts, rows):
                 parts.append((prose, rows))
@@ -135,22 +132,20 @@ class _Scanner:
         above = parts[-1][1] if parts else ""
         if len(parts) == MAX_CELLS or (self._player.search(above) and self._player.search(rows)):
             return False
-        return self._are_parts(above, rows)
+        return self._are_parts(rows, above)
 
-    def _are_parts(self, above: str, below: str) -> bool:
-        return self._is_partial(below) and self._is_partial(above)
+    def _are_parts(self, *boards: str) -> bool:
+        """Return whether each has a wall, but is no valid board."""
+        return all(self._wall in rows and self._is_invalid(rows) for rows in boards)
 
-    def _is_partial(self, rows: str) -> bool:
-        return self._wall in rows and not self._is_valid(rows)
-
-    def _is_valid(self, rows: str) -> bool:
-        return not parsing.entry(rows[:-1], 0, self._legend).error
+    def _is_invalid(self, rows: str) -> bool:
+        return parsing.entry(rows[:-1], 0, self._legend).level is None
 
     def _as_boards(self, parts: list[Section]) -> list[Section]:
         """Join parts that make a valid level together, or that are single rows."""
         whole = "".join([rows for _, rows in parts])
         are_single_rows = whole.count("\n") == len(parts) and "|" not in whole
-        if self._is_partial(whole) and not are_single_rows:
+        if self._are_parts(whole) and not are_single_rows:
             return parts
         return [(parts[0][0], "\n".join([rows for _, rows in parts]))]
 
@@ -160,11 +155,9 @@ class _Scanner:
     def _trimmed(self, text: str) -> tuple[str, str, str]:
         """Split from a board the rules, such as `-----` or `*****`, above and below it."""
         rows = text.splitlines(keepends=True)
-        start, end = 0, len(rows)
-        while start < end and self._is_rule(rows[start]):
-            start += 1
-        while start < end and self._is_rule(rows[end - 1]):
-            end -= 1
+        is_rule = text_rows.RULE.fullmatch
+        kept = [number for number, row in enumerate(rows) if self._wall in row or not is_rule(row)]
+        start, end = (kept[0], kept[-1] + 1) if kept else (0, 0)
         top, inside, bottom = "".join(rows[:start]), "".join(rows[start:end]), "".join(rows[end:])
         if self._wall not in inside:
             is_board = self._player.search(text) and re.fullmatch(text_rows.BORDERED_BY_BOXES, text)
@@ -173,12 +166,9 @@ class _Scanner:
             is_fragment = end - start == 2 and inside.strip(f"{self._wall} \t\n")
             if not is_fragment:
                 return text, "", ""
-        if "*" in top + bottom and not self._is_valid(inside):  # They may be its border.
+        if "*" in top + bottom and self._is_invalid(inside):  # They may be its border.
             return "", text, ""
         return top, inside, bottom
-
-    def _is_rule(self, row: str) -> bool:
-        return self._wall not in row and bool(re.fullmatch(text_rows.RULE, row))
 
     def _hidden_sections(self, prose: str) -> Generator[Section, None, str]:
         """Yield the boards behind a margin or in an unknown legend. Return the prose below them."""

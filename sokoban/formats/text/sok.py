@@ -12,11 +12,11 @@ from functools import lru_cache
 from sokoban.formats.entry import PLACEHOLDER, Entry, Header
 from sokoban.formats.run_length import compress
 from sokoban.formats.text import scanner
-from sokoban.formats.text.lines import COMMENT_END, COMMENT_START, kind_of
+from sokoban.formats.text.lines import COMMENT_END, COMMENT_START, LABELS, line_of
 
 PLAIN_TITLE = re.compile(rf"[^\W_](?:[^\r\n:{scanner.SEPARATORS}]*[^\s:{scanner.SEPARATORS}])?")
 
-_MARKUP = ("moves", "solution", "comment", "end", "rule", "title")
+_MARKUP = ("moves", "solution", "comment", "end", "rule", "title")  # kinds and keys of lines
 _KEY_AND_VALUE = re.compile(r"\w[\w -]*:.*")
 _LINE_END = re.compile(rf"\r\n?|[\n{scanner.SEPARATORS}]")
 _LINE_OF_MOVES = re.compile(r".{69}[^lurdLURD]*[lurdLURD](?=.*?[lurdLURD])|.+")
@@ -98,16 +98,17 @@ def _rows_text(entry: Entry) -> str:
 @lru_cache  # A file's games have few titles.
 def _game_title(text: str) -> str:
     title = _LINE_END.sub(" ", text).strip()
-    kind = kind_of(title)
-    is_plain = kind in ("text", "numbered", "quoted") or (kind == "solution" and ":" not in title)
+    kind = line_of(title).kind
+    is_plain = not title or kind in LABELS or (kind == "solution" and ":" not in title)
     return title if is_plain and scanner.is_prose(title) else f"; {title}"
 
 
-def _is_safe(line: str, *reserved: str) -> bool:
+def _is_safe(text: str, *reserved: str) -> bool:
     """Return whether a line of the user's text reads back as mere text."""
-    if line.isdecimal() and not reserved:
+    if text.isdecimal() and not reserved:
         return True
-    return kind_of(line) not in _MARKUP + reserved and scanner.is_prose(line)
+    line = line_of(text)
+    return {line.kind, line.key}.isdisjoint(_MARKUP + reserved) and scanner.is_prose(text)
 
 
 def _properties(**values: str) -> list[str]:
