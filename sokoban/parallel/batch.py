@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sokoban._limits import INTERPRETER_BYTES, USUAL_MEMORY_LIMIT, Limits
 from sokoban._system import memory_allowance, usable_cores
@@ -12,12 +13,10 @@ from sokoban.level import Level
 from sokoban.result import Objective, Result
 from sokoban.solver import solve_within
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-    from typing import Any, TypeVar
 
-    Outcome = TypeVar("Outcome")
+Outcome = TypeVar("Outcome")
 
 
 def solve_many(
@@ -74,15 +73,13 @@ def map_in_order(
 
     def results(task: Callable[..., Any]) -> Generator[Any]:
         from sokoban.parallel.dispatch import Dispatcher
-        from sokoban.parallel.workers import ExecutorWorkers, LocalWorkers, Workers
+        from sokoban.parallel.workers import LocalWorkers, Workers
 
-        workers: Workers
+        workers = LocalWorkers(local) if executor is None else Workers(local, executor)
         if scheduler is not None:
             from sokoban.parallel.cluster import ClusterWorkers
 
             workers = ClusterWorkers(jobs, scheduler)
-        else:
-            workers = LocalWorkers(local) if executor is None else ExecutorWorkers(local, executor)
         with closing(workers):
             yield from Dispatcher(items, task, limits, workers).run()
 

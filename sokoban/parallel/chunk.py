@@ -46,14 +46,15 @@ class Chunk:
 
     def __call__(self) -> Outcome:
         """Return the first levels' results, the time spent, and whether the next proved slow."""
-        began = perf_counter()
+        began, spent = perf_counter(), 0.0
         results: list[Result] = []
         limits = self._limits.replace(progress=self._progress)
         for level in self.levels:
             self._progress(0)
             result = self._search(level, limits)
-            spent = perf_counter() - began
-            if self._is_capped and result.status == "time-limit":
+            before, spent = spent, perf_counter() - began
+            # A search that only improves a solution has a result even when its time is up.
+            if self._is_capped and (result.status == "time-limit" or spent - before > self._budget):
                 return results, spent, True
             results.append(result)
             if spent > self._budget:

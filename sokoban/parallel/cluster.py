@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from time import perf_counter
 from typing import Any
@@ -39,11 +40,9 @@ class ClusterWorkers(Workers):
 
         dask: Any = distributed  # most of it has no annotations
         self._address = address
-        self._futures: set[Any] = set()  # Dask drops a task once nothing holds its future
         self._killed_worker = dask.KilledWorker
         self._run = _runner(__version__)
-        self._is_waiting = False
-        self._poll_at = 0.0
+        self._is_waiting, self._poll_at = False, 0.0
         try:
             self._client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -51,25 +50,22 @@ class ClusterWorkers(Workers):
         try:
             threads = self._first_workers()
         except BaseException:
-            self.close()
+            self._client.close()
             raise
-        super().__init__(jobs or max(1, sum(threads)))
+        super().__init__(jobs or max(1, sum(threads)), self._client.get_executor(pure=False))
         self.sharers = min(self.jobs, max(threads, default=1))
         self.stop = _Dropped()
 
     def _first_workers(self) -> list[int]:
         """Wait for a worker, try all that there are, and return each one's threads."""
         self.tick()
-        try:
+        with self._asking():
             self._client.wait_for_workers(1)
-            for answer in self._client.run(
-                self._run, pickle.dumps(int), on_error="return"
-            ).values():
+            answers = self._client.run(self._run, pickle.dumps(int), on_error="return")
+            for answer in answers.values():
                 if isinstance(answer, ImportError):
                     raise answer
             return list(self._client.nthreads().values())
-        except Exception as error:
-            raise self._failure(error) from error
 
     def fitted(self, search: Search, memory_limit: int) -> Search:
         return partial(_within_worker, search, memory_limit)
@@ -78,34 +74,31 @@ class ClusterWorkers(Workers):
         if perf_counter() < self._poll_at:
             return
         self._poll_at = perf_counter() + POLL_SECONDS
-        try:
+        with self._asking():
             was_waiting, self._is_waiting = self._is_waiting, not self._client.nthreads()
-        except Exception as error:
-            raise self._failure(error) from error
         if self._is_waiting and not was_waiting:
             warn(f"waiting for a worker to join {self._address}", SokobanWarning, stacklevel=1)
 
     def submit(self, task: Task, report: Report, *, holds_gil: bool) -> None:
-        def finish(future: Any) -> None:
-            try:
-                report(future.result())
-            except self._killed_worker:
-                report(WorkerKilledError())
-            except BaseException as error:
-                report(self._failure(error))
-            self._futures.discard(future)
+        def explain(outcome: object) -> None:
+            report(self._failure(outcome) if isinstance(outcome, BaseException) else outcome)
 
-        try:
-            future = self._client.submit(self._run, pickle.dumps(task), pure=False)
-        except Exception as error:
-            raise self._failure(error) from error
-        self._futures.add(future)
-        future.add_done_callback(finish)
+        with self._asking():
+            super().submit(partial(self._run, pickle.dumps(task)), explain, holds_gil=holds_gil)
 
     def close(self) -> None:
         self._client.close()
 
-    def _failure(self, error: BaseException) -> ClusterError:
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise self._failure(error) from error
+
+    def _failure(self, error: BaseException) -> Exception:
+        if isinstance(error, self._killed_worker):
+            return WorkerKilledError()
         cause = error if isinstance(error, ImportError) else repr(error)
         return ClusterError(f"the cluster at {self._address} failed: {cause}")
 

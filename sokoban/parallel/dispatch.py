@@ -16,7 +16,7 @@ from time import perf_counter
 from sokoban._limits import Limits
 from sokoban.level import Level
 from sokoban.parallel.chunk import Chunk, Outcome, Search
-from sokoban.parallel.workers import WorkerKilledError, Workers
+from sokoban.parallel.workers import LocalWorkers, WorkerKilledError, Workers
 from sokoban.result import Result
 
 Report = tuple[int, bool, Outcome | BaseException]
@@ -93,15 +93,14 @@ class Dispatcher:
             self._submit(self._alone, [level], self._limits.memory, threads=1)
         if self._out_of_memory or self._alone in self._running:
             return
-        workers = self._workers
+        workers, is_local = self._workers, isinstance(self._workers, LocalWorkers)
         # Where a spare task cannot run until a job is free, it hides the wait for the next one.
-        slots = workers.jobs * (2 if workers.is_bounded and self._size > 1 else 1)
+        slots = workers.jobs * (2 if is_local and self._size > 1 else 1)
         deadline = perf_counter() + _TICK_SECONDS
         while len(self._running) < slots and (piece := self._next_piece()):
             unfinished = self._read - self._delivered - len(self._results)
             left = unfinished if self._source is None else workers.jobs
-            is_single = len(piece[1]) == 1 and workers.is_local
-            threads = max(1, workers.jobs // left) if is_single else 1
+            threads = max(1, workers.jobs // left) if is_local and len(piece[1]) == 1 else 1
             self._submit(*piece, max(1, self._limits.memory // min(left, workers.sharers)), threads)
             if perf_counter() > deadline:  # the source is slow, and results may be waiting
                 return

@@ -14,8 +14,8 @@ import pytest
 import sokoban
 from sokoban import Level, solve_many
 from sokoban._limits import Limits
-from sokoban.parallel import dispatch
-from sokoban.parallel.workers import LocalWorkers, _Process
+from sokoban.parallel import chunk, dispatch
+from sokoban.parallel.workers import LocalWorkers, _Job
 from sokoban.result import Result
 from tests.samples import DEAD, OPEN_ROOM, corridor
 
@@ -31,15 +31,15 @@ def test_results_come_in_order(jobs):
 
 def test_chunks_cross_to_processes(monkeypatch):
     """A thread takes over from a child that dies, so the results alone would prove nothing."""
-    answered, exchange = [], _Process._exchange
+    answered, exchange = [], _Job._in_process
 
-    def counted(process, task):
-        outcome = exchange(process, task)
-        answered.extend(outcome[0])
+    def counted(job, task):
+        outcome = exchange(job, task)
+        answered.extend(outcome[0] if job._may_use_process else [])
         return outcome
 
     monkeypatch.setattr(dispatch, "_PROCESS_SECONDS", 0)
-    monkeypatch.setattr(_Process, "_exchange", counted)
+    monkeypatch.setattr(_Job, "_in_process", counted)
     results = list(solve_many([*LEVELS, Level(DEAD), *LEVELS], jobs=2))
     assert [result.moves for result in results] == [*LENGTHS, None, *LENGTHS]
     assert len(answered) > len(LEVELS)
@@ -164,6 +164,14 @@ def test_a_slow_level_holds_up_neither_earlier_results_nor_later_levels():
         if number == slow - 1:
             earlier_arrived.set()
     assert number == 399
+
+
+def test_a_search_that_uses_all_of_a_chunks_time_goes_out_again(monkeypatch):
+    """As `improve` does, it has a solution whenever it stops."""
+    monkeypatch.setattr(chunk, "perf_counter", iter([0, 0.1, 1.2]).__next__)
+    result = Result("solved", "", 0, 0)
+    task = chunk.Chunk([*"abc"], lambda *_: result, Limits(), 1, chunk.StopSignal())
+    assert task() == ([result], 1.2, True)
 
 
 @pytest.mark.parametrize(("count", "threads"), [(1, 4), (2, 2), (3, 1)])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 from functools import partial
-from typing import NamedTuple
 
 from sokoban._limits import Limits
 from sokoban.cli import exit_status, options
@@ -44,14 +43,14 @@ def run(arguments: Namespace) -> int:
         report.add_header(header)
         tasks = ((v.entry.level, v.solution) for v in verdicts if not v.fault)
         limits = options.limits_of(arguments, report.tick)
-        attempts = map_in_order(partial(_attempt, objective), tasks, limits, arguments.jobs)
-        report.callback(attempts.close)
+        results = map_in_order(partial(_improve, objective), tasks, limits, arguments.jobs)
+        report.callback(results.close)
         for answer, verdict in zip(answers, verdicts, strict=True):
             answer.entry.add_games(answer.saved)
             if (given := verdict.solution) is None:  # It keeps its place, and its games.
                 report.keep(answer.entry)
                 continue
-            result = next(attempts).result
+            result = next(results)
             found = result.solution or ""
             is_better = cost(found, objective) < cost(given, objective)
             report.add(file, answer.entry, result, _from(given) if is_better else ", as before")
@@ -62,17 +61,8 @@ def run(arguments: Namespace) -> int:
     return max((verdict.status for verdict in verdicts), default=exit_status.SUCCESS)
 
 
-class _Attempt(NamedTuple):
-    """A result, and whether time ended it: workers first hurry a level, and may then retry it."""
-
-    result: Result
-    status: str
-
-
-def _attempt(objective: Measure, task: tuple[Level, str], limits: Limits) -> _Attempt:
-    result = improve_within(*task, limits, objective)
-    is_cut_short = result.seconds >= limits.time_limit and not result.optimal
-    return _Attempt(result, "time-limit" if is_cut_short else "solved")
+def _improve(objective: Measure, task: tuple[Level, str], limits: Limits) -> Result:
+    return improve_within(*task, limits, objective)
 
 
 def _from(given: str) -> str:
