@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 from functools import cache
 
 import pytest
@@ -38,9 +39,8 @@ def play(steps=150, **options):
             table = table_of(LEVELS[info["level"][game]])
             said = {key: rows[game] for key, rows in info.items()}
             yield table, position, said | {"reward": rewards[game], "ended": terminated[game]}
-        assert (envs._make_oracle.keywords["cache"] or CACHE).nbytes <= options.get(
-            "cache_limit", CACHE.limit
-        )
+        entries = (envs._make_oracle.keywords["cache"] or CACHE)._entries
+        assert entries.currsize <= options.get("cache_limit", CACHE.limit)
 
 
 @pytest.mark.parametrize("options", [{}, {"cache_limit": 60_000}], ids=["cached", "evicted"])
@@ -121,10 +121,11 @@ def test_by_default_losing_pays_less_than_playing_on(limit):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_forked_child_does_not_wait_for_its_parents_threads():
     env = env_module.SokobanEnv(LEVELS[0], oracle=True)
-    with _LOCK:
-        if not (child := os.fork()):
-            signal.alarm(20)
-            os._exit(env.reset()[1]["distance"])
+    _LOCK.acquire()
+    threading.Timer(0.02, _LOCK.release).start()
+    if not (child := os.fork()):
+        signal.alarm(20)
+        os._exit(env.reset()[1]["distance"])
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
 
 
