@@ -45,7 +45,7 @@ class Sampler:
         targets = {row * level.width + column for row, column in level.targets}
         self._walled_off = np.array(sorted(targets.difference(live)), np.int64)
         self._tiles = np.array(live + dead, np.int64)
-        self._box_count = boxes = room.box_count
+        self._box_count = boxes = len(targets) - len(self._walled_off)
         self._free = len(self._tiles) - boxes
         self._live_placements = comb(len(live), boxes)
         # By box: the binomials for each number of free cells before it.

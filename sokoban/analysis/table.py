@@ -95,7 +95,7 @@ class Table:
     def distance(self, position: Level | Iterable[Cell], player: Cell | None = None) -> int | None:
         """Return the fewest moves or pushes that solve the position, or None if it is dead."""
         room, tiles = self._locate(position, player)
-        return room.distance(tiles)
+        return None if (distance := room.label(tiles)[0]) == DEAD else distance
 
     def is_dead(self, position: Level | Iterable[Cell], player: Cell | None = None) -> bool:
         """Return whether the position has no solution."""
@@ -122,7 +122,7 @@ class Table:
     def solution(self, position: Level | Iterable[Cell], player: Cell | None = None) -> str | None:
         """Return a best solution in LURD, or None if the position is dead."""
         room, tiles = self._locate(position, player)
-        if room.distance(tiles) is None:
+        if room.label(tiles)[0] == DEAD:
             return None
         width = self.level.width
         start, pushes = trusted_level(tiles.decode(), width), []

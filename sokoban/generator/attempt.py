@@ -11,10 +11,8 @@ from math import inf
 from time import perf_counter
 from typing import NamedTuple
 
-from sokoban._core import PushSearch
-from sokoban._limits import SLICE, Limits
+from sokoban._limits import Limits
 from sokoban._path import walk_in_pieces
-from sokoban._search.config import CONFIG
 from sokoban.generator.difficulty import count_detours, difficulty_of
 from sokoban.generator.edge_cases import KINDS, EdgeCases
 from sokoban.generator.generated import (
@@ -184,8 +182,6 @@ class _Maker:
     def _prove(self, level: Level, slack: int = 0) -> GeneratedLevel | None:
         """Solve for each measure asked about. Return None if no solution is within the slack."""
         request = self.request
-        if request.min_detours and self._lack(level, self._quick_pushes(level)) > slack:
-            return None
         needs_moves = bool(request.moves or request.difficulty)
         objective: Objective = request.optimal or ("moves" if needs_moves else "pushes")
         solutions: dict[str, str] = {}
@@ -202,12 +198,6 @@ class _Maker:
                 if self._miss(level, fewest.get("moves"), fewest.get("pushes")) > slack:
                     return None
         return generated_level(level, solutions[objective], objective, *map(fewest.get, MEASURES))
-
-    def _quick_pushes(self, level: Level) -> int | None:
-        """Return the fewest pushes if one slice proves them. Most candidates need no more."""
-        search = PushSearch(level, CONFIG, "pushes")
-        is_solved = self._limits.start(search, len(level.tiles), SLICE) == "solved"
-        return search.lower_bound if is_solved else None
 
     def _climb(self, level: GeneratedLevel, mutator: Mutator) -> GeneratedLevel | None:
         """Keep each mutant that is no further from the bounds. Few scrambles are long enough."""

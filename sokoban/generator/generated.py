@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from hashlib import blake2b
 from itertools import zip_longest
-from operator import attrgetter
 from typing import Literal
 
 from sokoban.generator.difficulty import count_detours, difficulty_of
@@ -17,7 +16,6 @@ SPLITS: tuple[Split, ...] = ("train", "valid", "test")
 _SPLIT_BY_TENTH = SPLITS[:1] * 8 + SPLITS[1:]
 _WITHOUT_BOXES = str.maketrans("$*", " .")
 _FACTS = "solution", "optimal", "fewest_moves", "fewest_pushes"
-_members_of, _facts_of = attrgetter(*Level.__slots__), attrgetter(*_FACTS)
 
 
 class GeneratedLevel(Level):
@@ -52,17 +50,16 @@ class GeneratedLevel(Level):
         return self.tiles.count("*")
 
     def __reduce__(self) -> tuple[object, ...]:
-        return generated_level, (self.replace(), *_facts_of(self))
-
-
-_SETTERS = [getattr(GeneratedLevel, name).__set__ for name in Level.__slots__ + _FACTS]
+        return generated_level, (self.replace(), *(getattr(self, name) for name in _FACTS))
 
 
 def generated_level(board: Level, *facts: object) -> GeneratedLevel:
     """Make a level, unchecked, with the first few of `_FACTS`. The others are None."""
     level = object.__new__(GeneratedLevel)
-    for set_member, value in zip_longest(_SETTERS, _members_of(board) + facts):
-        set_member(level, value)
+    for name in Level.__slots__:
+        object.__setattr__(level, name, getattr(board, name))
+    for name, value in zip_longest(_FACTS, facts):
+        object.__setattr__(level, name, value)
     return level
 
 

@@ -140,7 +140,7 @@ def table(levels, counts_walks):
         room, slices = RetrogradeTable(solved.encode(), level.width, counts_walks, PLENTY), 1
         while not room.build(1):
             slices += 1
-        yield room.distance(level.tiles.encode()) or 0, slices
+        yield max(room.label(level.tiles.encode())[0], 0), slices
 
 
 def portfolio(levels, **options):

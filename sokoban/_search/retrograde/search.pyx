@@ -60,10 +60,6 @@ cdef class RetrogradeTable:
     def memory_used(self):
         return self.table.memory.used
 
-    @property
-    def box_count(self):
-        return self.table.problem.grid.box_count
-
     def build(self, Work work):
         """Build for about this much `work`. Return whether the table is complete."""
         cdef Table* table = &self.table
@@ -89,13 +85,6 @@ cdef class RetrogradeTable:
     def holds(self, size_t tile):
         is_known = self.is_built and tile < <size_t>len(self.tiles)
         return is_known and self.table.cell_of_tile[tile] != NO_CELL
-
-    @cython.critical_section
-    def distance(self, bytes tiles not None):
-        """Return the moves or pushes that the position needs, or None if it is dead."""
-        cdef Query position
-        cdef int64_t distance = self.read(tiles, len(tiles), &position)
-        return None if distance == DEAD else distance
 
     @cython.critical_section
     def best_pushes(self, bytes tiles not None):

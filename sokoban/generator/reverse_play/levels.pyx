@@ -4,12 +4,11 @@ Published sets depend on every draw made here, so this works on plain tiles, and
 tuning the search could change.
 """
 
-from libc.stdint cimport SIZE_MAX, int32_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport MAX_CELLS
 from sokoban._engine.board.grid cimport opposite
-from sokoban._engine.storage.memory cimport Memory, allocate, release_all
 from sokoban.generator.reverse_play.draft cimport MAX_TURNS, Draft, Line, Tile, is_target, flood
 from sokoban.generator.reverse_play.goal_state cimport (
     keep_largest_component, measure_depths, place_pieces
@@ -131,33 +130,24 @@ def reverse_play(
     if min(rows, cols) < 3 or <uint64_t>rows * cols > MAX_CELLS or not 0 < boxes < MAX_CELLS:
         raise ValueError("no board has this size")
     cdef Draft draft
-    cdef Memory memory
     cdef Style room_style = STYLES[style]
     cdef bint is_made
     memset(&draft, 0, sizeof(draft))
-    memset(&memory, 0, sizeof(memory))
-    memory.limit = SIZE_MAX
     draft.max_on_target = boxes if max_on_target is None else min(max_on_target, boxes)
     draft.detours = detours
     draft.rng = seed ^ draw(&number)
     draft.size, draft.width, draft.offsets = rows * cols, cols, [-cols, -1, cols, 1]
     cdef int move_aim = between(&draft.rng, moves[0], moves[1])
     cdef int push_aim = between(&draft.rng, pushes[0], pushes[1])
-    try:
-        draft.tiles = <char*>allocate(&memory, draft.size)
-        draft.notes = <Tile*>allocate(&memory, draft.size * sizeof(Tile))
-        draft.queue = <int32_t*>allocate(&memory, draft.size * sizeof(int32_t))
-        draft.lines = <Line*>allocate(&memory, boxes * MAX_TURNS * sizeof(Line))
-        draft.pieces = <Piece*>allocate(&memory, 2 * (boxes + 1) * sizeof(Piece))
-        if memory.exhausted:
-            raise MemoryError
-        with nogil:
-            is_made = make_level(&draft, room_style, boxes, move_aim, push_aim)
-        if not is_made:
-            return None
-        return draft.tiles[:draft.size].decode("ascii"), pushes_back(&draft), draft.moves
-    finally:
-        release_all(&memory)
+    tiles, notes = bytearray(draft.size), bytearray(draft.size * sizeof(Tile))
+    queue = bytearray(draft.size * sizeof(int32_t))
+    lines = bytearray(boxes * MAX_TURNS * sizeof(Line))
+    pieces = bytearray(2 * (boxes + 1) * sizeof(Piece))
+    draft.tiles, draft.notes, draft.queue = tiles, <Tile*><char*>notes, <int32_t*><char*>queue
+    draft.lines, draft.pieces = <Line*><char*>lines, <Piece*><char*>pieces
+    with nogil:
+        is_made = make_level(&draft, room_style, boxes, move_aim, push_aim)
+    return (tiles.decode("ascii"), pushes_back(&draft), draft.moves) if is_made else None
 
 
 def manhattan_matching(bytes tiles not None, int width):
