@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
-from itertools import islice, tee
-from threading import Thread
+from itertools import tee
 from typing import TypeVar
 
 from sokoban.cli import options
@@ -25,8 +23,6 @@ Item = tuple[str, Entry] | None
 
 _Outcome = TypeVar("_Outcome")
 _COUNTABLE_BYTES = 1 << 20
-_READ_AHEAD = 512
-_TICK_SECONDS = 0.02
 _STAND_IN = Entry(Level("####|#@*#|####"))
 
 
@@ -36,42 +32,12 @@ def read(arguments: Namespace, report: Report) -> Iterator[Item]:
         try:
             levels = options.open_levels(file, arguments)
             report.add_header(levels.header)
-            entries = arguments.levels.pick(levels)
-            if not (os.path.isfile(0 if file == STDIN else file) or is_folder(file)):
-                entries = _with_pauses(entries)
-            for entry in entries:
+            is_stored = os.path.isfile(0 if file == STDIN else file) or is_folder(file)
+            for entry in arguments.levels.follow(levels, is_pipe=not is_stored):
                 yield entry and (file, entry)
         except (InputError, OSError) as error:
             report.has_failed = True
             report.complain(fault_of(file, error))
-
-
-def _with_pauses(entries: Iterator[Entry]) -> Iterator[Entry | None]:
-    """Yield the entries, and None for each tick in which a pipe keeps us waiting."""
-    ready: deque[Entry | Exception] = deque()
-
-    def read() -> None:
-        try:
-            ready.extend(islice(entries, _READ_AHEAD - 1))
-            ready.append(next(entries))
-        except Exception as ending:
-            ready.append(ending)
-
-    while True:
-        reader = Thread(target=read, daemon=True)  # An executor's thread would delay the exit.
-        reader.start()
-        while reader.is_alive() or ready:
-            reader.join(_TICK_SECONDS)
-            if not ready:
-                yield None
-            while ready:
-                match ready.popleft():
-                    case StopIteration():
-                        return
-                    case Exception() as error:
-                        raise error
-                    case entry:
-                        yield entry
 
 
 def searched(

@@ -1,17 +1,16 @@
 """How a command lists its options, and those that several commands share."""
 
 import re
-import sys
 from argparse import ArgumentTypeError, Namespace, _ActionsContainer
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from sokoban._limits import Limits
+from sokoban.cli.selection import Selection
 from sokoban.errors import InputError
 from sokoban.formats import reader
 from sokoban.formats.boards import legends
-from sokoban.formats.entry import Entry
 from sokoban.formats.source import DEFAULT_ENCODING, STDIN, is_encoding
 from sokoban.moves import NOTATIONS
 
@@ -22,8 +21,6 @@ DEFAULT_TIME_LIMIT = 60
 MAX_JOBS = 4096
 
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?) ?(?:([KMGT])(?:i?B)?|B)?", re.IGNORECASE)
-_RANGE = re.compile(r"\s*(\d{1,18})\s*(?:(-)\s*(\d{1,18})?\s*)?")
-_NO_END = sys.maxsize
 
 
 def option(usage: str, help: str, type: object = None, **settings: Any) -> Option:
@@ -103,37 +100,6 @@ def checked(read: Callable[[str], object]) -> Callable[[str], object]:
     return read_option
 
 
-class Selection:
-    """The numbers of levels in a file, from 1, such as `1-10,15,20-`."""
-
-    def __init__(self, text: str = "1-") -> None:
-        self._ranges = [_range(part) for part in text.split(",")]
-        self._takes_all = self._ranges == [range(1, _NO_END)]
-        self._last = max(span[-1] for span in self._ranges)
-
-    def pick(self, levels: reader.LevelFile) -> Iterator[Entry]:
-        """Yield the selected entries in the file's order. One past its end is an error."""
-        count = 0
-        with levels:
-            for count, entry in enumerate(levels, 1):
-                if self._takes_all or any(count in span for span in self._ranges):
-                    yield entry
-                if count == self._last:
-                    return
-        needed = max(span[0] if span.stop == _NO_END else span[-1] for span in self._ranges)
-        if needed > count:
-            raise InputError(f"no level {needed}: the last is {count}", file=levels.name)
-
-
-def _range(text: str) -> range:
-    if match := _RANGE.fullmatch(text):
-        first, dash, last = match.groups()
-        span = range(int(first), _NO_END if dash and not last else int(last or first) + 1)
-        if span and span.start:
-            return span
-    raise ArgumentTypeError(f"expected numbers from 1, such as 1-10,15, found {text!r}")
-
-
 def _one_level(text: str) -> Selection:
     if not text.strip().isdecimal():
         raise ArgumentTypeError(f"expected one number, from 1, found {text!r}")
@@ -144,9 +110,12 @@ EVERY_LEVEL = Selection()
 
 FILE = option("file FILE", "a file or folder (default: -, stdin)", nargs="?", default=STDIN)
 FILES = option("files FILE", "files or folders (default: -, stdin)", nargs="*", default=[STDIN])
-LEVEL = option("--level --levels N", "its number in the file", _one_level, default="1")
+LEVEL = option("--level --levels N", "its number in the file", checked(_one_level), default="1")
 LEVELS = option(
-    "--levels --level LIST", "such as 1-10,15,20- (default: all)", Selection, default=EVERY_LEVEL
+    "--levels --level LIST",
+    "such as 1-10,15,20- (default: all)",
+    checked(Selection),
+    default=EVERY_LEVEL,
 )
 LEGEND = option(
     "--legend TILES",

@@ -44,9 +44,9 @@ def run(arguments: Namespace) -> int:
             if entry.level:
                 original = first_of.get(key := fingerprint(entry.level))
                 first_of.setdefault(key, (file, entry.index))
-            text = describe(file, entry, found, original)
+            report.write(file, entry, describe(file, entry, found, original))
             status = "invalid" if not found else "solved" if found.solvable else found.status
-            report.add_text(file, entry, status, text)
+            report.count(entry, status)
             unproved += found is not None and found.status != status
             duplicates += original is not None
         remark = f"; {unproved:,} with no proved optimum" if unproved else ""

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import cache
+from itertools import starmap
 from time import perf_counter
 
 from sokoban._limits import Limits
@@ -70,6 +71,7 @@ class Report(ExitStack):
         self._bar = self.enter_context(closing(ProgressBar(count)))
         self._limits = options.limits_of(arguments)
         self._explained = 0
+        self._results: list[tuple[str, Entry, Result | None]] = []  # Awaiting their JSON.
         self._records: list[str] = []
         self._lines: list[str] = []
         self._omissions = Omissions("results" if self._format == "json" else "sok")
@@ -83,21 +85,23 @@ class Report(ExitStack):
             _save(result, entry)
         self.keep(entry)
         if self._format == "json":
-            text = self._record(file, entry, result)
-        elif result is not None and self._tell:
-            text = _words(result, remark, bool(self._format)) + self._why_unsolvable(entry, result)
-        else:
-            text = "invalid"
-        self.add_text(file, entry, "invalid" if result is None else result.status, text)
+            self._results.append((file, entry, result))  # They are encoded quicker in a row.
+        elif self._tell:
+            words = _words(result, remark, bool(self._format))
+            self.write(file, entry, words + self._why_unsolvable(entry, result))
+        self.count(entry, "invalid" if result is None else result.status)
 
-    def add_text(self, file: str, entry: Entry, status: str, text: str) -> None:
-        """Report a level by its line of JSON, or else by the words that follow its name."""
-        self.statuses[status] += 1
+    def write(self, file: str, entry: Entry, text: str) -> None:
+        """Write a level's line of JSON, or else the words that follow its name."""
         if self._format == "json":
             self._records.append(f"{text}\n")
-        elif self._tell:
+        else:
             place = f"{file}, {name_of(entry)}" if self._names_files else name_of(entry)
             self._lines.append(f"{printable(place)}: {text}\n")
+
+    def count(self, entry: Entry, status: str) -> None:
+        """End a level's report."""
+        self.statuses[status] += 1
         if entry.error:
             self.complain(entry.error)
         else:
@@ -123,11 +127,12 @@ class Report(ExitStack):
         return (
             f'{{"file": {_encoded(file)}, "index": {entry.index}, "title": {encode(entry.title)}, '
             f'"status": {status}, "solution": {solution}, "nodes": {result.nodes}, '
-            f'"seconds": {result.seconds:.6f}, "optimal": {proof}, "checksum": "{entry.checksum}"}}'
+            f'"seconds": {result.seconds:.6f}, "optimal": {proof}, '
+            f'"checksum": "{entry.checksum}"}}\n'
         )
 
-    def _why_unsolvable(self, entry: Entry, result: Result) -> str:
-        if result.status != "unsolvable" or self._explained == MOST_DIAGNOSED:
+    def _why_unsolvable(self, entry: Entry, result: Result | None) -> str:
+        if result is None or result.status != "unsolvable" or self._explained == MOST_DIAGNOSED:
             return ""
         from sokoban.analysis.diagnosis import explain_loss
 
@@ -164,6 +169,7 @@ class Report(ExitStack):
 
     def flush(self) -> None:
         self._bar.hide()
+        self._records, self._results = [*self._records, *starmap(self._record, self._results)], []
         # A header waits for the first result, so a run that has none changes no file.
         if self.statuses and not self._old_output and (records := "".join(self._records)):
             if self._format == "json":
@@ -198,7 +204,9 @@ def _save(result: Result, entry: Entry) -> None:
         entry.add_solution(result.best_solution)
 
 
-def _words(result: Result, remark: str, is_saved: bool) -> str:
+def _words(result: Result | None, remark: str, is_saved: bool) -> str:
+    if result is None:
+        return "invalid"
     if result.solution is None:
         facts = [OUTCOMES[result.status]]
         if result.lower_bound is not None:
