@@ -32,7 +32,7 @@ class ProcessTree:
 
             CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(c_ulong, (1, 0, 0, 0)))
         self._parent = psutil.Process()
-        self._strangers = set(self._parent.children(recursive=True))
+        self._strangers = set(self._descendants())
         self._members: set[psutil.Process] = set()
         self._leader = 0
         self._mark = os.urandom(8).hex()
@@ -49,7 +49,7 @@ class ProcessTree:
 
     def members(self) -> set[psutil.Process]:
         known = {member for member in self._members if member.is_running()}
-        found = filter(self._is_ours, self._parent.children(recursive=True))
+        found = filter(self._is_ours, self._descendants())
         self._members = known.union(found) - self._strangers
         return self._members
 
@@ -76,6 +76,15 @@ class ProcessTree:
             _, survivors = psutil.wait_procs(members, _DEATH_SECONDS)
             self._strangers.update(survivors)  # Such as those of another user.
         return _reaped_seconds() - self._earlier_seconds
+
+    def _descendants(self) -> list[psutil.Process]:
+        """psutil reads every process of the machine, which takes longer than a short run."""
+        if sys.platform == "linux":
+            try:
+                os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+            except ChildProcessError:
+                return []
+        return self._parent.children(recursive=True)
 
     def _is_ours(self, process: psutil.Process) -> bool:
         """A shell that `exec`s this process leaves it the shell's jobs, and so their orphans.

@@ -133,6 +133,7 @@ def deadly(number, _):
 def test_a_level_that_kills_workers_meets_its_limit_and_the_rest_go_on():
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        dask.config.set({"distributed.comm.timeouts.connect": "3s"}),  # For a dead one's results.
         distributed.LocalCluster(n_workers=1, threads_per_worker=2, **QUIET) as cluster,
     ):
         address = cluster.scheduler_address

@@ -3,9 +3,6 @@
 from typing import NamedTuple
 
 BFS_OVER_MOVES = """\
-import subprocess, sys
-from collections import deque
-
 STEPS = {"W": (-1, 0), "A": (0, -1), "S": (1, 0), "D": (0, 1)}
 
 def cells(grid, tiles):
@@ -23,10 +20,10 @@ def path(state):
     return moves
 
 def search(start):
-    queue = deque([start])
+    queue = [start]
     seen[start] = None
-    while queue:
-        (r, c), boxes = state = queue.popleft()
+    for state in queue:
+        (r, c), boxes = state
         if boxes == targets: return path(state)
         for letter, (dr, dc) in STEPS.items():
             ahead, beyond, after = (r + dr, c + dc), (r + 2 * dr, c + 2 * dc), boxes
@@ -170,6 +167,9 @@ MISTAKES = {
     "memory hog": Mistake(MEMORY, SOLVE, f"table = b'1' * (400 << 20)\n    {SOLVE}"),
     "flood": Mistake(FORM, PRINT, "while True: print(answer * 999 + 'W' * 999)"),
     "leaves a child and fails": Mistake(
-        CRASH, PRINT, "subprocess.Popen(['sleep', '60'], start_new_session=True)\n    sys.exit(3)"
+        CRASH,
+        PRINT,
+        "from subprocess import Popen\n    Popen(['sleep', '60'], start_new_session=True)"
+        "\n    raise SystemExit(3)",
     ),
 }

@@ -77,6 +77,6 @@ def finds_a_solution(level, key_of):
 
 
 def test_a_bottleneck_defeats_a_visited_set_that_trusts_a_20_bit_hash():
-    levels = known_levels.BOTTLENECKS
-    lost = next(each for each in levels if not finds_a_solution(each, lambda k: crc32(k) >> 12))
-    assert finds_a_solution(lost, bytes)
+    level = known_levels.BOTTLENECKS[-3]  # Which ones lose a position depends on the hash.
+    assert not finds_a_solution(level, lambda key: crc32(key) >> 12)
+    assert finds_a_solution(level, bytes)

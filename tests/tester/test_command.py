@@ -20,7 +20,7 @@ def corridor(tmp_path):
 
 
 def python(source):
-    return "--", sys.executable, "-c", source
+    return "--", sys.executable, "-S", "-c", source
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_the_cause_of_a_crash_is_named(corridor):
 
 
 def test_a_verdict_by_the_wall_clock_gives_both_times(corridor):
-    done = run("test", "--time-limit", 0.2, *corridor, *python("import time; time.sleep(60)"))
+    done = run("test", "--time-limit", 0.1, *corridor, *python("import time; time.sleep(60)"))
     times = r"[\d.]+ s by the wall clock, and 0\.\d+ s of CPU time"
     assert re.search(f"time limit: still waiting or running after {times}$", done.stdout)
 
@@ -69,7 +69,7 @@ def test_a_verdict_by_the_wall_clock_gives_both_times(corridor):
 @pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGCHLD")
 def test_an_ignored_sigchld_loses_no_exit_status(corridor, tmp_path):
     done = subprocess.run(
-        [*COMMAND, "test", *corridor, *python("exit(7)")],
+        [*COMMAND, "test", *corridor, *python("raise SystemExit(7)")],
         preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
         capture_output=True,
         cwd=tmp_path,

@@ -15,6 +15,7 @@ from tests.tester.solvers import CRASH, MISTAKES, TIME, WRONG
 SLOW = {name for name, each in MISTAKES.items() if max(each.bounds[:2]) > 2 or each.bounds[2] > 40}
 SLOW |= {name for name, each in MISTAKES.items() if each.verdict == TIME}
 PATIENT = "--time-limit", 20  # A slow machine must not change a verdict.
+SMALL = "--memory-limit", "64M"  # A hog fills it sooner.
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def assert_shrunk(result, mistake, load):
 
 @pytest.mark.parametrize("name", [name for name in MISTAKES if name not in SLOW])
 def test_a_mistake_is_caught_and_shrunk(name, verdict_on, load):
-    assert_shrunk(verdict_on(MISTAKES[name].source(), *PATIENT), MISTAKES[name], load)
+    assert_shrunk(verdict_on(MISTAKES[name].source(), *PATIENT, *SMALL), MISTAKES[name], load)
 
 
 def test_a_right_solver_is_accepted():
@@ -74,14 +75,20 @@ def test_a_large_board_from_a_file_is_shrunk(verdict_on, load, tmp_path):
 def test_a_hang_is_shrunk_and_confirmed(verdict_on, load, tmp_path):
     (tmp_path / "cases.xsb").write_text(f"{SAMPLE}\n\n#####\n#@* #\n#* ##\n#####\n")
     mistake = MISTAKES["hangs on a solved start"]
-    result = verdict_on(mistake.source(), "--tests", tmp_path / "cases.xsb", "--time-limit", 1)
+    result = verdict_on(mistake.source(), "--tests", tmp_path / "cases.xsb", "--time-limit", 0.2)
     assert_shrunk(result, mistake, load)
-    assert result["seconds"] >= 1
+    assert result["seconds"] >= 0.2
 
 
-@pytest.mark.parametrize("ending", ["while True: pass", "table = b'1' * (400 << 20)"])
-def test_a_wrong_line_before_a_limit_comes_first(ending, verdict_on, tmp_path):
+@pytest.mark.parametrize(
+    ("ending", "limit"),
+    [
+        ("while True: pass", "--time-limit=0.2"),
+        ("table = b'1' * (400 << 20)", "--memory-limit=50M"),
+    ],
+)
+def test_a_wrong_line_before_a_limit_comes_first(ending, limit, verdict_on, tmp_path):
     (tmp_path / "cases.xsb").write_text(f"{SAMPLE}\n\n{SAMPLE}\n")
     source = f"print('W', flush=True)\nif int(input()) > 1:\n    {ending}"
-    result = verdict_on(source, "--tests", tmp_path / "cases.xsb", "--time-limit", 2)
+    result = verdict_on(source, "--tests", tmp_path / "cases.xsb", limit)
     assert result["verdict"] == WRONG

@@ -17,11 +17,11 @@ from tests.terminal import APART, IS_WINDOWS, kill, press_ctrl_c
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands over orphans")
 follows_orphans = pytest.mark.skipif(sys.platform == "darwin", reason="macOS loses a daemon")
 
-SLEEPER = [sys.executable, "-c", "import time; time.sleep(60)"]
+SLEEPER = [sys.executable, "-S", "-c", "import time; time.sleep(60)"]
 
 
 def run(source, *words, text="", time_limit=30, memory_limit=200 << 20):
-    return Program([sys.executable, "-c", source, *words], time_limit, memory_limit).run(text)
+    return Program([sys.executable, "-S", "-c", source, *words], time_limit, memory_limit).run(text)
 
 
 def test_arguments_and_input_arrive_as_they_are():
@@ -37,12 +37,12 @@ def test_a_program_need_not_read_its_input():
 
 def test_a_hang_is_ended():
     assert run("while True: pass", time_limit=0.2).limit_met == "time"
-    assert run("import os, time; os.close(1); time.sleep(60)", time_limit=0.2).limit_met == "wall"
+    assert run("import os, time; os.close(1); time.sleep(60)", time_limit=0.1).limit_met == "wall"
 
 
 def test_waiting_takes_none_of_the_time():
-    done = run("import time; time.sleep(0.6)", time_limit=0.5)
-    assert (done.limit_met, done.seconds < 0.5 < done.wall_seconds) == (None, True)
+    done = run("import time; time.sleep(0.3)", time_limit=0.25)
+    assert (done.limit_met, done.seconds < 0.25 < done.wall_seconds) == (None, True)
 
 
 def test_the_time_of_children_counts_once():
@@ -125,7 +125,7 @@ def test_children_are_ended_and_nothing_else_is(is_daemon, ending):
     with subprocess.Popen(SLEEPER, start_new_session=True) as bystander:
         source = f"import subprocess, time; print({start}.pid, flush=True); {ending}"
         # Wine may report this process's memory for a child that is still starting.
-        done = run(source, time_limit=0.3, memory_limit=sys.maxsize)
+        done = run(source, time_limit=0.15, memory_limit=sys.maxsize)
         is_spared = bystander.poll() is None
         bystander.kill()
     assert is_spared

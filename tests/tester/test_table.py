@@ -153,7 +153,7 @@ def test_builds_a_programs_sources(tool, files, verdict, write):
 def test_gives_one_board_a_run(form, file, words, head, tmp_path):
     board = f"{head}#####\n#ox.#\n#####\n"
     source = f"import sys; print('D' * (open({file}).read() == {board!r}))"
-    command = "test", "--json", "--input", form, "--tests", "-", "--", sys.executable, "-c", source
+    command = "test", "--json", "--input", form, "--tests", "-", "--", sys.executable, "-Sc", source
     (record,) = records(run(*command, *words, stdin=f"{RIGHT}\n{RIGHT}"))
     assert (record["verdict"], record["passed"]) == ("accepted", 2)
     (record,) = records(run(*command, *words, stdin=f"{RIGHT}\n{LEFT}"))
