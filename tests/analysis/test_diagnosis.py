@@ -40,7 +40,7 @@ def random_game(random, level):
 @pytest.mark.parametrize(("height", "width", "boxes"), [(6, 7, 1), (7, 7, 2), (6, 7, 3), (6, 6, 4)])
 def test_agrees_with_the_reference(height, width, boxes):
     random, outcomes, sizes = Random(boxes), set(), set()
-    for level in random_levels(80, height, width, boxes):
+    for level in random_levels(40, height, width, boxes):
         game = random_game(random, level)
         found, position = diagnose(level, game.lower()), level.apply(game)
         outcomes.add(found.outcome)

@@ -1,5 +1,6 @@
 import itertools
 import json
+from functools import cache
 from random import Random
 
 import pytest
@@ -48,7 +49,8 @@ def test_hints_end_although_every_fresh_plan_leads_away(monkeypatch):
     """Between two positions, each one's plan starts with a push to the other."""
     level = Level("#########|#       #|#  $   .#|#   @   #|#########")
 
-    def wayward(oracle, position, limits):
+    @cache
+    def wayward(position):
         ((_, column),) = position.boxes
         tries = (itertools.product("lurd", repeat=length) for length in range(1, 7))
         for moves in map("".join, itertools.chain.from_iterable(tries)):
@@ -57,7 +59,7 @@ def test_hints_end_although_every_fresh_plan_leads_away(monkeypatch):
                 return Result("solved", made + solve(after, optimal="pushes").solution, 0, 0)
         return solve(position, optimal="pushes")
 
-    monkeypatch.setattr(hints, "_plan", wayward)
+    monkeypatch.setattr(hints, "_plan", lambda oracle, position, limits: wayward(position))
     for game in ["", "uL", "uLulldR", "uLulldRurrdL", "uLulldRR"]:
         reference.replay(level, follow(level, game))
 

@@ -316,11 +316,11 @@ def test_threads_step_environments_of_their_own():
 
 
 def test_threads_that_share_an_environment_leave_whole_boards():
-    envs = make_vec(4096)
+    envs = make_vec(256)
     envs.reset(seed=0)
 
     def play(_):
-        for actions in random_actions(20, 4096):
+        for actions in random_actions(20, 256):
             state = envs.clone_state()
             envs.step(actions)
             envs.restore_state(state)

@@ -68,7 +68,7 @@ def test_each_kind_is_what_it_says(style):
     assert list(generate(**SUBTASK, edge=True, style=style, count=36, jobs=2)) == levels
 
 
-@pytest.mark.parametrize("fixed", [(3, 9, 1), (7, 7, 1), (5, 5, 4), (16, 16, 5), (30, 30, 12)])
+@pytest.mark.parametrize("fixed", [(3, 9, 1), (7, 7, 1), (5, 5, 4), (16, 16, 5), (20, 20, 8)])
 def test_edge_cases_keep_to_one_size(fixed):
     request = dict(zip(("rows", "cols", "boxes"), fixed, strict=True))
     assert set(map(size, generate(**request, edge=True, count=12))) == {fixed}

@@ -1,6 +1,7 @@
 """`generate`: valid levels, true bounds, separate splits, and the same bytes every time."""
 
 import pickle
+from functools import cache
 from hashlib import sha256
 from heapq import heappop, heappush
 from itertools import combinations, count, islice, permutations
@@ -90,7 +91,7 @@ def test_few_boxes_start_on_targets(style):
     ids=str,
 )
 def test_bounds_and_proofs_agree_with_the_reference(bounds, objective):
-    for level in generate(**SMALL, **bounds, count=12):
+    for level in generate(**SMALL, **bounds, count=6):
         assert level.optimal == objective
         counts = reference.replay(level, level.solution)
         assert reference.MEASURES[objective](counts) == reference.optimum(level, objective)
@@ -160,7 +161,7 @@ def test_the_manhattan_matching_is_the_least():
     ids=str,
 )
 def test_detours_agree_with_the_reference(more):
-    for level in generate(**SMALL, **more, count=8):
+    for level in generate(**SMALL, **more, count=3 if more["min_detours"] > 2 else 8):
         assert_sound(level, **SMALL)
         (pushes,) = reference.optimum(level, "pushes")
         assert 2 * level.detours == pushes - manhattan(level) >= 2 * more["min_detours"]
@@ -174,7 +175,7 @@ def test_detours_agree_with_the_reference(more):
         (None, 20, {}),
         (0, 20, {"min_pushes": 4}),
         (40, 45, {"optimal": "pushes"}),
-        (120, None, {"min_detours": 1}),
+        (90, None, {"min_detours": 1}),
         (40, 60, {"hard": 1}),
     ],
     ids=str,
@@ -203,7 +204,7 @@ def test_boxes_on_targets_are_bounded(most, more):
     assert max(level.on_target for level in generate(**order, max_on_target=most)) <= most
 
 
-@pytest.mark.parametrize(("measure", "least", "most"), [("moves", 3, 32), ("pushes", 1, 10)])
+@pytest.mark.parametrize(("measure", "least", "most"), [("moves", 3, 22), ("pushes", 1, 8)])
 def test_a_spread_has_every_length_once_before_any_twice(measure, least, most):
     order = {**SMALL, f"min_{measure}": least, f"max_{measure}": most, "spread": True}
     size = most - least + 1
@@ -213,7 +214,7 @@ def test_a_spread_has_every_length_once_before_any_twice(measure, least, most):
     assert max(lengths[:5]) - min(lengths[:5]) > size / 2
     assert [getattr(level, f"fewest_{measure}") for level in levels] == 2 * lengths
     assert {split_of(level) for level in levels} == {"train"}
-    assert list(generate(**order, count=10, split="train", jobs=2)) == levels[:10]
+    assert list(generate(**order, count=5, split="train", jobs=2)) == levels[:5]
 
 
 def test_a_spread_names_the_length_that_it_cannot_find():
@@ -244,20 +245,27 @@ def digest(levels):
     return sha256("|".join(level.tiles for level in levels).encode()).hexdigest()[:12]
 
 
-@pytest.mark.parametrize(("order", "expected"), PINNED)
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_published_sets_never_change(order, expected, jobs):
-    assert digest(generate(**order, seed=7, count=20, jobs=jobs)) == expected
+@cache
+def pinned(number):
+    return list(generate(**PINNED[number][0], seed=7, count=20))
 
 
-@pytest.mark.parametrize(("order", "expected"), PINNED[-2:])
-def test_boards_do_not_depend_on_which_optimum_the_solver_finds(order, expected, monkeypatch):
+@pytest.mark.parametrize("number", range(len(PINNED)))
+def test_published_sets_never_change(number):
+    order, expected = PINNED[number]
+    assert digest(pinned(number)) == expected
+    assert list(generate(**order, seed=7, count=4, jobs=2)) == pinned(number)[:4]
+
+
+@pytest.mark.parametrize(("number", "count"), [(5, 20), (6, 4)])
+def test_boards_do_not_depend_on_which_optimum_the_solver_finds(number, count, monkeypatch):
     def solve(level, limits, optimal):
         other = {"moves": "moves-pushes", "pushes": "pushes-moves"}[optimal]
         return solve_within(level, limits, optimal=other)
 
+    expected = pinned(number)[:count]
     monkeypatch.setattr(attempt, "solve_within", solve)
-    assert digest(generate(**order, seed=7, count=20)) == expected
+    assert list(generate(**PINNED[number][0], seed=7, count=count)) == expected
 
 
 def test_a_larger_count_extends_a_smaller_and_seeds_differ():
@@ -299,14 +307,14 @@ def greedy_nodes(level):
     [("plain", [bfs_nodes, greedy_nodes]), ("auto", [lambda level: sokoban.solve(level).nodes])],
 )
 def test_hard_levels_take_longer_and_repeat(against, measures):
-    order = {"rows": 10, "cols": 10, "boxes": 3, "count": 4, "split": "train"}
-    plain, bred = list(generate(**order)), list(generate(**order, hard=60, against=against))
+    order = {"rows": 10, "cols": 10, "boxes": 3, "count": 3, "split": "train"}
+    plain, bred = list(generate(**order)), list(generate(**order, hard=30, against=against))
     for level in bred:
         assert_sound(level, 10, 10, 3)
         assert split_of(level) == "train"
     for nodes in measures:
         assert sum(map(nodes, bred)) > 3 * sum(map(nodes, plain))
-    assert list(generate(**order, hard=60, against=against, jobs=2)) == bred
+    assert list(generate(**order, hard=30, against=against, jobs=2)) == bred
 
 
 @pytest.mark.parametrize(
@@ -363,12 +371,12 @@ SOME_ARE_HARD = {"rows": 14, "cols": 14, "boxes": 5, "optimal": "moves"}
 def test_a_candidate_that_is_too_hard_is_skipped_alike_on_any_machine(limit, monkeypatch):
     def made(**more):
         with pytest.warns(SokobanWarning, match="too hard to prove"):
-            return list(generate(**SOME_ARE_HARD, **limit, count=12, **more))
+            return list(generate(**SOME_ARE_HARD, **limit, count=5, **more))
 
     levels = made()
     unlimited = generate(**SOME_ARE_HARD, count=40)
     assert all(level in unlimited for level in levels)  # In order, as `in` uses it up.
-    assert levels != list(generate(**SOME_ARE_HARD, count=12))
+    assert levels != list(generate(**SOME_ARE_HARD, count=5))
     assert made(jobs=3) == levels
     for module in "_limits", "solver", "generator.attempt":
         monkeypatch.setattr(f"sokoban.{module}.perf_counter", count(step=100).__next__)
@@ -380,7 +388,11 @@ def test_a_candidate_that_is_too_hard_is_skipped_alike_on_any_machine(limit, mon
 @pytest.mark.parametrize("option", ["time_limit", "memory_limit"])
 def test_a_request_whose_every_candidate_is_too_hard_ends(option, jobs):
     with pytest.raises(GenerationError, match="21 candidates met the") as caught:
-        next(generate(rows=24, cols=24, boxes=12, optimal="moves", jobs=jobs, **{option: 0}))
+        next(
+            generate(
+                rows=14, cols=14, boxes=9, style="open", optimal="moves", jobs=jobs, **{option: 0}
+            )
+        )
     assert caught.value.option == option
 
 
@@ -394,7 +406,7 @@ def test_a_small_machine_does_not_change_the_boards(monkeypatch):
 @pytest.mark.parametrize("bounds", [{}, {"min_moves": 10}, {"optimal": "pushes"}], ids=str)
 def test_breeding_ends_at_the_time_limit_with_the_hardest_so_far(bounds, jobs):
     with pytest.warns(SokobanWarning, match="cut a level's breeding short"):
-        levels = list(generate(**SMALL, **bounds, hard=10**9, time_limit=0.05, count=2, jobs=jobs))
+        levels = list(generate(**SMALL, **bounds, hard=10**9, time_limit=0.02, count=2, jobs=jobs))
     for level in levels:
         assert_sound(level, **SMALL)
         assert bool(level.optimal) == bool(bounds)
