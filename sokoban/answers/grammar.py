@@ -131,7 +131,8 @@ def _count(text: str) -> int:
 def _spellings(notation: Notation) -> dict[str, re.Pattern[str]]:
     key = f"[{_KEYS[notation]}]"
     end = r"(?:(?=x[0-9])|(?![^\W\d_]|['\u2019][a-z]))"  # So `upper` and `I'd` hold no moves.
-    counted = rf"(?<![a-z])(?!1{key})(?:{_NUMBER}(?:{key}+|\({key}+\){key}*))+(?![a-z0-9(])"
+    start = rf"(?<![a-z])(?<!{key}\))(?!1{key})"  # A failed match is not tried again inside.
+    counted = rf"{start}(?:{_NUMBER}(?:{key}+|\({key}+\){key}*))+(?![a-z0-9(])"
     moves = {
         "words": rf"(?:{_WORD}){end}",
         "letters": rf"{counted}|(?:{key}+{_NUMBER})+\b|{key}+{end}",

@@ -202,6 +202,11 @@ def test_counts_cannot_fill_the_memory():
     assert read_reply(group * 11).unreadable
 
 
+def test_a_long_run_of_groups_is_tried_once():
+    """Trying it again from each group would take minutes."""
+    assert read_reply(f"Answer: {'2(r)' * 25_000}(").unreadable == "2"
+
+
 @pytest.mark.parametrize("notation", ["lurd", "wasd"])
 def test_no_text_raises(notation):
     random = Random(1)

@@ -36,6 +36,7 @@ AWKWARD = [
     *("> quoted", ">#####", "#2 (14)", "3*", "1: ####", "Level: 3", "Snapshot", "Solution 4/2"),
     *("*", "[", "]*", "L 2", "(1) ##"),
     *("Email: a@b.c", "Url: a.b", "Homepage: c.d", "Date: 2020", "```", "[]", "a ## b", "Title:"),
+    'a,"!!! b',
 ]
 
 
@@ -446,6 +447,11 @@ def test_a_header_of_csv_may_have_very_many_columns(load):
     """Comparing the names in pairs would take minutes."""
     names = ",".join(map(str, range(100_000)))
     assert list(load(f'board,{names}\n"{A}"\n', format="csv")) == [Level(A)]
+
+
+def test_a_comment_may_start_with_very_many_spaces(load):
+    """Trying each of them as the start of a number would take minutes."""
+    assert load(f";{' ' * 200_000}One\n{A}")[0].title == "One"
 
 
 def test_plain_prose_is_read_as_any_other(monkeypatch):

@@ -369,6 +369,12 @@ def test_faults_in_csv_are_named(load):
             load(text)
 
 
+@pytest.mark.parametrize("note", ['He said,"Wow!!!', 'x;"--- y', 'Level,"### Easy'])
+def test_a_quotation_is_no_cell_of_csv(load, note):
+    levels = load(f'{note}\nand left."\n\nOne\n{A}')
+    assert (list(levels), levels.notes) == ([Level(A)], f'{note}\nand left."')
+
+
 @pytest.mark.parametrize("title", ["Board", "Level, the first", "map; 2"])
 def test_a_title_is_no_header_of_csv(load, title):
     assert load(f'{title}\n5#|#@$.#|5#\n"Quoted", she said\n')[0].title == title

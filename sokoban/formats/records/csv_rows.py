@@ -20,7 +20,7 @@ MAX_ROWS_ABOVE = 20
 """How far down the header may be, since a spreadsheet often has a title above it."""
 
 _OWN_KEYS = {*BOARD_KEYS, *json_lines.KEYS, "name", "solution", "index", "reply"}
-_RUN = re.compile(r"([^\s.])(?: ?\1){2}|\d#")  # Every board has a stretch of wall.
+_RUN = re.compile(r"([^\s.])(?: ?\1){2}|\d#")
 
 
 class Layout(NamedTuple):
@@ -52,9 +52,15 @@ def holds_levels(head: list[str]) -> bool:
             for cell in cells:
                 top, _, rest = cell.strip().partition("\n")
                 is_whole = rest or (len(cells) > 1 and top.count("|") > 1)
-                if _RUN.search(top) and (is_whole if is_named else rest and len(cells) > 1):
+                if _is_top_row(top) and (is_whole if is_named else rest and len(cells) > 1):
                     return True
     return False
+
+
+def _is_top_row(text: str) -> bool:
+    """Unlike a quotation in prose, it has a stretch of wall, and no other tile but floor."""
+    row = text.lstrip("|").partition("|")[0]
+    return bool(_RUN.search(row)) and len({*row} - {*"0123456789()*"}) <= 2
 
 
 def read(pieces: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:

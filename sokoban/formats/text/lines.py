@@ -18,7 +18,7 @@ _LINE = re.compile(
     rf"(?P<moves>{MOVES.pattern})"
     rf"|(?P<solution>(?P<name>(?:best )?solution(?:[ /(][^:]*)?)(?::(?P<inline>{MOVES.pattern})?)?)"
     r"|(?P<end>comment[-_ ]end\s*:?)"
-    rf"|(?:;+(?!;)\s*)?(?:(?P<property>(?P<key>{_KEYS})\s*:(?P<value>.*))"
+    rf"|(?:;+(?!;)\s*(?!\s))?(?:(?P<property>(?P<key>{_KEYS})\s*:(?P<value>.*))"
     r"|(?P<rule>(?P<mark>[-=*#_~/;:])(?P=mark){2,}|```\w*)"
     r"|(?P<numbered>(?:level|maze|puzzle|screen)?[ :#]*\d+)"
     r"|(?P<quoted>'.+'))",
