@@ -85,10 +85,11 @@ def plain_moves(text: str, notation: Notation) -> str:
     return "".join([word[0] for word in words]) if {*words} <= {*_WORDS[:4]} else ""
 
 
-def kinds_of(text: str, notation: Notation) -> list[str]:
-    """Return what each word of the text is: a "move", a "step" number, a "filler" or "other"."""
-    kinds = ("move" if token["move"] else token.lastgroup for token in _tokens(text, notation))
-    return [kind for kind in kinds if kind]
+def kinds_of(text: str, notation: Notation) -> Iterator[str]:
+    """Yield what each word of the text is: a "move", a "step" number, a "filler" or "other"."""
+    for token in _tokens(text, notation):
+        if kind := "move" if token["move"] else token.lastgroup:
+            yield kind
 
 
 def _tokens(text: str, notation: Notation) -> Iterator[re.Match[str]]:

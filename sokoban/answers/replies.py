@@ -83,7 +83,10 @@ def read_reply(reply: str | None, notation: Notation = "lurd") -> Reading:
     marked, lines = _last_marked(_BOARD.sub("\n", _UNSEEN.sub("", text)), notation)
     later = block = _pop_block(lines, notation)
     while marked.found_in and lines and not later.moves:
-        later = _pop_block(lines, notation)
+        if _is_prose(lines[-1], notation):
+            lines.pop()
+        else:
+            later = _pop_block(lines, notation)
     if later.moves:  # Other moves withdraw a marked answer, even if prose follows them.
         return marked if later.moves == marked.moves else block
     return block if block.found_in else marked
@@ -155,7 +158,7 @@ def _pop_passage(lines: list[str], notation: Notation, edges: list[int]) -> list
     passage: list[str] = []
     last = ""
     while lines:
-        line, kinds = lines[-1], kinds_of(lines[-1], notation)
+        line, kinds = lines[-1], [*kinds_of(lines[-1], notation)]
         if "other" not in kinds:
             last = line if kinds else last
             passage.append(line if kinds or line.strip() in ("[", "]") else "")
@@ -170,7 +173,13 @@ def _pop_passage(lines: list[str], notation: Notation, edges: list[int]) -> list
 
 
 def _opens_with_move(text: str, notation: Notation) -> bool:
-    return [kind for kind in kinds_of(text, notation) if kind in ("move", "other")][:1] == ["move"]
+    return next((k for k in kinds_of(text, notation) if k in ("move", "other")), "") == "move"
+
+
+def _is_prose(line: str, notation: Notation) -> bool:
+    """Tell quickly, by its first words, that a line is no block and has no label of one."""
+    has_label = (":" in line or " is " in line) and _WEAK_LABEL.search(line)
+    return not has_label and (not line or "other" in kinds_of(line, notation))
 
 
 def _read(place: Place, lines: list[str], notation: Notation) -> Reading:
