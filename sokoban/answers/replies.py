@@ -47,7 +47,18 @@ _WEAK_LABEL = re.compile(
     r"|\b(?:answer|solution) is (?=\W?\W?[lurd]+\b)"
 )
 _DISOWNING_LABEL = re.compile(
-    r"\b(?:wrong|incorrect|invalid|failed|previous|example|sample)\W+\w+(?: is| are|\W*:)\W*$"
+    r"\b(?:wrong|incorrect|invalid|failed|previous|example|sample)(?:\W+\w+)?(?: is| are|\W*:)\W*$"
+)
+# No list has every word that disowns, so a label's qualifier must be one that is known not to.
+_UNKNOWN_QUALIFIER = re.compile(
+    r"""(?<![\w-])(?!(?:a|an|the|my|our|your|its|this|these|of|in|as|so|and|is|are|s|all|one
+      |following|final|full|complete|whole|entire|overall|combined|total|detailed|exact|actual
+      |correct|corrected|revised|updated|right|valid|possible|proposed|working|winning|required
+      |resulting|found|best|optimal|shortest|minimal|step|step-by-step|move|action|push|solution
+      |player|sokoban|lurd|wasd|bfs|dfs|ucs|ida|astar|greedy)[*\ ])
+    ([a-z][a-z-]*)[*\ ]+(?:answer|solution|moves|actions|path|plan|sequence)
+    (?:\ is|\ are|\W*:)\W*$""",
+    re.VERBOSE,
 )
 _LIST_ITEM = re.compile(r"\W{0,9}(?:(?:step|move|action) ?)?\d+[.):| ]|\s*[-*•] |(?:action|move):")
 _MISTYPED = re.compile(r"\W*[lurd]{2}\w*\W*$")
@@ -87,9 +98,11 @@ def read_reply(reply: str | None, notation: Notation = "lurd") -> Reading:
             lines.pop()
         else:
             later = _pop_block(lines, notation)
-    if later.moves:  # Other moves withdraw a marked answer, even if prose follows them.
-        return marked if later.moves == marked.moves else block
-    return block if block.found_in else marked
+    if later.moves and later.moves == marked.moves:
+        return marked
+    if later.moves or block.found_in:  # Other moves withdraw a marked answer, even before prose.
+        return block if block.unreadable is None else block._replace(moves="")
+    return marked
 
 
 def _without_thinking(reply: str) -> str:
@@ -135,18 +148,26 @@ def _is_one_of_several(field: re.Match[str], marks: list[re.Match[str]]) -> bool
 
 
 def _pop_block(lines: list[str], notation: Notation) -> Reading:
-    """Read the moves that the lines end with. Remove them, and the line of prose before them."""
+    """Read the moves that the lines end with. Remove them, and the line of prose before them.
+
+    If a word of their label may disown them, it is returned beside them as `unreadable`.
+    """
     passage = _pop_passage(lines, notation, edges=[0, -1])[::-1]
     prose = lines.pop() if lines else ""
     *before, after = _WEAK_LABEL.split(prose)
-    if _DISOWNING_LABEL.search((prose.removesuffix(after) if before else prose)[-40:]):
+    label = (prose.removesuffix(after) if before else prose)[-60:]
+    if _DISOWNING_LABEL.search(label):
         return Reading()
     if before and _opens_with_move(after, notation):
-        return _read("label", [after, *[line for line in passage if line != prose]], notation)
-    block, text = _read("block", passage, notation), "\n".join(passage).lstrip()
-    # After prose, these are more often the start of a sentence or of a plan than an answer.
-    is_slight = len(block.moves) == 1 or "filler" in kinds_of(text, notation)
-    return Reading() if prose and is_slight and not text.startswith("action") else block
+        block = _read("label", [after, *[line for line in passage if line != prose]], notation)
+    else:
+        block, text = _read("block", passage, notation), "\n".join(passage).lstrip()
+        # After prose, these are more often the start of a sentence or of a plan than an answer.
+        is_slight = len(block.moves) == 1 or "filler" in kinds_of(text, notation)
+        if prose and is_slight and not text.startswith("action"):
+            return Reading()
+    qualifier = block.moves and _UNKNOWN_QUALIFIER.search(label)
+    return block._replace(unreadable=qualifier[1]) if qualifier else block
 
 
 def _pop_passage(lines: list[str], notation: Notation, edges: list[int]) -> list[str]:
