@@ -11,12 +11,13 @@ import weakref
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from math import inf
+from math import comb, inf
 from time import perf_counter
 from typing import Literal, NamedTuple
 
 from sokoban import _bits
 from sokoban._limits import Limits
+from sokoban._system import usable_cores
 from sokoban.analysis.cache import Cache
 from sokoban.analysis.deadlocks import RelaxedGame
 from sokoban.analysis.table import DEAD, MOVE_BITS, Table, TableTooLargeError, solved_tiles
@@ -35,6 +36,7 @@ TABLE_LIMIT = 2 << 20  # Up to here, a table costs about as much as a few search
 
 _BOXES = _bits.selector(BOXES)
 _MOST_BOXES = 12  # Off target, for a long proof to have a chance.
+_THREAD_PLACEMENTS = 20_000  # A table of fewer takes less time than handing it to a thread.
 _ENTRY_BYTES = 400  # What an entry of the cache takes, besides its table or its set of boxes.
 
 
@@ -71,6 +73,34 @@ class Oracle:
         self._is_hard = False  # Whether the distance of the level itself was beyond proof.
         self._entry_bytes = _ENTRY_BYTES + len(level.tiles) // 7
         self.table = self._table(table_limit) if table_limit else None
+
+    @staticmethod
+    def for_each(
+        levels: list[Level], limits: Limits, table_limit: int, cache: Cache | None
+    ) -> list[Oracle]:
+        """Return an oracle for each level. Large new tables are built on several cores."""
+        oracles = [Oracle(level, limits, 0, cache) for level in levels]
+        if not table_limit:
+            return oracles
+        new = {each._room: each for each in oracles if each._is_worth_a_thread()}
+        tables = {}
+        if len(new) > 1:
+            from concurrent.futures import ThreadPoolExecutor
+
+            # Tables in the making are not yet counted, so they get a part of the memory.
+            threads = min(usable_cores(), 1 + limits.memory // 4 // table_limit)
+            with ThreadPoolExecutor(threads) as pool:
+                built = pool.map(lambda each: each._table(table_limit), new.values())
+                tables = dict(zip(new, built, strict=True))
+        for each in oracles:
+            each.table = tables.get(each._room) or each._table(table_limit)
+        return oracles
+
+    def _is_worth_a_thread(self) -> bool:
+        if self._cache.get(self._room):
+            return False
+        floor = len(self._level.tiles) - self._level.tiles.count("#")
+        return comb(floor, self._room[0].count(b"*")) >= _THREAD_PLACEMENTS
 
     @property
     def limits(self) -> Limits:

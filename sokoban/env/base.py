@@ -83,8 +83,8 @@ class BaseEnv(HasLevels):
         self._render_view = render_view(self._games, render_mode, tile_size)
         self.render_mode = render_mode
         self._tells_distance, self._terminates_dead = oracle, terminate_dead
-        self._make_oracle = partial(
-            Oracle,
+        self._make_oracles = partial(
+            Oracle.for_each,
             limits=counted_limits(time_limit),
             table_limit=Limits(None, table_limit).memory,
             cache=None if cache_limit is None else Cache(Limits(None, cache_limit).memory),
@@ -145,7 +145,10 @@ class BaseEnv(HasLevels):
 
     def _consult_oracle(self) -> None:
         if self._tells_distance or self._terminates_dead:
-            self._games.consult(lambda level: self._make_oracle(level).label, self._tells_distance)
+            self._games.consult(self._labellers, self._tells_distance)
+
+    def _labellers(self, levels: list[Level]) -> list[Any]:
+        return [oracle.label for oracle in self._make_oracles(levels)]
 
     def _observation_and_info(self) -> tuple[Any, dict[str, Any]]:
         raise NotImplementedError

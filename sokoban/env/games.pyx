@@ -181,23 +181,27 @@ cdef class Games:
         return 0
 
     @cython.critical_section
-    def consult(self, make_labeller, bint is_exact):
+    def consult(self, make_labellers, bint is_exact):
         """Label the games that have moved. The dead stay dead, and the unknown wait for a push.
 
         Unless `is_exact`, it only matters which are dead, and a walk cannot change that.
         """
         cdef Py_ssize_t i
         cdef Game* game
+        if started := [i for i in range(self.count) if self.games[i].change == STARTED]:
+            levels = [trusted_level(self.tiles(i).decode(), self.width) for i in started]
+            for i, labeller in zip(started, make_labellers(levels)):
+                self.labellers[i] = labeller
         for i in range(self.count):
             game = &self.games[i]
             if game.change < (WALKED if is_exact and game.distance >= 0 else PUSHED):
                 continue
             if game.change == STARTED or game.distance != DEAD:
-                tiles = (<char*>self.all_tiles)[i * self.cells : (i + 1) * self.cells]
-                if game.change == STARTED:
-                    self.labellers[i] = make_labeller(trusted_level(tiles.decode(), self.width))
-                game.distance, game.best_moves = self.labellers[i](tiles, is_exact)
+                game.distance, game.best_moves = self.labellers[i](self.tiles(i), is_exact)
             game.change = BLOCKED
+
+    cdef bytes tiles(self, Py_ssize_t i):
+        return (<char*>self.all_tiles)[i * self.cells : (i + 1) * self.cells]
 
     @cython.critical_section
     def position(self, Py_ssize_t i):

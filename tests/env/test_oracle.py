@@ -39,7 +39,7 @@ def play(steps=150, **options):
             table = table_of(LEVELS[info["level"][game]])
             said = {key: rows[game] for key, rows in info.items()}
             yield table, position, said | {"reward": rewards[game], "ended": terminated[game]}
-        entries = (envs._make_oracle.keywords["cache"] or CACHE)._entries
+        entries = (envs._make_oracles.keywords["cache"] or CACHE)._entries
         assert entries.currsize <= options.get("cache_limit", CACHE.limit)
 
 
@@ -52,6 +52,24 @@ def test_the_oracle_agrees_with_a_table(options):
         assert said["best_actions"].tolist() == [move in best for move in "udlr"]
         seen.add(said["distance"])
     assert seen >= set(range(-1, 12))
+
+
+@pytest.mark.parametrize("cache_limit", [0, 1 << 20])
+def test_games_that_start_together_build_each_table_once_and_at_once(monkeypatch, cache_limit):
+    class Waiting(Table):
+        def __init__(self, level, *arguments, **options):
+            built.append(level)
+            barrier.wait()
+            super().__init__(level, *arguments, **options)
+
+    built, barrier = [], threading.Barrier(2, timeout=20)
+    monkeypatch.setattr(oracle, "Table", Waiting)
+    monkeypatch.setattr(oracle, "_THREAD_PLACEMENTS", 0)
+    monkeypatch.setattr(oracle, "usable_cores", lambda: 2)
+    envs = env_module.SokobanVectorEnv(8, LEVELS[3:7], oracle=True, cache_limit=cache_limit)
+    distances = envs.reset(options={"level": [0, 1, 2, 3] * 2})[1]["distance"]
+    assert distances.tolist() == [table_of(level).distance(level) for level in LEVELS[3:7]] * 2
+    assert len(built) == 4
 
 
 def test_the_best_actions_solve_a_level_in_its_distance():
