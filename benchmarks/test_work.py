@@ -8,6 +8,7 @@ import pytest
 import sokoban
 from benchmarks.level_sets import generated, level_set
 from sokoban._core import PushSearch
+from sokoban._search.compact.search import CompactSearch
 from sokoban._search.config import CONFIG
 from sokoban._search.decomposition.parts import solve_by_parts
 from sokoban._search.decomposition.subproblems import refute
@@ -37,8 +38,9 @@ def near_a_solution(level):
 SEARCHES = {
     **{
         name: (lambda: level_set("slow"), pushing(name))
-        for name in ("guided", "abstraction", "moves")
+        for name in ("guided", "novelty", "abstraction", "moves")
     },
+    "compact": (lambda: level_set("slow"), CompactSearch),
     "pushes": (crowded, pushing("pushes")),
     "wavefront": (
         lambda: generated(10, 10, 50, boxes=4, style="open"),

@@ -16,6 +16,7 @@ from sokoban._engine.board.cost cimport FIRST_MEASURE, Cost
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, build_grid, opposite, step
 from sokoban._engine.board.placement cimport cell_push, move_box, to_tiles
 from sokoban._engine.board.problem cimport check_tiles
+from sokoban._engine.deadlocks.pattern_database cimport start_pattern_database
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._engine.storage.hash_set cimport (
     NodeId, Probe, has_room, insert_at, make_room, next_match, start_probe
@@ -34,15 +35,15 @@ from sokoban._search.push.node_store cimport (
     APART, Node, Store, boxes_of, draft_node, keep_draft, lay_out, node_at, reserve_nodes,
     start_store, walk_between, walks_of,
 )
+from sokoban._search.push.novelty cimport COUNT_BITS, MAX_NOVELTY_BOXES
 from sokoban._search.push.open_list cimport dequeue, enqueue
 from sokoban._search.push.ordering cimport evaluate, is_finished, is_too_late, next_search_dir
 from sokoban._search.push.partitioning.rounds cimport plan_ascent, work_on_ascent
-from sokoban._search.push.pattern_database cimport start_pattern_database
 from sokoban._search.push.penalties cimport defer_moves, unfinished_penalty
 from sokoban._search.push.pruning cimport is_dead_node, plan_table, prune_moves, work_on_table
 from sokoban._search.push.roots cimport add_next_root
 from sokoban._search.push.searcher cimport (
-    ABSTRACTION, BREADTH_FIRST, DEEPENING, GUIDED, OPTIMAL, Searcher
+    ABSTRACTION, BREADTH_FIRST, DEEPENING, GUIDED, NOVELTY, OPTIMAL, Searcher
 )
 from sokoban._search.push.transpositions cimport start_transpositions
 from sokoban._search.shortening.rounds cimport Shortening, shorten
@@ -201,6 +202,7 @@ cdef dict STRATEGIES = {
     # The order, what a push costs, and what a step costs.
     "guided": (GUIDED, 0, 0),
     "abstraction": (ABSTRACTION, 0, 0),
+    "novelty": (NOVELTY, 0, 0),
     "bfs": (BREADTH_FIRST, 1, 0),
     "pushes": (OPTIMAL, 1, 0),
     "moves": (OPTIMAL, 1, 1),
@@ -241,6 +243,8 @@ cdef class PushSearch(Search):
             searcher.work_an_opening += 4 * grid.floor_count
         searcher.work_a_node = 50 + 44 * count + searcher.work_an_opening
         searcher.work_a_node += count * count * row_length // 20
+        if searcher.order == NOVELTY and count <= MAX_NOVELTY_BOXES:
+            searcher.group_counts = <uint16_t*>allocate(self.memory, sizeof(uint16_t) << COUNT_BITS)
         if searcher.order == DEEPENING:
             start_transpositions(&searcher.transpositions, grid, self.memory)
             searcher.iteration.least_cut = INT64_MAX

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 USUAL_MEMORY_LIMIT = 2 << 30
 INTERPRETER_BYTES = 16 << 20
-JUDGE_CELLS = 256  # The judge's largest board.
+JUDGE_CELLS, JUDGE_BOXES = 256, 5  # The judge's largest level.
+JUDGE_MEMORY_LIMIT = 42 << 20  # With the interpreter, that is less than 64 MB.
 SLICE = 3_000_000  # The work between looks at the clock. A unit is about a nanosecond.
 
 _ENDLESS = float("inf")
@@ -35,10 +36,10 @@ class Limits:
     """The limits of each search of a run. The first four are as `solve` takes them.
 
     Nodes and work are clocks that read the same on every machine. A search that passes either
-    limit ends with "time-limit", too.
+    limit ends with "time-limit", too. A `default_memory` stands in for the machine's default.
     """
 
-    _default_memory: int | None = None  # Read once, when a search first needs it.
+    _machine_default: int | None = None  # Read once, when a search first needs it.
 
     def __init__(
         self,
@@ -48,6 +49,7 @@ class Limits:
         threads: int = 1,
         node_limit: float = _ENDLESS,
         work_limit: float = _ENDLESS,
+        default_memory: int | None = None,
     ) -> None:
         if not isinstance(memory_limit, (int, float, type(None))):
             raise TypeError(f"memory_limit must be a number of bytes, not {memory_limit!r}")
@@ -62,6 +64,7 @@ class Limits:
         self.threads = threads
         self.node_limit = node_limit
         self.work_limit = work_limit
+        self.default_memory = default_memory
 
     def replace(self, **changes: Any) -> Limits:
         return Limits(**vars(self) | changes)
@@ -70,14 +73,19 @@ class Limits:
         """Return the same limits, with the time that is left before `perf_counter` reads this."""
         return self.replace(time_limit=max(0, deadline - perf_counter()))
 
+    def with_memory(self, share: int) -> Limits:
+        """Return the limits with a share of the memory. A share of the default is a default."""
+        name = "default_memory" if self.memory_limit is None else "memory_limit"
+        return self.replace(**{name: share})
+
     @property
     def memory(self) -> int:
         """The `memory_limit` or, for None, this machine's default."""
         if self.memory_limit is not None:
             return self.memory_limit
-        if Limits._default_memory is None:
-            Limits._default_memory = default_memory_limit(_system.memory_allowance())
-        return Limits._default_memory
+        if Limits._machine_default is None:
+            Limits._machine_default = default_memory_limit(_system.memory_allowance())
+        return self.default_memory or Limits._machine_default
 
     @property
     def is_bounded(self) -> bool:

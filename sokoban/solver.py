@@ -9,7 +9,7 @@ try:
 except ModuleNotFoundError:
     raise ImportError("sokoban's core is not compiled here: run `pip install .`") from None
 
-from sokoban._limits import Limits
+from sokoban._limits import JUDGE_BOXES, JUDGE_CELLS, JUDGE_MEMORY_LIMIT, Limits
 from sokoban._path import walk_in_pieces
 from sokoban._search.config import CONFIG
 from sokoban.errors import check_choice
@@ -50,7 +50,8 @@ def solve(
         optimal: Prove the solution best in "pushes", "moves", "pushes-moves" or "moves-pushes",
             where a second word breaks ties.
         time_limit: In seconds.
-        memory_limit: In bytes. The default is 2 GiB, or less on a small machine.
+        memory_limit: In bytes. The default is 2 GiB, or less on a small machine. For any solution
+            to a level of the judge's size it is 42 MiB, in which the search is still complete.
         threads: How many cores a hard level may use. With more than one, the solution may differ
             from run to run.
         progress: Called every few milliseconds with the nodes so far. It may raise an exception
@@ -90,6 +91,9 @@ def _find(level: Level, method: str, limits: Limits, config: Config, started: fl
         from sokoban._search.portfolio.satisficing import find_solution
         from sokoban._search.scheduler import Procedure
 
+        boxes = level.tiles.count("$") + level.tiles.count("*")
+        if limits.memory_limit is None and len(level.tiles) <= JUDGE_CELLS and boxes <= JUDGE_BOXES:
+            limits = limits.replace(memory_limit=min(limits.memory, JUDGE_MEMORY_LIMIT))
         arguments = level, config, search, limits.threads, limits.is_bounded
         search = Procedure(find_solution, *arguments, threads=limits.threads)
         del arguments  # So that the guided search's memory is freed when it leaves.

@@ -11,7 +11,7 @@ from sokoban._path import full_walk
 from sokoban._search.config import CONFIG
 from tests import reference
 
-SATISFICING = ("guided", "abstraction")
+SATISFICING = ("guided", "novelty", "abstraction")
 STRATEGIES = (*SATISFICING, "bfs", *reference.MEASURES)
 PLENTY = 1 << 30
 

@@ -24,7 +24,7 @@ V1_NO_LIMIT = 9223372036854771712
 @pytest.fixture
 def cgroups(tmp_path, monkeypatch):
     """Put the process in these groups, on a machine of 64 cores and 64 GB."""
-    monkeypatch.setattr(Limits, "_default_memory", None)
+    monkeypatch.setattr(Limits, "_machine_default", None)
     monkeypatch.setattr(_system, "_MEMBERSHIP", str(tmp_path / "membership"))
     monkeypatch.setattr(_system, "_CGROUPS", str(tmp_path))
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
@@ -107,9 +107,9 @@ def test_no_more_jobs_than_there_is_memory_for_their_interpreters(cgroups):
 def test_a_small_level_asks_the_system_only_if_it_outlasts_its_first_slice(cgroups):
     cgroups("0::/", {"memory.max": 256 * MB})
     assert solve(Level(CORRIDOR))
-    assert Limits._default_memory is None
+    assert Limits._machine_default is None
     solve(Level(OPEN_ROOM), method="bfs", time_limit=0)
-    assert Limits._default_memory == 192 * MB
+    assert Limits._machine_default == 192 * MB
 
 
 def test_judge_mode_starts_without_reading_its_cgroup():

@@ -96,6 +96,29 @@ def test_a_late_member_joins_at_once_when_the_others_have_left():
         assert bool(solve_within(level, Limits(), config=config)) == reference.is_solvable(level)
 
 
+def test_the_last_resort_decides_when_every_other_member_runs_out_of_memory(joined):
+    names = ["guided", "novelty", "abstraction", "fess", "compact", "subproblems"]
+    config = configured({"first_slice": 1}, {f"satisficing.small*.{n}*.memory": 0 for n in names})
+    for level in random_levels(20, 6, 7, 3):
+        assert bool(solve_within(level, Limits(), config=config)) == reference.is_solvable(level)
+    assert ("deepening", 0, 1) in joined
+
+
+@pytest.mark.parametrize("jobs", [None, 1])
+@pytest.mark.parametrize(("given", "used"), [(None, 42 << 20), (1 << 30, 1 << 30)])
+def test_a_level_of_the_judges_size_has_the_judges_memory_by_default(
+    monkeypatch, jobs, given, used
+):
+    limits = []
+    monkeypatch.setattr(Limits, "finish", lambda own, *_: limits.append(own.memory) or "time-limit")
+    level = sokoban.load(ROOT / "benchmarks" / "levels" / "slow.txt")[0]
+    if jobs:
+        list(sokoban.solve_many([level], jobs=jobs, memory_limit=given))
+    else:
+        sokoban.solve(level, memory_limit=given)
+    assert limits == [used]
+
+
 def test_a_member_with_no_share_does_not_run(joined):
     config = configured({"first_slice": 1, "satisficing.*.fess.share": 0})
     solve_within(WAREHOUSE, Limits(work_limit=10**7), config=config)

@@ -11,6 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from sokoban._search.config import CONFIG
+
 ROOT = Path(__file__).parents[2]
 SEARCH_SOURCES = (
     "_core.pyx",
@@ -23,12 +25,11 @@ SEARCH_SOURCES = (
     "solver.py",
 )
 
+MEMBERS = {name for kind in CONFIG["satisficing"].values() for name in kind if " " not in name}
+
 # Each takes one part away. In a path, `*` stands for any key.
 ABLATIONS = {
-    **{
-        f"no-{member}": f"satisficing.*.{member}.share=0"
-        for member in ["guided", "abstraction", "fess", "greedy", "parts", "rooms", "subproblems"]
-    },
+    **{f"no-{name}": f"satisficing.*.{name}.share=0" for name in sorted(MEMBERS - {"at_most"})},
     **{f"no-{member}": f"optimal.*.*.{member}=0" for member in ("relaxed", "restarts")},
     "no-vicinity": "optimal.*.*.vicinity=0 + vicinity.trial_passes=0",
     "no-wavefront": "wavefront.most_tiles=0",

@@ -8,6 +8,8 @@ share of 0 does not run.
 
 from __future__ import annotations
 
+from sokoban._limits import JUDGE_BOXES, JUDGE_CELLS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sokoban._search.protocol import Config
@@ -34,25 +36,33 @@ def _member(share: float, after: int = 0, memory: int = NEVER) -> Config:
 
 # For any solution. The features are the boxes, the tiles, the live cells (where a box may stand on
 # its way to a target), and the routes: boxes times floor cells.
-# On the judge's size, most members leave early to save memory. The guided search starts again once
-# a level is all but sure to be unsolvable, since it may be the quickest to prove that.
-_SMALL = {"boxes": 5, "tiles": 256}
+# On the judge's size, most members leave early to save memory. If all have left, some start again,
+# one at a time, and the last of them needs no more memory however long it runs.
+_SMALL = {"boxes": JUDGE_BOXES, "tiles": JUDGE_CELLS}
+_LAST_RESORTS = {
+    name: _member(1, after=NEVER)
+    for name in ("novelty again", "compact again", "abstraction again", "fess again", "deepening")
+}
 _SATISFICING = {
     "small and tight": {
         "at_most": _SMALL | {"live_cells": 64},
-        "guided": _member(1, memory=22 * MB),
-        "fess": _member(1, after=6 * MS, memory=16 * MB),
-        "abstraction": _member(1, after=6 * MS),
-        "subproblems": _member(0.5, after=30 * MS, memory=6 * MB),
-        "guided again": _member(16, after=300 * MS),
+        "guided": _member(3, memory=10 * MB),
+        "novelty": _member(4, after=6 * MS, memory=24 * MB),
+        "fess": _member(2, after=12 * MS, memory=10 * MB),
+        "abstraction": _member(1, after=12 * MS, memory=10 * MB),
+        "compact": _member(2, after=40 * MS),
+        "subproblems": _member(0.5, after=30 * MS, memory=4 * MB),
+        **_LAST_RESORTS,
     },
     "small": {
         "at_most": _SMALL,
-        "abstraction": _member(4),
-        "guided": _member(1, memory=22 * MB),
-        "fess": _member(4, after=6 * MS, memory=16 * MB),
-        "subproblems": _member(1, after=30 * MS, memory=6 * MB),
-        "guided again": _member(16, after=300 * MS),
+        "novelty": _member(6, memory=24 * MB),
+        "guided": _member(1, memory=6 * MB),
+        "abstraction": _member(2, after=6 * MS, memory=10 * MB),
+        "fess": _member(3, after=6 * MS, memory=10 * MB),
+        "compact": _member(1, after=60 * MS),
+        "subproblems": _member(0.5, after=30 * MS, memory=4 * MB),
+        **_LAST_RESORTS,
     },
     "few boxes": {
         "at_most": {"boxes": 5, "routes": 20_000},
@@ -234,6 +244,7 @@ CONFIG: Config = {
         # Cost partitioning. Tight levels gain little from it, and end before it begins.
         "ascent_iterations": 500,
         "work_before_ascent": 20 * MS,
+        "novelty_weight": 6,  # Beside one push, for each doubling of a group's count.
         # The abstraction order.
         "first_round": 2400,  # In expansions. It has no table.
         "first_allowance": 16_000,  # In entries of a table.

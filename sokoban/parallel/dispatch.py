@@ -134,7 +134,7 @@ class Dispatcher:
 
     def _submit(self, start: int, levels: list[Level], memory_limit: int, threads: int) -> None:
         workers = self._workers
-        limits = self._limits.replace(memory_limit=memory_limit, threads=threads, progress=None)
+        limits = self._limits.with_memory(memory_limit).replace(threads=threads, progress=None)
         budget = _BUDGET_LATENCIES * workers.latency
         self._running[start] = Chunk(levels, self._search, limits, budget, workers.stop)
         has_all = memory_limit == self._limits.memory and threads == 1

@@ -397,7 +397,7 @@ def test_a_request_whose_every_candidate_is_too_hard_ends(option, jobs):
 
 
 def test_a_small_machine_does_not_change_the_boards(monkeypatch):
-    monkeypatch.setattr("sokoban._limits.Limits._default_memory", 300_000)
+    monkeypatch.setattr("sokoban._limits.Limits._machine_default", 300_000)
     with pytest.raises(GenerationError, match="this machine's memory"):
         list(generate(**SOME_ARE_HARD, count=12))
 

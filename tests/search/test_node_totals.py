@@ -10,6 +10,7 @@ import pytest
 import sokoban
 from sokoban._core import PushSearch
 from sokoban._path import full_walk
+from sokoban._search.compact.search import CompactSearch
 from sokoban._search.config import CONFIG
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
@@ -30,6 +31,7 @@ QUEUE_AT_A_DOOR = sokoban.Level(
 
 TOTALS = {
     "guided": (843, 878),
+    "novelty": (1529, 1138),
     "abstraction": (480, 1011),
     "bfs": (24482, 1011),
     "pushes": (772, 906),
@@ -39,6 +41,8 @@ TOTALS = {
     "guided, bred": (10703, 1745),
     "guided, crowded": (8701, 1386),
     "pushes, crowded": (1061, 583),
+    "novelty, bred": (38022, 7682),
+    "compact": (3773, 198),
     "abstraction, bred": (68080, 2411),
     "abstraction, eager": (262748, 406),
     "guided, frozen": (0, 0),
@@ -58,7 +62,7 @@ TOTALS = {
     "table, moves": (174, 411),
     "table, pushes": (54, 127),
     "solve, small": (843, 693),
-    "solve, bred": (21804, 1916),
+    "solve, bred": (19952, 2089),
     "solve, many boxes": (1443, 510),
     "solve, fewest pushes": (253, 302),
     "solve, fewest moves": (46138, 192),
@@ -159,6 +163,8 @@ RUNS = {
     "guided, bred": lambda: core(bred("bred")[:10], "guided"),
     "guided, crowded": lambda: core(crowded(), "guided"),
     "pushes, crowded": lambda: core(crowded()[:40], "pushes"),
+    "novelty, bred": lambda: core(bred("bred")[:10], "novelty"),
+    "compact": lambda: helper(small(), CompactSearch),
     "abstraction, bred": lambda: core(bred("bred")[:10] + bred("slow")[:1], "abstraction"),
     "abstraction, eager": lambda: core(random_levels(20, 9, 9, 4), "abstraction", EAGER),
     "guided, frozen": lambda: core([FROZEN_AT_THE_START], "guided"),

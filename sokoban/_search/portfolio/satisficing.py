@@ -54,7 +54,8 @@ def find_solution(
         for name in [name for name, team in teams.items() if ending and search in team]:
             scheduler.remove(*teams.pop(name))
             had_room = search.nodes >= _NODES_TO_RESTART
-            if name == "fess" and is_bounded and ending == "memory-limit":
+            is_uncapped = members[name]["memory"] == NEVER
+            if name == "fess" and is_uncapped and is_bounded and ending == "memory-limit":
                 members[name] = members[name] | {"after": 0 if had_room else NEVER}
                 waiting += [name] * (had_room or bool(scheduler.searches))
                 waiting.sort(key=lambda name: members[name]["after"])
@@ -76,6 +77,7 @@ def _members(level: Level, config: Config, live_cells: int) -> Config:
 
 def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> list[AnySearch]:
     """Most levels end early, and are spared the imports."""
+    name = name.removesuffix(" again")
     if name == "fess":
         from sokoban._search.fess.search import FeatureSearch, Team
 
@@ -85,6 +87,12 @@ def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> l
         from sokoban._search.greedy.search import GreedySearch
 
         return [GreedySearch(level)]
+    if name == "compact":
+        from sokoban._search.compact.search import CompactSearch
+
+        return [CompactSearch(level)]
+    if name == "deepening":
+        return [PushSearch(level, config, "pushes", deepens=True)]
     if name in ("parts", "rooms"):
         from sokoban._search.decomposition.parts import solve_by_parts
 
@@ -93,4 +101,4 @@ def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> l
         from sokoban._search.decomposition.subproblems import refute
 
         return [Procedure(refute, level, config)]
-    return [PushSearch(level, config, name.removesuffix(" again"))]
+    return [PushSearch(level, config, name)]

@@ -6,13 +6,14 @@ from libc.stdint cimport INT64_MAX
 from sokoban._engine.board.bitboard cimport Bits
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.cost cimport Cost
-from sokoban._engine.board.grid cimport BACKWARD, FORWARD
+from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.heuristics.matching cimport DEAD
 from sokoban._search.push.abstraction.zones cimport Entry, entry_after
 from sokoban._search.push.heuristic cimport (
     Heuristics, cost_to_end, matched_pushes, prepare_heuristics
 )
 from sokoban._search.push.node_store cimport Node, boxes_of
+from sokoban._search.push.novelty cimport count_groups, familiarity
 from sokoban._search.push.open_list cimport OpenList, least_priority, waiting, waiting_in_front
 from sokoban._search.push.penalties cimport penalty
 from sokoban._search.push.pruning cimport is_dead_child, zone_table
@@ -87,6 +88,8 @@ cdef inline Cost evaluate(
     if not searcher.has_heuristics:
         searcher.has_heuristics = True
         prepare_heuristics(heuristics, parent, boxes, searcher.order == OPTIMAL)
+        if searcher.group_counts:
+            count_groups(searcher.group_counts, &searcher.problem.grid, boxes, search_dir)
     child.needs_rematch = 0
     cdef int pushes = matched_pushes(heuristics, search_dir, boxes, child)
     if pushes == DEAD:
@@ -99,6 +102,8 @@ cdef inline Cost evaluate(
         )
     if searcher.order == BREADTH_FIRST:
         return child.cost
+    if searcher.group_counts:
+        return novelty_priority(searcher, boxes, child, pushes)
     if parent.parent and (searcher.order == GUIDED or searcher.entry):
         child.cost += penalty(
             searcher, parent, child, pushes > heuristics.matchings[search_dir].cost
@@ -121,6 +126,17 @@ cdef inline Cost optimal_priority(
     pushes = matched_pushes(heuristics, back, boxes, child)
     cdef Cost behind = cost_to_end(heuristics, back, boxes, child, pushes, push_cost, step_cost)
     return (child.cost + ahead) + (child.cost - behind)
+
+
+cdef inline Cost novelty_priority(
+    Searcher* searcher, const Box* boxes, const Node* child, int pushes
+) noexcept nogil:
+    cdef const Grid* grid = &searcher.problem.grid
+    cdef double doublings = familiarity(
+        searcher.group_counts, grid, boxes, child.search_dir, child.moved, child.cell
+    )
+    searcher.work += 3 * grid.box_count * grid.box_count
+    return pushes + <Cost>(searcher.tuning.novelty_weight * doublings)
 
 
 cdef inline Cost abstract_priority(

@@ -9,15 +9,15 @@ from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD
 from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
+from sokoban._engine.deadlocks.pattern_database cimport (
+    has_dead_pattern, keep_live_moves, next_table_placements
+)
+from sokoban._engine.deadlocks.pattern_search cimport extend_table
 from sokoban._engine.deadlocks.pi_corrals cimport keep_corral_pushes
 from sokoban._engine.storage.hash_set cimport NodeId
 from sokoban._engine.work cimport Work
 from sokoban._search.push.abstraction.zones cimport ZoneTable, find_entry, placement_of
 from sokoban._search.push.node_store cimport Node, boxes_of, node_at
-from sokoban._search.push.pattern_database cimport (
-    has_dead_pattern, keep_live_moves, next_table_placements
-)
-from sokoban._search.push.pattern_search cimport extend_table
 from sokoban._search.push.searcher cimport ABSTRACTION, BREADTH_FIRST, Searcher
 
 cdef enum:

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
 from sokoban._engine.board.bitboard cimport NARROW_CELLS
 from sokoban._engine.board.cost cimport Cost
 from sokoban._engine.board.problem cimport Problem
+from sokoban._engine.deadlocks.pattern_database cimport PatternDatabase
 from sokoban._engine.storage.hash_set cimport HashSet, NodeId
 from sokoban._engine.storage.memory cimport Memory
 from sokoban._engine.successors.move_sets cimport Move
@@ -14,7 +15,6 @@ from sokoban._search.push.abstraction.zones cimport Entry
 from sokoban._search.push.heuristic cimport Heuristics
 from sokoban._search.push.node_store cimport Store
 from sokoban._search.push.open_list cimport OpenList
-from sokoban._search.push.pattern_database cimport PatternDatabase
 from sokoban._search.push.transpositions cimport Transpositions
 
 
@@ -22,6 +22,7 @@ cdef enum Order:
     GUIDED  # By the heuristic, with a penalty for turning to another box. Any solution ends it.
     # By the heuristic alone at first, and then by tables of zones. Any solution ends it.
     ABSTRACTION
+    NOVELTY  # By the heuristic, and by how familiar a position is. Any solution ends it.
     BREADTH_FIRST  # By pushes, forward only. The first solution has the fewest.
     OPTIMAL  # By cost and both heuristics (BAE*), until no cheaper solution can remain.
     DEEPENING  # Depth first within a rising cost, forward only. It proves as much, in less memory.
@@ -44,6 +45,7 @@ cdef struct Tuning:
     int pattern_size
     int ascent_iterations
     Work work_before_ascent
+    int novelty_weight
     int first_round
     int first_allowance
     int first_cells
@@ -75,6 +77,7 @@ cdef struct Searcher:
     HashSet seen
     PatternDatabase pdb
     Refinement* refinement  # In the abstraction order, on a small board.
+    uint16_t* group_counts  # In the novelty order.
     Iteration iteration  # In the deepening order, like `transpositions`.
     Transpositions transpositions
     Heuristics heuristics

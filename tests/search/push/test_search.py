@@ -198,7 +198,8 @@ def test_any_memory_limit_gives_the_truth_or_says_so(strategy):
 def test_each_allocation_may_be_the_one_that_fails(strategy):
     level = Level("#######|#@ $ .#|#  $ .#|# $  .#|#######")
     best = reference.best(level, objective_of(strategy))
-    for limit in range(0, 80_000, 32):
+    counts = 1 << 19 if strategy == "novelty" else 0  # Of its groups of boxes.
+    for limit in 0, *range(counts, counts + 80_000, 32):
         outcome = search(level, strategy, memory_limit=limit)
         if outcome.status != "memory-limit":
             check(level, strategy, outcome, best)

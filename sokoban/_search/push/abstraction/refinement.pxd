@@ -9,12 +9,12 @@ from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits
 from sokoban._engine.board.grid cimport Grid
+from sokoban._engine.board.packing cimport MAX_PACKED_BOXES
 from sokoban._engine.storage.memory cimport allocate
 from sokoban._engine.work cimport Work
 from sokoban._search.push.abstraction.zone_search cimport (
     ZoneSearch, begin_zone_table, extend_zone_table, forget_zones
 )
-from sokoban._search.push.abstraction.zones cimport MAX_ZONED_BOXES
 from sokoban._search.push.abstraction.zoning cimport track_busiest, track_small_zones
 from sokoban._search.push.node_store cimport Node, boxes_of, node_at
 from sokoban._search.push.roots cimport forget_nodes
@@ -33,7 +33,7 @@ cdef inline void start_refinement(Searcher* searcher) noexcept nogil:
     searcher.next_refinement_at = INT64_MAX
     if searcher.order != ABSTRACTION:
         return
-    if grid.words > NARROW_WORDS or grid.box_count > MAX_ZONED_BOXES:
+    if grid.words > NARROW_WORDS or grid.box_count > MAX_PACKED_BOXES:
         return
     cdef Refinement* refinement = <Refinement*>allocate(&searcher.memory, sizeof(Refinement))
     if refinement:

@@ -11,6 +11,10 @@ from sokoban._engine.board.bitboard cimport (
 )
 from sokoban._engine.board.box cimport Box
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_goal, step
+from sokoban._engine.board.packing cimport (
+    MAX_PACKED_BOXES, Placement, after_move, cell_at, placement_hash, with_box
+)
+from sokoban._engine.deadlocks.pattern_database cimport PatternDatabase, keep_live_moves
 from sokoban._engine.invariants cimport invariant
 from sokoban._engine.storage.hash_set cimport has_room, insert, make_room
 from sokoban._engine.storage.memory cimport Memory, reserve
@@ -20,11 +24,9 @@ from sokoban._engine.successors.move_sets cimport (
 )
 from sokoban._engine.successors.rules cimport player_side
 from sokoban._search.push.abstraction.zones cimport (
-    MAX_ZONED_BOXES, Entry, Placement, ZoneTable, after_move, discard_table, entry_at, entry_bytes,
-    find_entry, placement_hash, placement_of, region_of, with_box, zone_at,
+    Entry, ZoneTable, discard_table, entry_at, entry_bytes, find_entry, placement_of, region_of
 )
 from sokoban._search.push.abstraction.zoning cimport Zoning, draw_zones
-from sokoban._search.push.pattern_database cimport PatternDatabase, keep_live_moves
 
 cdef enum:
     MOST_MOVES = 4 * NARROW_CELLS
@@ -95,7 +97,7 @@ cdef inline void expand_entry(
     cdef const PatternDatabase* pdb = search.pdb
     cdef const Grid* grid = &pdb.problem.grid
     cdef const uint8_t* zone_of = search.next.zone_of
-    cdef Box[MAX_ZONED_BOXES] boxes
+    cdef Box[MAX_PACKED_BOXES] boxes
     cdef Move[MOST_MOVES + 1] listed
     cdef Bits[4] moves
     cdef Bits movers
@@ -106,7 +108,7 @@ cdef inline void expand_entry(
     clear(&movers, words)
     for box in range(grid.box_count):
         for i in range(words):
-            movers.word[i] |= search.zoning.cells_of[zone_at(entry.placement, box)][i]
+            movers.word[i] |= search.zoning.cells_of[cell_at(entry.placement, box)][i]
     find_moves_of(pdb.problem, search_dir, &movers, occupied, region_of(entry, occupied), moves)
     for direction in range(4):
         for i in range(words):
@@ -130,8 +132,8 @@ cdef inline int lay_out_tracked(
     cdef int box, count = 0
     clear(occupied, grid.words)
     for box in range(grid.box_count):
-        if holds(search.next.tracked, zone_at(placement, box)):
-            boxes[count].cell = zone_at(placement, box)
+        if holds(search.next.tracked, cell_at(placement, box)):
+            boxes[count].cell = cell_at(placement, box)
             invariant(not has(occupied, boxes[count].cell))
             toggle(occupied, boxes[count].cell)
             count += 1
@@ -143,7 +145,7 @@ cdef inline void visit(
 ) noexcept nogil:
     """Add a position, unless it is known, or the ready table rules it out."""
     cdef ZoneTable* table = &search.next
-    cdef Box[MAX_ZONED_BOXES] boxes
+    cdef Box[MAX_PACKED_BOXES] boxes
     cdef Bits occupied
     if find_entry(table, placement, player, width):
         return
@@ -162,10 +164,10 @@ cdef inline bint is_ruled_out(
     const ZoneSearch* search, Placement placement, Cell player, Bits* width
 ) noexcept nogil:
     """Each zone of the next table lies within one of the ready table, so its name stands for it."""
-    cdef Box[MAX_ZONED_BOXES] boxes
+    cdef Box[MAX_PACKED_BOXES] boxes
     cdef int box, count = search.pdb.problem.grid.box_count
     if not search.ready.entries.count:
         return False
     for box in range(count):
-        boxes[box].cell = zone_at(placement, box)
+        boxes[box].cell = cell_at(placement, box)
     return not find_entry(&search.ready, placement_of(&search.ready, boxes, count), player, width)

@@ -7,25 +7,20 @@
 #
 # Memory: 16 bytes and a bitboard for each abstract position, and its place in the hash set.
 
-from libc.stdint cimport uint32_t, uint64_t, uint8_t
+from libc.stdint cimport uint32_t, uint8_t
 
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Bits, Cell, Word, has
 from sokoban._engine.board.box cimport Box
-from sokoban._engine.invariants cimport invariant
+from sokoban._engine.board.packing cimport Placement, after_move, placement_hash, with_box
 from sokoban._engine.storage.hash_set cimport (
     HashSet, NodeId, Probe, discard_hash_set, next_match, start_probe
 )
 from sokoban._engine.storage.memory cimport Memory, Vector, discard
 
-cdef enum:
-    MAX_ZONED_BOXES = 8
-
-ctypedef uint64_t Placement  # A byte for each box, least first: the zone that it is in.
-
 
 cdef struct Entry:
     # An abstract position. The player's region follows it, as a bitboard.
-    Placement placement
+    Placement placement  # Of zones.
     uint32_t distance
     uint32_t expansions  # Of the real positions that map to it.
 
@@ -50,34 +45,6 @@ cdef inline Bits* region_of(const Entry* entry, Bits* width) noexcept nogil:
     return <Bits*>(entry + 1)
 
 
-cdef inline Cell zone_at(Placement placement, int box) noexcept nogil:
-    return placement >> 8 * box & 0xFF
-
-
-cdef inline Placement boxes_before(Placement placement, int count, Cell zone) noexcept nogil:
-    """Return a mask of the bytes that hold lesser zones."""
-    cdef int box, lesser = 0
-    for box in range(count):
-        lesser += zone_at(placement, box) < zone
-    return (<Placement>1 << 8 * lesser) - 1
-
-
-cdef inline Placement with_box(Placement placement, int count, Cell zone) noexcept nogil:
-    """Add a box to `count` others."""
-    invariant(count < MAX_ZONED_BOXES)
-    invariant(zone < NARROW_CELLS)
-    cdef Placement low = boxes_before(placement, count, zone)
-    return placement & low | zone * (low + 1) | (placement & ~low) << 8
-
-
-cdef inline Placement after_move(
-    Placement placement, int count, Cell left, Cell entered
-) noexcept nogil:
-    cdef Placement low = boxes_before(placement, count - 1, left)
-    invariant(placement // (low + 1) & 0xFF == left)
-    return with_box(placement & low | placement >> 8 & ~low, count - 1, entered)
-
-
 cdef inline Placement placement_of(
     const ZoneTable* table, const Box* boxes, int count
 ) noexcept nogil:
@@ -86,10 +53,6 @@ cdef inline Placement placement_of(
     for box in range(count):
         placement = with_box(placement, box, table.zone_of[boxes[box].cell])
     return placement
-
-
-cdef inline uint32_t placement_hash(Placement placement) noexcept nogil:
-    return placement * 0x9E3779B97F4A7C15ULL >> 32
 
 
 cdef inline Entry* find_entry(

@@ -8,8 +8,8 @@ from libc.string cimport memset
 
 from sokoban._engine.board.bitboard cimport NARROW_CELLS, NARROW_WORDS, Cell, Word, bit_of, holds
 from sokoban._engine.board.grid cimport Grid, step
+from sokoban._engine.deadlocks.pattern_database cimport PatternDatabase, is_live
 from sokoban._search.push.abstraction.zones cimport ZoneTable
-from sokoban._search.push.pattern_database cimport PatternDatabase, is_live
 
 cdef enum:
     # A small zone would hold any number of boxes, which makes a table both loose and large.

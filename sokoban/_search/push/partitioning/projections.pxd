@@ -15,13 +15,13 @@ from libc.stdint cimport INT32_MAX, int16_t, int64_t, uint16_t, uint8_t
 from sokoban._engine.board.bitboard cimport Cell, count_bits, lowest_bit
 from sokoban._engine.board.grid cimport FORWARD, Grid, is_floor, opposite, step
 from sokoban._engine.board.placement cimport is_end
+from sokoban._engine.deadlocks.pattern_database cimport PatternDatabase, is_live
 from sokoban._engine.heuristics.simd cimport LANES, Lanes
 from sokoban._engine.storage.memory cimport Memory, allocate
 from sokoban._engine.work cimport Work
 from sokoban._search.push.partitioning.partition cimport (
     BOX_MOVE, MAX_PARTITION_BOXES, Partition, Parts, allocate_partition
 )
-from sokoban._search.push.pattern_database cimport PatternDatabase, is_live
 
 cdef enum:
     CEILING = 32000  # Of a distance. To cut them off keeps the bound admissible and consistent.

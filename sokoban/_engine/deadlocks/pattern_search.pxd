@@ -12,15 +12,15 @@ from sokoban._engine.board.bitboard cimport (
     Bits, Cell, Word, clear, has, toggle, word_count, word_of
 )
 from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid, opposite, step
+from sokoban._engine.deadlocks.pattern_database cimport (
+    PatternDatabase, keep_allowed, pair_row, row_count
+)
 from sokoban._engine.storage.memory cimport allocate, discard, release, reserve
 from sokoban._engine.successors.flood cimport flood, shifted
 from sokoban._engine.successors.move_sets cimport (
     Move, find_moves, list_moves, move_cell, move_direction
 )
 from sokoban._engine.successors.rules cimport player_side
-from sokoban._search.push.pattern_database cimport (
-    PatternDatabase, keep_allowed, pair_row, row_count
-)
 
 
 cdef struct Pattern:
