@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks.lab import report, runs
+from benchmarks.lab import report, runs, tune
 from benchmarks.lab.__main__ import main
 from benchmarks.lab.variants import ABLATIONS, variant_of
 from benchmarks.level_sets import generated
@@ -40,6 +40,19 @@ def test_it_runs_other_tasks_and_draws_the_plot(store, capsys, words):
     plot = store / "cactus.svg"
     assert "/4 " in lab(store, capsys, *words, "--limit=0.05", "--every=3", f"--plot={plot}")
     assert "default" in plot.read_text()
+
+
+def test_the_tuner_resumes_and_prints_a_variant(store, capsys):
+    def tuned(steps):
+        words = [store / "state.json", store / "levels.xsb", "--store", store, "--steps", steps]
+        tune.main([*map(str, words), "--setting=fess.weights", "--limit=0.02"])
+        return capsys.readouterr().out
+
+    untouched, first = tuned(0), tuned(40)
+    assert first != untouched
+    assert tuned(40) == first
+    variant = variant_of(first.strip().replace("\n", "+"), store, False)
+    assert variant.config["fess"]["weights"].keys() == CONFIG["fess"]["weights"].keys()
 
 
 def test_every_ablation_changes_a_setting(store):

@@ -4,7 +4,7 @@ import json
 from itertools import combinations
 from typing import NamedTuple
 
-from benchmarks.lab.variants import assign
+from benchmarks.lab.variants import look_up, places
 from sokoban import Level, Table
 from sokoban._core import PushSearch
 from sokoban._path import full_walk
@@ -26,7 +26,10 @@ def configured(*settings):
     """Return the configuration with each path of these dictionaries set, as the lab would."""
     config = json.loads(json.dumps(CONFIG))
     for path, value in (item for some in settings for item in some.items()):
-        assert assign(config, path.split("."), value), path
+        paths = places(config, path.split("."))
+        assert paths, path
+        for *parents, key in paths:
+            look_up(config, parents)[key] = value
     return config
 
 

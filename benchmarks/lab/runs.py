@@ -30,6 +30,24 @@ class Run(NamedTuple):
         return self.status in ("solved", "unsolvable")
 
 
+class Worker(subprocess.Popen):
+    """A process that runs one build. Every solution is replayed."""
+
+    def __init__(self, build):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        super().__init__([sys.executable, WORKER], cwd=build, **pipes)
+
+    def run(self, level, task, limit, config):
+        print(json.dumps([str(level), task, limit, config]), file=self.stdin, flush=True)
+        if not (line := self.stdout.readline()):
+            raise RuntimeError(f"the solver crashed on {level!r}")
+        status, moves, work, seconds, memory = json.loads(line).values()
+        if (moves or status == "solved") and not level.apply(moves).is_solved():
+            raise RuntimeError(f"the solver gave a wrong answer to {level!r}")
+        cost, pushes = work if config else seconds, sum(map(str.isupper, moves))
+        return Run(limit, status, cost, seconds, memory, len(moves), pushes)
+
+
 def run_all(variant, levels, task, limit, store, jobs):
     """Return a `Run` for each level. Only those that the store cannot answer for are run."""
     setup = json.dumps([variant.build.name, variant.config, task]).encode()
@@ -66,24 +84,12 @@ def within(run, task, limit):
 
 
 def new_runs(variant, levels, task, limit, jobs):
-    """Yield each key with its run, as they end. Every solution is replayed."""
+    """Yield each key with its run, as they end."""
 
     def run(key):
         if not hasattr(local, "worker"):
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            local.worker = subprocess.Popen([sys.executable, WORKER], cwd=variant.build, **pipes)
-            stack.enter_context(local.worker)
-        request = json.dumps([str(levels[key]), task, limit, variant.config])
-        print(request, file=local.worker.stdin, flush=True)
-        if not (line := local.worker.stdout.readline()):
-            raise RuntimeError(f"{variant.name} crashed on {levels[key]!r}")
-        status, moves, work, seconds, memory = json.loads(line).values()
-        if (moves or status == "solved") and not levels[key].apply(moves).is_solved():
-            raise RuntimeError(f"{variant.name} gave a wrong answer to {levels[key]!r}")
-        cost = work if variant.config else seconds
-        return key, Run(
-            limit, status, cost, seconds, memory, len(moves), sum(map(str.isupper, moves))
-        )
+            local.worker = stack.enter_context(Worker(variant.build))
+        return key, local.worker.run(levels[key], task, limit, variant.config)
 
     local = threading.local()
     with ExitStack() as stack:

@@ -45,6 +45,8 @@ ABLATIONS = {
     "no-corrals": "fess.corrals=false",
     "no-adoption": "fess.adoption=false",
     "no-goal-chases": "fess.shares.goal*.*=0",
+    "no-loosening": "fess.shares.loose*.*=0",
+    "no-flight": "fess.shares.flight*.*=0",
     "no-rescatter": "fess.shares.rescatter*.*=0",
     "no-pack-chases": "fess.shares.pack chase*.*=0",
     "no-side-packing": "fess.shares.c* pack>.*=0 + fess.shares.unpack>.*=0",
@@ -74,23 +76,27 @@ def variant_of(name, store, by_clock):
         raise ValueError(f"{name}: a limit by the clock takes no change of configuration")
     config = None if by_clock else config_of(build)
     for change in changes:
-        path, is_setting, value = change.partition("=")
-        if not is_setting or not assign(config, path.split("."), json.loads(value)):
+        pattern, is_setting, value = change.partition("=")
+        if not is_setting or not (paths := places(config, pattern.split("."))):
             raise ValueError(f"{change!r} is neither an ablation nor a setting of config.py")
+        for *parents, key in paths:
+            look_up(config, parents)[key] = json.loads(value)
     return Variant(name, build, config)
 
 
-def assign(config, path, value):
-    """Set what a path leads to, and return how many places that is."""
+def places(config, pattern):
+    """Return each path in the configuration that fits a pattern, which is a list of globs."""
+    if not pattern:
+        return [()]
     if not isinstance(config, dict | list):
-        return 0
+        return []
     keys = config if isinstance(config, dict) else range(len(config))
-    keys = [key for key in keys if fnmatchcase(str(key), path[0])]
-    if path[1:]:
-        return sum(assign(config[key], path[1:], value) for key in keys)
-    for key in keys:
-        config[key] = value
-    return len(keys)
+    keys = [key for key in keys if fnmatchcase(str(key), str(pattern[0]))]
+    return [(key, *rest) for key in keys for rest in places(config[key], pattern[1:])]
+
+
+def look_up(config, path):
+    return look_up(config[path[0]], path[1:]) if path else config
 
 
 def config_of(build):

@@ -36,4 +36,5 @@ cdef class Search:
     cdef Status set_up(self, const char* tiles, int height, bint is_solved) noexcept nogil
     cdef Status start(self) noexcept nogil
     cdef Status advance(self, Work end) noexcept nogil
+    cdef on_tiles(self, bytes packed)
     cdef size_t list_pushes(self, Move* pushes) noexcept nogil

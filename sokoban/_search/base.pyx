@@ -79,7 +79,11 @@ cdef class Search:
         cdef size_t count = self.list_pushes(NULL)
         cdef bytes packed = PyBytes_FromStringAndSize(NULL, count * sizeof(Move))
         self.list_pushes(<Move*><char*>packed)
-        to_tiles(&self.problem.grid, <Move*><char*>packed, count)
+        return self.on_tiles(packed)
+
+    cdef on_tiles(self, bytes packed):
+        """Turn pushes on the grid's cells into pushes on the level's tiles, in place."""
+        to_tiles(&self.problem.grid, <Move*><char*>packed, len(packed) // sizeof(Move))
         return memoryview(packed).cast("I")
 
     @property

@@ -4,6 +4,12 @@ A run can be given another `CONFIG`, as `benchmarks/lab` does. Times are in work
 about a nanosecond. A table of kinds of level is read from the top: the first kind applies whose
 `at_most` the level keeps to. Members divide the work in proportion to their shares, and one with a
 share of 0 does not run.
+
+The numbers of FESS are rounded from this command, on about 650 hard classic levels:
+
+    python -m benchmarks.lab.tune state.json hard.xsb --steps 6000 --limit 0.4 \\
+        --setting fess.shares --setting fess.weights --setting fess.delay --setting fess.jitter \\
+        --setting fess.first_round --setting fess.batch_size --setting 'fess.*_stops'
 """
 
 from __future__ import annotations
@@ -97,6 +103,7 @@ _SATISFICING = {
         "guided": _member(1),
         "parts": _member(24, after=20 * MS),
         "rooms": _member(8, after=40 * MS),
+        "endgames": _member(4, after=400 * MS),
     },
     "large": {
         "at_most": {},
@@ -105,6 +112,7 @@ _SATISFICING = {
         "fess": _member(24, after=20 * MS),
         "parts": _member(24, after=20 * MS),
         "rooms": _member(8, after=40 * MS),
+        "endgames": _member(4, after=400 * MS),
     },
 }
 
@@ -134,26 +142,25 @@ _OPTIMAL = {
 }
 
 
-def _in_order(*features: str, **others: int) -> Config:
-    """Return weights by which each feature only breaks the ties of those before it."""
-    weights = {name: 1 << (45 - 8 * place) for place, name in enumerate(("staleness", *features))}
-    return weights | {"progress": -weights.get("progress", 0), **others}
-
-
 # What one more of each feature adds to a position's rank in FESS, which is best when least.
-# Distance is to the goals, or with `from_root` from where the boxes begin.
+# Distance is to the goals or, for the names in `_FROM_ROOT`, from where the boxes begin.
+_FEATURES = "progress", "regions", "loops", "strays", "newcomers", "distance", "staleness"
 _WEIGHTS = {
-    "unpacking": _in_order("progress", "regions", "strays", "loops", distance=-1, from_root=1),
-    "packing": _in_order("progress", "regions", "loops", distance=1),
-    "packing clear": _in_order("progress", "regions", "loops", distance=-1),
-    "packing calmly": _in_order("progress", distance=1, from_root=1),
-    "packing by sum": {"progress": -200, "regions": 40, "loops": 15, "distance": 1, "staleness": 10}
-    | {"from_root": 1},
-    "approaching": _in_order("regions", "loops", distance=1),
-    "fleeing": _in_order("regions", "loops", distance=-1, from_root=1),
-    "chasing": {"progress": -4, "regions": 10, "distance": 1, "staleness": 2},
-    "chasing closely": {"progress": -4, "regions": 6, "distance": 1, "staleness": 1},
+    "unpacking": [-8200, 1200, 130, 520, 0, -5, 17000],
+    "packing": [-6500, 1700, 730, 0, 0, 2, 4500],
+    "packing clear": [-4100, 960, 620, 0, 0, -7, 6300],
+    "packing calmly": [-830, 14, 0, 0, 0, 36, 4200],
+    "packing by sum": [-3300, 1200, 130, 0, 0, 22, 340],
+    "approaching": [0, 1500, 170, 0, 42, 4, 4200],
+    "fleeing": [0, 1600, 440, 38, 38, -9, 5600],
+    "loosening": [0, 760, 120, 30, 720, -3, 130],
+    "flight": [0, 160, 15, 0, 12000, -8, 27],
+    "chasing": [-63, 310, 17, 0, 11, 20, 35],
+    "chasing flight": [-42, 480, 36, 0, 14, 22, 27],
+    "chasing goals": [-78, 90, 24, 0, 25, 11, 24],
+    "chasing closely": [-110, 110, 20, 0, 13, 19, 31],
 }
+_FROM_ROOT = "unpacking", "packing calmly", "packing by sum", "fleeing", "loosening", "flight"
 
 # The sub-searches of FESS. A name ends in ">" for the forward direction, and "<" for the backward.
 # Each has a feature set, weights, the sub-search whose best position it packs by or chases (or else
@@ -178,14 +185,27 @@ _SUBSEARCHES = {
     "pack>": ("pack", "packing", "unpack<", ""),
     "pack chase>": ("chase", "chasing", "pack<", ""),
     "clear pack>": ("pack", "packing clear", "unpack<", ""),
-    "goal<": ("chase", "chasing", "", "early"),
-    "goal>": ("chase", "chasing", "", "early"),
+    # These keep off the goals, for levels whose boxes must be stored away before any is placed.
+    "loose>": ("scatter", "loosening", "", ""),
+    "loose<": ("scatter", "loosening", "", ""),
+    "loose chase>": ("chase", "chasing", "loose<", ""),
+    "loose chase<": ("chase", "chasing", "loose>", ""),
+    "flight>": ("chase", "flight", "", ""),
+    "flight<": ("chase", "flight", "", ""),
+    "flight chase>": ("chase", "chasing flight", "flight<", ""),
+    "flight chase<": ("chase", "chasing flight", "flight>", ""),
+    # These are for large boards, which are slow to scatter.
+    "goal<": ("chase", "chasing goals", "", "early"),
+    "goal>": ("chase", "chasing goals", "", "early"),
     "goal chase<": ("chase", "chasing", "goal>", "early"),
     "goal chase>": ("chase", "chasing", "goal<", "early"),
 }
 
-# `touching` counts the empty targets that lie beside another, for each 100 boxes.
+# For each 100 boxes, `touching` counts the empty targets that lie beside another, and `misplaced`
+# the boxes that are off the targets.
 _FESS_KINDS = {
+    "few boxes": {"at_most": {"routes": 30_000, "boxes": 16}},
+    "mostly placed": {"at_most": {"routes": 150_000, "misplaced": 30}},
     "strewn": {"at_most": {"routes": 30_000, "touching": 50}},
     "target rooms": {"at_most": {"routes": 30_000}},
     "large, strewn": {"at_most": {"routes": 150_000, "touching": 50}},
@@ -195,27 +215,35 @@ _FESS_KINDS = {
 # The shares of the sub-searches, with a column for each of those kinds. Threads take every second,
 # third or fourth of those that run, so the order keeps their totals alike.
 _FESS_SHARES = {
-    "scatter>": [4, 4, 4, 4, 4],
-    "scatter<": [4, 4, 4, 4, 4],
-    "chase>": [12, 12, 12, 12, 12],
-    "chase<": [12, 12, 12, 12, 12],
-    "close chase>": [8, 8, 8, 8, 0],
-    "close chase<": [8, 8, 8, 8, 0],
-    "rescatter>": [2, 2, 2, 2, 0],
-    "rescatter<": [2, 2, 2, 2, 0],
-    "pack by sum>": [3, 12, 3, 12, 0],
-    "unpack<": [2, 8, 2, 8, 0],
-    "unpack>": [1, 4, 1, 4, 0],
-    "pack<": [3, 12, 3, 12, 0],
-    "calm pack>": [2, 8, 2, 8, 0],
-    "pack chase<": [1, 4, 1, 4, 0],
-    "pack>": [1, 4, 1, 4, 0],
-    "pack chase>": [1, 4, 1, 4, 0],
-    "clear pack>": [1, 4, 1, 4, 0],
-    "goal<": [0, 0, 32, 32, 32],
-    "goal>": [0, 0, 32, 32, 32],
-    "goal chase<": [0, 0, 32, 32, 32],
-    "goal chase>": [0, 0, 32, 32, 32],
+    "scatter>": [6, 7, 6, 6, 6, 6, 6],
+    "scatter<": [3, 5, 4, 4, 4, 4, 4],
+    "chase>": [9, 11, 10, 9, 10, 10, 10],
+    "chase<": [17, 19, 20, 14, 16, 16, 16],
+    "close chase>": [7, 7, 6, 9, 7, 7, 0],
+    "close chase<": [10, 8, 8, 8, 8, 8, 0],
+    "rescatter>": [2.3, 1.7, 1.9, 2.2, 2, 2, 0],
+    "rescatter<": [1.9, 2.1, 3, 2.3, 2.2, 2.2, 0],
+    "pack by sum>": [14, 6, 6, 28, 5, 20, 0],
+    "unpack<": [2.2, 1, 0.7, 3, 1.1, 4, 0],
+    "unpack>": [1.9, 1.1, 0.8, 3, 0.9, 4, 0],
+    "pack<": [6, 2.2, 3, 9, 3, 10, 0],
+    "calm pack>": [6, 2.2, 1.9, 7, 2, 8, 0],
+    "pack chase<": [2.1, 1.2, 1.2, 5, 1.1, 5, 0],
+    "pack>": [2.3, 0.9, 1.1, 4, 1, 4, 0],
+    "pack chase>": [1.4, 0.8, 0.9, 3, 0.9, 3, 0],
+    "clear pack>": [4, 1.6, 2.2, 8, 1.6, 6, 0],
+    "loose>": [3, 4, 3, 3, 2.3, 2.3, 0],
+    "loose<": [3, 6, 4, 3, 3, 3, 0],
+    "loose chase>": [3, 5, 3, 2.3, 3, 3, 0],
+    "loose chase<": [3, 7, 2.4, 3, 3, 3, 0],
+    "flight>": [1.3, 3, 1.2, 1.3, 1.5, 1.5, 0],
+    "flight<": [2, 10, 2.5, 1.5, 3, 1.8, 0],
+    "flight chase>": [4, 23, 6, 3, 5, 4, 0],
+    "flight chase<": [4, 8, 5, 5, 4, 4, 0],
+    "goal<": [2.5, 5, 2.2, 3, 14, 14, 28],
+    "goal>": [3, 4, 3, 3, 15, 15, 30],
+    "goal chase<": [3, 6, 2.1, 3, 15, 15, 30],
+    "goal chase>": [1.8, 5, 2.2, 2.1, 12, 13, 25],
 }
 
 CONFIG: Config = {
@@ -267,16 +295,19 @@ CONFIG: Config = {
         "widest_layer": 1 << 15,
     },
     "fess": {
+        "features": _FEATURES,
         "weights": _WEIGHTS,
+        "from_root": _FROM_ROOT,
         "subsearches": _SUBSEARCHES,
         "kinds": _FESS_KINDS,
         "shares": _FESS_SHARES,
-        "delay": 1 * MS,  # For each share of the early sub-searches, before the others join.
-        "first_round": 1 * MS,
+        "delay": 2_400_000,  # For each share of the early sub-searches, before the others join.
+        "first_round": 2_000_000,
         "round_growth": 150,  # Per cent.
-        "batch_size": 10,  # The moves that a position keeps.
-        "most_stops": 500,  # After so many, only the first box that is out of place is traced.
-        "parking_stops": 250,  # How far a box that is in place is traced.
+        "jitter": 41,  # Per cent, by which each start of a sub-search may change each weight.
+        "batch_size": 16,  # The moves that a position keeps.
+        "most_stops": 240,  # After so many, only the first box that is out of place is traced.
+        "parking_stops": 310,  # How far a box that is in place is traced.
         "adoption": True,  # A chase also sets out from the positions that others have reached.
         "pi_corrals": True,
         "bipartite": True,
@@ -284,8 +315,9 @@ CONFIG: Config = {
         "merging_passes": 3,  # Over the solution's macro moves.
     },
     "parts": {
-        "most_tiles": 4096,  # On a larger board, "parts" and "rooms" give up at once.
+        "most_tiles": 4096,  # On a larger board, "parts", "rooms" and "endgames" give up at once.
         "largest_room": 0.75,  # Of all the boxes. With more, it is hardly easier than the level.
+        "endgame_work": 8 * MS,  # The least that one is given.
     },
     "shortening": {
         "merging": True,

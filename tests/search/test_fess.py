@@ -18,6 +18,7 @@ from tests.random_levels import random_levels
 from tests.searching import (
     PLENTY,
     WAREHOUSE,
+    configured,
     open_room,
     orientations,
     run_to_end,
@@ -130,9 +131,12 @@ def test_teammates_solve_a_level_between_them(size):
         reference.replay(level, full_walk(level, solved.pushes()))
 
 
-def test_one_of_two_teammates_has_only_one_search_direction():
-    alone, _ = team_for(WAREHOUSE, 2)
-    assert alone.run(50_000_000, PLENTY) is None
+def test_teammates_divide_the_subsearches():
+    def course(search):
+        search.run(3_000_000, PLENTY)
+        return search.nodes
+
+    assert len({course(team_for(WAREHOUSE, size)[0]) for size in (1, 2, 4)}) == 3
 
 
 def test_a_solution_outlives_the_teammate_that_found_half_of_it():
@@ -170,15 +174,38 @@ def test_a_box_is_parked_on_a_large_board():
     reference.replay(level, full_walk(level, finish(level)[1].pushes()))
 
 
-def test_every_guide_runs_in_the_other_search_direction():
-    boards = [
-        WAREHOUSE,
-        open_room(9, 9, "@$."),
-        *(open_room(n, n, "@" + "$." * 20) for n in (44, 99)),
-    ]
-    lists = [roles_for(level, CONFIG) for level in boards]
-    assert len({str(roles) for roles in lists}) == 4
-    for level, roles in zip(boards, lists, strict=True):
-        FeatureSearch(level, CONFIG)  # It refuses more than it has room for.
-        for role in (role for role in roles if role["guide"] >= 0):
-            assert roles[role["guide"]]["search_dir"] != role["search_dir"]
+@pytest.mark.parametrize("kind", CONFIG["fess"]["kinds"])
+def test_every_guide_runs_in_the_other_search_direction(kind):
+    config = configured({"fess.kinds.*.at_most": {"boxes": 0}, f"fess.kinds.{kind}.at_most": {}})
+    roles = roles_for(WAREHOUSE, config)
+    FeatureSearch(WAREHOUSE, config)  # It refuses more than it has room for.
+    followers = [role for role in roles if role["guide"] >= 0]
+    assert followers
+    for role in followers:
+        assert roles[role["guide"]]["search_dir"] != role["search_dir"]
+
+
+def pushed(level, box, push):
+    """Return the position after a push, to which the player must be able to walk."""
+    walked = [level]
+    for position in walked:
+        if push in position.legal_moves and (after := position.apply(push)).player == box:
+            return after
+        walked += {position.apply(move) for move in position.legal_moves if move.islower()} - {
+            *walked
+        }
+    raise AssertionError(f"{box} cannot be pushed {push}")
+
+
+def test_an_opening_is_legal_and_leaves_the_search_as_it_was():
+    config = configured({"fess.first_round": 20_000, "fess.delay": 0})
+    asked, openings = FeatureSearch(WAREHOUSE, config), set()
+    while not asked.run(20_000, PLENTY):
+        openings.add(tuple(asked.opening()))
+    assert any(openings)
+    for pushes in openings:
+        position = WAREHOUSE
+        for tile, direction in (divmod(push, 4) for push in pushes):
+            position = pushed(position, divmod(tile, WAREHOUSE.width), "ULDR"[direction])
+    assert asked.pushes() == run_to_end(FeatureSearch(WAREHOUSE, config))[1].pushes()
+    assert not asked.opening()

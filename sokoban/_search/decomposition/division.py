@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Container, Iterable, Iterator
 
+TILE_WORK = 1_000  # What Python takes to go over one.
+
 Part = frozenset[int]  # Tiles, with the boxes and targets on them.
 
 

@@ -7,13 +7,17 @@ part to be visited twice, so a failure here proves nothing.
 
 from array import array
 
-from sokoban._search.decomposition.division import Floor, Part, balanced_rooms, independent_parts
+from sokoban._search.decomposition.division import (
+    TILE_WORK,
+    Floor,
+    Part,
+    balanced_rooms,
+    independent_parts,
+)
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.protocol import AnySearch, Config, Steps
 from sokoban._search.scheduler import Scheduler
 from sokoban.level import Level, find_player
-
-_TILE_WORK = 1_000  # What Python takes to go over one.
 
 
 def solve_by_parts(scheduler: Scheduler, level: Level, config: Config, by_rooms: bool) -> Steps:
@@ -25,14 +29,14 @@ def solve_by_parts(scheduler: Scheduler, level: Level, config: Config, by_rooms:
     if len(level.tiles) > config["parts"]["most_tiles"]:
         return "gave-up"
     floor, player, pushes = Floor(level), find_player(level.tiles), array("I")
-    scheduler.work += 3 * _TILE_WORK * len(floor.tiles)
+    scheduler.work += 3 * TILE_WORK * len(floor.tiles)
     left = _parts_to_solve(floor, config["parts"]["largest_room"] if by_rooms else None)
     solved, untried = Part(), [*left]
     part_of: dict[AnySearch, Part] = {}
     while untried or part_of:
         if untried:  # One a turn, since there may be hundreds.
             part, others = untried.pop(0), Part().union(*left)
-            scheduler.work += _TILE_WORK * len(floor.tiles)
+            scheduler.work += TILE_WORK * len(floor.tiles)
             if endings := _endings(floor, solved | part, floor.boxes & others - part):
                 position = _position(floor, player, solved, (solved | others) - part)
                 part_of[FeatureSearch(position, config, endings=endings)] = part

@@ -29,6 +29,7 @@ cdef struct Tuning:
     # `config.py` has the values, and says what they mean.
     Work first_round
     int round_growth
+    int jitter
     int batch_size
     int most_stops
     int parking_stops

@@ -17,7 +17,7 @@ from sokoban._search.fess.features cimport Features, measure, point_of, rank_of
 from sokoban._search.fess.move_ranking cimport TIES, queue_moves
 from sokoban._search.fess.packing_order cimport build_packing_order
 from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, lay_out
-from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, SubSearch
+from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, SubSearch, Weights
 from sokoban._search.fess.tree cimport Lineage, Node, add_node, load_boxes, make_move, reserve_index
 from sokoban._search.fess.unpacking cimport count_homes, drop_freest_boxes
 
@@ -28,7 +28,8 @@ cdef inline void start_subsearch(Context* context, SubSearch* subsearch) noexcep
     subsearch.name, subsearch.tie_breaker = draw(context) | 1, draw(context) | 1
     subsearch.best, subsearch.best_rank = NULL, INT64_MAX
     clear_feature_cells(&subsearch.space, context.memory)
-    subsearch.space.staleness_cost = subsearch.role.weights.staleness * TIES
+    perturb_weights(context, subsearch)
+    subsearch.space.staleness_cost = subsearch.weights.staleness * TIES
     context.work += 10_000
     if subsearch.role.feature_set == PACK:
         build_packing_order(&subsearch.packing_order, subsearch.guide, grid, context.memory)
@@ -36,13 +37,24 @@ cdef inline void start_subsearch(Context* context, SubSearch* subsearch) noexcep
         if subsearch.guide:
             load_boxes(subsearch.guide, &context.position)
         start_chase(
-            &subsearch.chase, &context.problem, subsearch.role.search_dir,
+            &subsearch.chase, &context.problem,
+            subsearch.role.search_dir ^ subsearch.role.measures_from_root,
             &context.position if subsearch.guide else NULL, context.memory,
         )
         context.work += grid.floor_count * (100 + 20 * subsearch.chase.distances.row_length)
     elif subsearch.role.feature_set == UNPACK:
         count_homes(context, subsearch.role.search_dir)
     add_roots(context, subsearch)
+
+
+cdef inline void perturb_weights(Context* context, SubSearch* subsearch) noexcept nogil:
+    """No weights suit every level, so each start has others."""
+    cdef int64_t* weights = <int64_t*>&subsearch.weights
+    cdef size_t i
+    subsearch.weights = subsearch.role.weights
+    for i in range(sizeof(Weights) // sizeof(int64_t)):
+        weights[i] *= 100 + draw(context) % (context.tuning.jitter + 1)
+        weights[i] //= 100 + draw(context) % (context.tuning.jitter + 1)
 
 
 cdef inline void add_roots(Context* context, SubSearch* subsearch) noexcept nogil:
@@ -156,7 +168,7 @@ cdef inline Node* settle(
     Unless it betters its ancestors, it stays in their feature cell.
     """
     cdef const Grid* grid = &context.problem.grid
-    cdef int64_t rank = rank_of(&subsearch.role, features)
+    cdef int64_t rank = rank_of(subsearch, features)
     if not reserve_index(&context.tree, context.memory, &context.work):
         return NULL
     node.subsearch, node.search_dir = subsearch.name, subsearch.role.search_dir

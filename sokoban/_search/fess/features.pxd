@@ -16,7 +16,7 @@ from sokoban._search.fess.packing_order cimport (
     Stage, compare_with_packing_order, is_next, progress_at, stage_after
 )
 from sokoban._search.fess.position cimport Position, count_regions
-from sokoban._search.fess.subsearch cimport CHASE, PACK, Role, SubSearch
+from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, Role, SubSearch
 
 cdef enum:
     AXIS_BITS = 12  # For each feature of a point in feature space.
@@ -27,6 +27,7 @@ cdef struct Features:
     int regions
     int loops  # Ways round islands of walls that boxes close.
     int strays  # Boxes that are still where one began.
+    int newcomers  # Boxes on goals where none began.
     int distance
 
 
@@ -35,11 +36,13 @@ cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept no
     cdef const Grid* grid = &context.problem.grid
     cdef const Role* role = &subsearch.role
     cdef Position* position = &context.position
-    cdef Features features = Features(0, count_regions(grid, position), 0, 0, 0)
+    cdef Features features = Features(0, count_regions(grid, position), 0, 0, 0, 0)
     cdef int i, misplaced
     place_boxes(&context.routes.islands, position.boxes, position.count)
     features.loops = context.routes.islands.closed_loops
     context.work += 80 * position.count + 60 * features.regions * grid.words
+    for i in range(position.count):
+        count_box(grid, role.search_dir, &features, position.boxes[i].cell, 1)
     if role.feature_set == CHASE:
         prepare_matching(&subsearch.chase.matching, position.boxes)
         features.distance = subsearch.chase.matching.cost
@@ -55,9 +58,15 @@ cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept no
         features.progress = progress_at(subsearch.packing_order.reached, grid, &position.occupied)
     else:
         features.progress = grid.box_count - position.count
-        for i in range(position.count):
-            features.strays += is_goal(grid, not role.search_dir, position.boxes[i].cell)
     return features
+
+
+cdef inline void count_box(
+    const Grid* grid, int search_dir, Features* features, Cell cell, int sign
+) noexcept nogil:
+    cdef bint is_start = is_goal(grid, not search_dir, cell)
+    features.strays += sign * is_start
+    features.newcomers += sign * (is_goal(grid, search_dir, cell) & ~is_start)
 
 
 cdef inline int distance_at(const Context* context, const Role* role, Spot spot) noexcept nogil:
@@ -74,6 +83,8 @@ cdef inline Features measure_move(
     cdef Spot spot = spot_of(&context.problem.spots, stop.cell, stop.side)
     features.regions += stop.regions - context.routes.stops[0].regions
     features.loops += stop.loops - context.routes.stops[0].loops
+    count_box(grid, role.search_dir, &features, stop.cell, 1)
+    count_box(grid, role.search_dir, &features, box.cell, -1)
     if role.feature_set == CHASE:
         features.progress += is_placed(&subsearch.chase, stop.cell)
         features.progress -= is_placed(&subsearch.chase, box.cell)
@@ -83,9 +94,6 @@ cdef inline Features measure_move(
     features.distance -= distance_at(context, role, box_spot(box))
     if role.feature_set == PACK:
         measure_packing(context, subsearch, &features, box.cell, stop.cell)
-    else:
-        features.strays += is_goal(grid, not role.search_dir, stop.cell)
-        features.strays -= is_goal(grid, not role.search_dir, box.cell)
     return features
 
 
@@ -102,14 +110,15 @@ cdef inline void measure_packing(
     move_box(&position.occupied, entered, left)
 
 
-cdef inline int64_t rank_of(const Role* role, const Features* features) noexcept nogil:
+cdef inline int64_t rank_of(const SubSearch* subsearch, const Features* features) noexcept nogil:
     """The less, the better."""
     return (
-        role.weights.progress * features.progress
-        + role.weights.regions * features.regions
-        + role.weights.loops * features.loops
-        + role.weights.strays * features.strays
-        + role.weights.distance * features.distance
+        subsearch.weights.progress * features.progress
+        + subsearch.weights.regions * features.regions
+        + subsearch.weights.loops * features.loops
+        + subsearch.weights.strays * features.strays
+        + subsearch.weights.newcomers * features.newcomers
+        + subsearch.weights.distance * features.distance
     )
 
 
@@ -118,5 +127,5 @@ cdef inline int64_t point_of(const Role* role, const Features* features) noexcep
     if role.feature_set == CHASE:  # It is one queue.
         return 0
     cdef int64_t point = features.progress << AXIS_BITS | features.regions
-    point = point << AXIS_BITS | (features.strays if role.weights.strays else 0)
+    point = point << AXIS_BITS | (features.strays if role.feature_set == UNPACK else 0)
     return point << AXIS_BITS | (features.loops if role.feature_set != PACK else 0)

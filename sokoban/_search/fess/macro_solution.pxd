@@ -14,7 +14,7 @@ from sokoban._engine.successors.islands cimport lift_box, lower_box, place_boxes
 from sokoban._engine.successors.macro_moves cimport (
     Routes, Stop, add_pushes, add_source, follow_stop, forget_routes
 )
-from sokoban._search.fess.context cimport Context, take_root
+from sokoban._search.fess.context cimport Context, Meeting, take_root
 from sokoban._search.fess.position cimport Position, copy_boxes, lay_out
 from sokoban._search.fess.tree cimport MacroMove, Node, boxes_of
 
@@ -42,23 +42,39 @@ cdef inline Macro* macros_of(const MacroSolution* solution) noexcept nogil:
     return <Macro*>solution.macros.items
 
 
-cdef inline void list_macros(MacroSolution* solution, Context* context) noexcept nogil:
+cdef inline void list_macros(
+    MacroSolution* solution, Context* context, const Meeting* meeting
+) noexcept nogil:
     """Join the two halves of the meeting."""
     cdef size_t i, count
-    add_half(solution, context, FORWARD)
+    add_half(solution, context, meeting, FORWARD)
     cdef Macro* macros = macros_of(solution)
     count = solution.macros.count
     for i in range(count // 2):
         macros[i], macros[count - 1 - i] = macros[count - 1 - i], macros[i]
-    add_half(solution, context, BACKWARD)
+    add_half(solution, context, meeting, BACKWARD)
 
 
-cdef inline void add_half(MacroSolution* solution, Context* context, int search_dir) noexcept nogil:
+cdef inline void list_opening(
+    MacroSolution* solution, Context* context, const Node* node
+) noexcept nogil:
+    """List the pushes from the start to a node, unshortened."""
+    cdef Meeting meeting = Meeting([node, NULL], MacroMove(0, 0, 0), -1)
+    solution.passes = context.tuning.merging_passes
+    list_macros(solution, context, &meeting)
+    while not context.memory.exhausted and go_through(solution, context):
+        pass
+    solution.macros.count = solution.passes = 0
+
+
+cdef inline void add_half(
+    MacroSolution* solution, Context* context, const Meeting* meeting, int search_dir
+) noexcept nogil:
     """Add the macro moves from the meeting back to the root of one search direction."""
-    cdef const Node* node = context.meeting.ends[search_dir]
-    if search_dir == context.meeting.bridge_search_dir:
-        add_macro(solution, context, node, context.meeting.bridge)
-    while node.parent:
+    cdef const Node* node = meeting.ends[search_dir]
+    if search_dir == meeting.bridge_search_dir:
+        add_macro(solution, context, node, meeting.bridge)
+    while node and node.parent:
         add_macro(solution, context, node.parent, node.move)
         node = node.parent
 

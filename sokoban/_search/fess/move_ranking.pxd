@@ -49,7 +49,7 @@ cdef inline void queue_moves(
     """The node `parent` is in hand, and measured."""
     cdef Ranking ranking
     cdef const Batch* batch = &ranking.batch
-    cdef int64_t to_beat = rank_of(&subsearch.role, &features) * TIES
+    cdef int64_t to_beat = rank_of(subsearch, &features) * TIES
     cdef bint is_stray, has_had_a_stray = False
     cdef int i, box, most_stops = MAX_STOPS if subsearch.keeps_all else context.tuning.most_stops
     ranking.batch.size = min(context.tuning.batch_size, MAX_BATCH)
@@ -67,6 +67,7 @@ cdef inline void queue_moves(
             has_had_a_stray |= is_stray
     for i in range(batch.count):
         push_entry(&subsearch.space, context.memory, batch.keys[i], batch.entries[i])
+    context.work += 40 * batch.count
     if ranking.best_key < to_beat:
         advise(&subsearch.space, context.memory, ranking.best)
 
@@ -143,7 +144,7 @@ cdef inline void weigh_moves(
     for stop in context.routes.stops[1:context.routes.count]:
         ranking.stops += 1
         after = measure_move(context, subsearch, ranking.features, moved, stop)
-        key = rank_of(&subsearch.role, &after) * TIES
+        key = rank_of(subsearch, &after) * TIES
         luck = (ranking.stops * subsearch.tie_breaker >> 16) % TIES
         entry.atoms.destination = atom_at(entry.parent.lineage.feature_cell, stop.cell, stop.side)
         entry.staleness = staleness + novelty.staleness[entry.atoms.destination]

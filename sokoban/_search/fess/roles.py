@@ -11,13 +11,12 @@ if TYPE_CHECKING:
     from sokoban.level import Level
 
 _FEATURE_SETS = "unpack", "pack", "scatter", "chase"
-_NO_WEIGHTS = dict.fromkeys(("progress", "regions", "loops", "strays", "distance", "staleness"), 0)
 
 
 def roles_for(level: Level, config: Config) -> list[Config]:
     """One whose guide does not run is left out too."""
     fess = config["fess"]
-    column = [*fess["kinds"]].index(kind_of(fess["kinds"], **_features(level)))
+    column = column_for(level, config)
     running = {name: shares[column] for name, shares in fess["shares"].items() if shares[column]}
     while orphans := [
         name for name in running if fess["subsearches"][name][2] not in ("", *running)
@@ -31,8 +30,8 @@ def roles_for(level: Level, config: Config) -> list[Config]:
             {
                 "feature_set": _FEATURE_SETS.index(feature_set),
                 "search_dir": name.endswith("<"),
-                "weights": _NO_WEIGHTS | fess["weights"][weights],
-                "measures_from_root": fess["weights"][weights].get("from_root", 0),
+                "weights": dict(zip(fess["features"], fess["weights"][weights], strict=True)),
+                "measures_from_root": weights in fess["from_root"],
                 "share": share,
                 "guide": numbers.get(guide, -1),
                 "delay": 0 if "early" in options else fess["delay"],
@@ -42,9 +41,17 @@ def roles_for(level: Level, config: Config) -> list[Config]:
     return roles
 
 
+def column_for(level: Level, config: Config) -> int:
+    """Return which column of the table of shares is for the level's kind."""
+    kinds = config["fess"]["kinds"]
+    return [*kinds].index(kind_of(kinds, **_features(level)))
+
+
 def _features(level: Level) -> dict[str, int]:
     tiles, width = level.tiles, level.width
     boxes = tiles.count("$") + tiles.count("*")
     empty = _bits.cells(tiles, _bits.selector(".+"))
     touching = 100 * (empty & _bits.beside(empty, width)).bit_count() // max(boxes, 1)
-    return {"routes": boxes * (len(tiles) - tiles.count("#")), "touching": touching}
+    misplaced = 100 * tiles.count("$") // max(boxes, 1)
+    routes = boxes * (len(tiles) - tiles.count("#"))
+    return {"boxes": boxes, "routes": routes, "touching": touching, "misplaced": misplaced}

@@ -32,7 +32,7 @@ cdef inline void take_turn(
     if is_due_to_start(subsearch, guide):
         subsearch.guide = guide
         start_subsearch(context, subsearch)
-        if subsearch.role.feature_set == CHASE and context.tuning.adoption:
+        if subsearch.role.feature_set == CHASE and not subsearch.role.measures_from_root:
             adopt_nearest(context, subsearch)
     if subsearch.work >= subsearch.round_end:
         subsearch.round_end = context.tuning.first_round
@@ -73,7 +73,7 @@ cdef inline void adopt_nearest(Context* context, SubSearch* subsearch) noexcept 
     cdef const Node* node
     cdef size_t i = 0
     cdef int group, gap
-    if context.memory.exhausted:
+    if context.memory.exhausted or not context.tuning.adoption:
         return
     for group in range(ADOPTIONS):
         nearest[group], least[group] = NULL, INT32_MAX
@@ -94,9 +94,9 @@ cdef inline void adopt_nearest(Context* context, SubSearch* subsearch) noexcept 
 cdef inline int gap_to_guide(const SubSearch* subsearch, const Node* node) noexcept nogil:
     """Estimate a node's rank in a chase, without a matching."""
     cdef const Box* box
-    cdef int gap = subsearch.role.weights.regions * node.regions
+    cdef int gap = subsearch.weights.regions * node.regions
     for box in boxes_of(node)[:node.count]:
         if not is_placed(&subsearch.chase, box.cell):
-            gap += subsearch.chase.distances.nearest[box_spot(box)]
-            gap -= subsearch.role.weights.progress
+            gap += subsearch.weights.distance * subsearch.chase.distances.nearest[box_spot(box)]
+            gap -= subsearch.weights.progress
     return gap

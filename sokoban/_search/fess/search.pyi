@@ -1,4 +1,4 @@
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import final
 
 from sokoban._search.base import Search
@@ -20,3 +20,4 @@ class FeatureSearch(Search):
         endings: Container[int] | None = None,
         allowed: bytes | None = None,
     ) -> None: ...
+    def opening(self) -> Sequence[int]: ...

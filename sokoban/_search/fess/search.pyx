@@ -9,17 +9,20 @@ from _thread import allocate_lock
 from libc.stdlib cimport calloc, free
 
 from sokoban._engine.board.bitboard cimport toggle
-from sokoban._engine.board.grid cimport tile_of
+from sokoban._engine.board.grid cimport FORWARD, tile_of
 from sokoban._engine.storage.memory cimport Memory, allocate, release_all
+from sokoban._engine.successors.move_sets cimport Move
 from sokoban._engine.work cimport Work
 from sokoban._search.base cimport GAVE_UP, RUNNING, Search, Status
-from sokoban._search.fess.context cimport Context
+from sokoban._search.fess.context cimport Context, is_over
+from sokoban._search.fess.macro_solution cimport list_opening
 from sokoban._search.fess.position cimport MAX_BOXES
 from sokoban._search.fess.restriction cimport restrict_pushes
 from sokoban._search.fess.searcher cimport (
     MAX_ROLES, Bulletin, Searcher, post, read, start_context, take_turns
 )
 from sokoban._search.fess.subsearch cimport SubSearch
+from sokoban._search.fess.tree cimport Node
 
 from sokoban._search.fess.roles import roles_for
 
@@ -74,6 +77,7 @@ cdef class FeatureSearch(Search):
     cdef list roles
     cdef object endings
     cdef bytes allowed
+    cdef size_t openings
 
     def __init__(self, level, config, seed=0, Team team=None, endings=None, bytes allowed=None):
         cdef Context* context = &self.searcher.context
@@ -131,3 +135,17 @@ cdef class FeatureSearch(Search):
         with gil, self.team.lock:
             post(&self.searcher, &self.team.seats[self.place].bulletin)
         return status
+
+    def opening(self):
+        """Return the pushes to the best position of the next sub-search in turn, or else none."""
+        cdef Context* context = &self.searcher.context
+        self.openings += 1
+        cdef const Node* best = self.searcher.bests[self.openings % len(self.roles)]
+        if is_over(context) or not best or best.search_dir != FORWARD:
+            return ()
+        if best.count < self.problem.grid.box_count or not best.parent:
+            return ()
+        list_opening(&self.searcher.solution, context, best)
+        pushes = self.on_tiles(self.solution.items[:self.solution.count * sizeof(Move)])
+        self.solution.count = 0
+        return pushes

@@ -68,7 +68,7 @@ cdef inline Status take_turns(Searcher* searcher, Work end) noexcept nogil:
     if not context.meeting.ends[FORWARD]:
         return GAVE_UP if context.is_exhausted else RUNNING
     if not searcher.solution.macros.count:
-        list_macros(&searcher.solution, context)
+        list_macros(&searcher.solution, context, &context.meeting)
     while context.work < end and not context.memory.exhausted:
         if not go_through(&searcher.solution, context):
             return SOLVED
@@ -83,7 +83,7 @@ cdef inline int next_role(const Searcher* searcher) noexcept nogil:
     for number in range(MAX_ROLES):
         subsearch = searcher.subsearches[number]
         if subsearch:
-            due = subsearch.role.delay + subsearch.work // subsearch.role.share
+            due = subsearch.role.delay + <Work>(subsearch.work / subsearch.role.share)
             if due < least:
                 first, least = number, due
     return first

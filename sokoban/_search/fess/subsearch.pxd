@@ -25,6 +25,7 @@ cdef struct Weights:
     int64_t regions
     int64_t loops
     int64_t strays
+    int64_t newcomers
     int64_t distance
     int64_t staleness
 
@@ -33,7 +34,7 @@ cdef struct Role:
     # `config.py` has these, and says what they mean.
     FeatureSet feature_set
     int search_dir
-    int share
+    double share
     int guide
     Weights weights
     bint measures_from_root
@@ -43,6 +44,7 @@ cdef struct Role:
 
 cdef struct SubSearch:
     Role role
+    Weights weights  # Those of the role, perturbed.
     uint32_t name  # Of its nodes in the tree. It takes a new one whenever it starts afresh.
     uint32_t tie_breaker
     const Node* guide

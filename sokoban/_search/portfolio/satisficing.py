@@ -8,10 +8,13 @@ from sokoban._search.scheduler import Procedure, Scheduler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from sokoban._search.protocol import AnySearch, Config, Steps
     from sokoban.level import Level
 
 _NODES_TO_RESTART = 1_000  # FESS that fills its memory with fewer waits for the others to leave.
+_OPENINGS = 8  # That may wait.
 
 
 def find_solution(
@@ -35,13 +38,14 @@ def find_solution(
     waiting = sorted(members, key=lambda name: members[name]["after"])
     teams: dict[str, list[AnySearch]] = {"guided": [guided]}
     del guided  # So that its memory is freed when it leaves.
+    openings: list[Sequence[int]] = []  # From FESS, for the endgames.
     seed = 0
     while waiting or scheduler.searches:
         while waiting and (
             members[waiting[0]]["after"] <= scheduler.work or not scheduler.searches
         ):
             name = waiting.pop(0)
-            teams[name] = teams.get(name) or _make(name, level, config, threads, seed)
+            teams[name] = teams.get(name) or _make(name, level, config, openings, threads, seed)
             for search in teams[name]:
                 scheduler.add(
                     search, members[name]["share"] / len(teams[name]), members[name]["memory"]
@@ -50,6 +54,8 @@ def find_solution(
         if ending in ("solved", "unsolvable"):
             scheduler.solution = search.pushes()
             return ending
+        if "endgames" in teams and search in teams.get("fess", ()) and len(openings) < _OPENINGS:
+            openings += filter(None, [search.opening()])  # type: ignore[attr-defined]
         # Teammates need one another, so they leave together.
         for name in [name for name, team in teams.items() if ending and search in team]:
             scheduler.remove(*teams.pop(name))
@@ -60,6 +66,8 @@ def find_solution(
                 waiting += [name] * (had_room or bool(scheduler.searches))
                 waiting.sort(key=lambda name: members[name]["after"])
                 seed += 1
+        if [*teams] == ["endgames"]:  # They would wait for ever.
+            scheduler.remove(*teams.pop("endgames"))
         del search
         yield
     return "memory-limit"  # A complete search never gives up.
@@ -75,7 +83,9 @@ def _members(level: Level, config: Config, live_cells: int) -> Config:
     return {name: member for name, member in kind.items() if member.get("share")}
 
 
-def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> list[AnySearch]:
+def _make(
+    name: str, level: Level, config: Config, openings: list[Sequence[int]], threads: int, seed: int
+) -> list[AnySearch]:
     """Most levels end early, and are spared the imports."""
     name = name.removesuffix(" again")
     if name == "fess":
@@ -97,6 +107,10 @@ def _make(name: str, level: Level, config: Config, threads: int, seed: int) -> l
         from sokoban._search.decomposition.parts import solve_by_parts
 
         return [Procedure(solve_by_parts, level, config, name == "rooms")]
+    if name == "endgames":
+        from sokoban._search.decomposition.endgames import solve_endgames
+
+        return [Procedure(solve_endgames, level, config, openings)]
     if name == "subproblems":
         from sokoban._search.decomposition.subproblems import refute
 
