@@ -38,9 +38,9 @@ from sokoban._search.push.node_store cimport (
 from sokoban._search.push.novelty cimport COUNT_BITS, MAX_NOVELTY_BOXES
 from sokoban._search.push.open_list cimport dequeue, enqueue
 from sokoban._search.push.ordering cimport evaluate, is_finished, is_too_late, next_search_dir
-from sokoban._search.push.partitioning.rounds cimport plan_ascent, work_on_ascent
+from sokoban._search.push.partitioning.rounds cimport schedule_ascent, work_on_ascent
 from sokoban._search.push.penalties cimport defer_moves, unfinished_penalty
-from sokoban._search.push.pruning cimport is_dead_node, plan_table, prune_moves, work_on_table
+from sokoban._search.push.pruning cimport is_dead_node, schedule_table, prune_moves, work_on_table
 from sokoban._search.push.roots cimport add_next_root
 from sokoban._search.push.searcher cimport (
     ABSTRACTION, BREADTH_FIRST, DEEPENING, GUIDED, NOVELTY, OPTIMAL, Searcher
@@ -248,8 +248,8 @@ cdef class PushSearch(Search):
         if searcher.order == DEEPENING:
             start_transpositions(&searcher.transpositions, grid, self.memory)
             searcher.iteration.least_cut = INT64_MAX
-        plan_table(searcher)
-        plan_ascent(searcher)
+        schedule_table(searcher)
+        schedule_ascent(searcher)
         start_refinement(searcher)
         return RUNNING
 

@@ -17,7 +17,7 @@ _READ_AT_START = {"PYTHONHASHSEED", "PYTHONIOENCODING"}  # Too late to set in a 
 
 
 def run(*words, stdin=b""):
-    """Run `python -m sokoban WORDS`. The output comes back as text, stray bytes escaped.
+    """Run `python -m sokoban WORDS`. The output comes back as text, undecoded bytes escaped.
 
     On Linux the process is forked from one that has imported the package, which is much quicker.
     """

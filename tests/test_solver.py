@@ -44,16 +44,16 @@ def joined(monkeypatch):
     """Return the list of each member that joins, with its seed and its number of searches."""
 
     def make(name, *arguments, make=satisficing._make):
-        team = make(name, *arguments)
-        joined.append((name, arguments[-1], len(team)))
-        return team
+        workers = make(name, *arguments)
+        joined.append((name, arguments[-1], len(workers)))
+        return workers
 
     joined = []
     monkeypatch.setattr(satisficing, "_make", make)
     return joined
 
 
-def test_a_team_has_a_search_for_each_thread(joined):
+def test_there_is_a_worker_for_each_thread(joined):
     sokoban.solve(WAREHOUSE, threads=5)
     assert ("fess", 0, 5) in joined
 

@@ -19,7 +19,7 @@ from tqdm import trange
 import sokoban
 from benchmarks.lab.runs import Worker
 from benchmarks.lab.variants import ROOT, look_up, places, variant_of
-from sokoban._search.fess.roles import column_for
+from sokoban._search.fess.settings import column_for
 
 PERTURBATION = 0.6  # Of a number's logarithm.
 FIRST_RATE = 0.012  # It falls to zero by the last step, which settles the noise.

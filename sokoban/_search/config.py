@@ -144,7 +144,7 @@ _OPTIMAL = {
 
 # What one more of each feature adds to a position's rank in FESS, which is best when least.
 # Distance is to the goals or, for the names in `_FROM_ROOT`, from where the boxes begin.
-_FEATURES = "progress", "regions", "loops", "strays", "newcomers", "distance", "staleness"
+_FEATURES = "progress", "regions", "loops", "unmoved", "newcomers", "distance", "staleness"
 _WEIGHTS = {
     "unpacking": [-8200, 1200, 130, 520, 0, -5, 17000],
     "packing": [-6500, 1700, 730, 0, 0, 2, 4500],
@@ -155,25 +155,25 @@ _WEIGHTS = {
     "fleeing": [0, 1600, 440, 38, 38, -9, 5600],
     "loosening": [0, 760, 120, 30, 720, -3, 130],
     "flight": [0, 160, 15, 0, 12000, -8, 27],
-    "chasing": [-63, 310, 17, 0, 11, 20, 35],
-    "chasing flight": [-42, 480, 36, 0, 14, 22, 27],
-    "chasing goals": [-78, 90, 24, 0, 25, 11, 24],
-    "chasing closely": [-110, 110, 20, 0, 13, 19, 31],
+    "nearing": [-63, 310, 17, 0, 11, 20, 35],
+    "nearing flight": [-42, 480, 36, 0, 14, 22, 27],
+    "nearing goals": [-78, 90, 24, 0, 25, 11, 24],
+    "nearing closely": [-110, 110, 20, 0, 13, 19, 31],
 }
 _FROM_ROOT = "unpacking", "packing calmly", "packing by sum", "fleeing", "loosening", "flight"
 
 # The sub-searches of FESS. A name ends in ">" for the forward direction, and "<" for the backward.
-# Each has a feature set, weights, the sub-search whose best position it packs by or chases (or else
-# a chase is of the goals), and options:
+# Each has a feature set, weights, a source and options. The source is the sub-search whose best
+# position it packs by or, front to front, heads for. Without one, it heads for the goals.
 #   early: it does not wait for the others to have had a first round;
 #   restarts: it starts afresh in every round, which gives its followers other positions.
 _SUBSEARCHES = {
     "scatter>": ("scatter", "fleeing", "", "early"),
     "scatter<": ("scatter", "approaching", "", "early"),
-    "chase>": ("chase", "chasing", "scatter<", "early"),
-    "chase<": ("chase", "chasing", "scatter>", "early"),
-    "close chase>": ("chase", "chasing closely", "rescatter<", ""),
-    "close chase<": ("chase", "chasing closely", "rescatter>", ""),
+    "to scatter>": ("front", "nearing", "scatter<", "early"),
+    "to scatter<": ("front", "nearing", "scatter>", "early"),
+    "to rescatter>": ("front", "nearing closely", "rescatter<", ""),
+    "to rescatter<": ("front", "nearing closely", "rescatter>", ""),
     "rescatter>": ("scatter", "approaching", "", "restarts"),
     "rescatter<": ("scatter", "fleeing", "", "restarts"),
     "pack by sum>": ("pack", "packing by sum", "unpack<", "early"),
@@ -181,24 +181,24 @@ _SUBSEARCHES = {
     "unpack>": ("unpack", "unpacking", "", "restarts"),
     "pack<": ("pack", "packing", "unpack>", ""),
     "calm pack>": ("pack", "packing calmly", "unpack<", ""),
-    "pack chase<": ("chase", "chasing", "pack by sum>", ""),
+    "to pack<": ("front", "nearing", "pack by sum>", ""),
     "pack>": ("pack", "packing", "unpack<", ""),
-    "pack chase>": ("chase", "chasing", "pack<", ""),
+    "to pack>": ("front", "nearing", "pack<", ""),
     "clear pack>": ("pack", "packing clear", "unpack<", ""),
     # These keep off the goals, for levels whose boxes must be stored away before any is placed.
     "loose>": ("scatter", "loosening", "", ""),
     "loose<": ("scatter", "loosening", "", ""),
-    "loose chase>": ("chase", "chasing", "loose<", ""),
-    "loose chase<": ("chase", "chasing", "loose>", ""),
-    "flight>": ("chase", "flight", "", ""),
-    "flight<": ("chase", "flight", "", ""),
-    "flight chase>": ("chase", "chasing flight", "flight<", ""),
-    "flight chase<": ("chase", "chasing flight", "flight>", ""),
+    "to loose>": ("front", "nearing", "loose<", ""),
+    "to loose<": ("front", "nearing", "loose>", ""),
+    "flight>": ("front", "flight", "", ""),
+    "flight<": ("front", "flight", "", ""),
+    "to flight>": ("front", "nearing flight", "flight<", ""),
+    "to flight<": ("front", "nearing flight", "flight>", ""),
     # These are for large boards, which are slow to scatter.
-    "goal<": ("chase", "chasing goals", "", "early"),
-    "goal>": ("chase", "chasing goals", "", "early"),
-    "goal chase<": ("chase", "chasing", "goal>", "early"),
-    "goal chase>": ("chase", "chasing", "goal<", "early"),
+    "goal<": ("front", "nearing goals", "", "early"),
+    "goal>": ("front", "nearing goals", "", "early"),
+    "to goal<": ("front", "nearing", "goal>", "early"),
+    "to goal>": ("front", "nearing", "goal<", "early"),
 }
 
 # For each 100 boxes, `touching` counts the empty targets that lie beside another, and `misplaced`
@@ -217,10 +217,10 @@ _FESS_KINDS = {
 _FESS_SHARES = {
     "scatter>": [6, 7, 6, 6, 6, 6, 6],
     "scatter<": [3, 5, 4, 4, 4, 4, 4],
-    "chase>": [9, 11, 10, 9, 10, 10, 10],
-    "chase<": [17, 19, 20, 14, 16, 16, 16],
-    "close chase>": [7, 7, 6, 9, 7, 7, 0],
-    "close chase<": [10, 8, 8, 8, 8, 8, 0],
+    "to scatter>": [9, 11, 10, 9, 10, 10, 10],
+    "to scatter<": [17, 19, 20, 14, 16, 16, 16],
+    "to rescatter>": [7, 7, 6, 9, 7, 7, 0],
+    "to rescatter<": [10, 8, 8, 8, 8, 8, 0],
     "rescatter>": [2.3, 1.7, 1.9, 2.2, 2, 2, 0],
     "rescatter<": [1.9, 2.1, 3, 2.3, 2.2, 2.2, 0],
     "pack by sum>": [14, 6, 6, 28, 5, 20, 0],
@@ -228,22 +228,22 @@ _FESS_SHARES = {
     "unpack>": [1.9, 1.1, 0.8, 3, 0.9, 4, 0],
     "pack<": [6, 2.2, 3, 9, 3, 10, 0],
     "calm pack>": [6, 2.2, 1.9, 7, 2, 8, 0],
-    "pack chase<": [2.1, 1.2, 1.2, 5, 1.1, 5, 0],
+    "to pack<": [2.1, 1.2, 1.2, 5, 1.1, 5, 0],
     "pack>": [2.3, 0.9, 1.1, 4, 1, 4, 0],
-    "pack chase>": [1.4, 0.8, 0.9, 3, 0.9, 3, 0],
+    "to pack>": [1.4, 0.8, 0.9, 3, 0.9, 3, 0],
     "clear pack>": [4, 1.6, 2.2, 8, 1.6, 6, 0],
     "loose>": [3, 4, 3, 3, 2.3, 2.3, 0],
     "loose<": [3, 6, 4, 3, 3, 3, 0],
-    "loose chase>": [3, 5, 3, 2.3, 3, 3, 0],
-    "loose chase<": [3, 7, 2.4, 3, 3, 3, 0],
+    "to loose>": [3, 5, 3, 2.3, 3, 3, 0],
+    "to loose<": [3, 7, 2.4, 3, 3, 3, 0],
     "flight>": [1.3, 3, 1.2, 1.3, 1.5, 1.5, 0],
     "flight<": [2, 10, 2.5, 1.5, 3, 1.8, 0],
-    "flight chase>": [4, 23, 6, 3, 5, 4, 0],
-    "flight chase<": [4, 8, 5, 5, 4, 4, 0],
+    "to flight>": [4, 23, 6, 3, 5, 4, 0],
+    "to flight<": [4, 8, 5, 5, 4, 4, 0],
     "goal<": [2.5, 5, 2.2, 3, 14, 14, 28],
     "goal>": [3, 4, 3, 3, 15, 15, 30],
-    "goal chase<": [3, 6, 2.1, 3, 15, 15, 30],
-    "goal chase>": [1.8, 5, 2.2, 2.1, 12, 13, 25],
+    "to goal<": [3, 6, 2.1, 3, 15, 15, 30],
+    "to goal>": [1.8, 5, 2.2, 2.1, 12, 13, 25],
 }
 
 CONFIG: Config = {
@@ -308,7 +308,7 @@ CONFIG: Config = {
         "batch_size": 16,  # The moves that a position keeps.
         "most_stops": 240,  # After so many, only the first box that is out of place is traced.
         "parking_stops": 310,  # How far a box that is in place is traced.
-        "adoption": True,  # A chase also sets out from the positions that others have reached.
+        "adoption": True,  # Front to front also sets out from the positions that others reached.
         "pi_corrals": True,
         "bipartite": True,
         "corrals": True,
@@ -327,7 +327,7 @@ CONFIG: Config = {
         "most_work": 40 * MS,  # It cannot be interrupted.
     },
     "relaxed": {
-        "zone_radii": [0, 1, 2, 3, 5, 8],  # Round the pushes that a game paid for.
+        "cut_radii": [0, 1, 2, 3, 5, 8],  # Round the pushes that a game paid for.
         "realization_tries": 1 << 20,
     },
     "vicinity": {

@@ -34,15 +34,15 @@ def pair_by_line(
     lines = iter(lines)
     wanted = found = 0
     absence = ""
-    stray = None  # The first line that cannot be its level's answer.
+    extra = None  # The first line that cannot be its level's answer.
     answer, has_answer = None, False
     for wanted, entry in enumerate(entries, 1):
         if (line := next(lines, None)) is not None:
             found, answer = wanted, Answer(entry, [line], notation or entry.notation, are_replies)
             if _may_be_answer(line, answer):
                 has_answer = True
-            elif not stray:
-                stray = wanted, line
+            elif not extra:
+                extra = wanted, line
             yield answer
         elif starts_solved(entry) and not absence:
             yield Answer(entry, [""])
@@ -52,10 +52,10 @@ def pair_by_line(
     for number, line in enumerate(lines, wanted + 1):
         # If this is the last level's answer, the extra line is further up.
         is_pushed_down = answer and _may_be_answer(line, answer)
-        if stray and is_pushed_down and (line.strip() or (answer and answer.games[0].strip())):
-            raise _extra_line(*stray, wanted)
-        if line.strip() and stray and not has_answer:
-            raise FormatError(f"expected a line of moves, found {stray[1][:60]!r}", line=1)
+        if extra and is_pushed_down and (line.strip() or (answer and answer.games[0].strip())):
+            raise _extra_line(*extra, wanted)
+        if line.strip() and extra and not has_answer:
+            raise FormatError(f"expected a line of moves, found {extra[1][:60]!r}", line=1)
         if line.strip():
             raise _extra_line(number, line, wanted)
 
@@ -126,10 +126,12 @@ def pair_by_board(
     entries: Iterable[Entry], boards: Iterable[Entry], is_selection: bool
 ) -> Iterator[Answer]:
     games: dict[Level | None, dict[Game, None]] = {}  # A board that recurs has each game once.
-    strays: dict[Level | None, InputError | int] = {}  # Each unclaimed board's fault, or its line.
+    unclaimed: dict[
+        Level | None, InputError | int
+    ] = {}  # Each unclaimed board's fault, or its line.
     for board in boards:
         games.setdefault(board.level, {}).update(dict.fromkeys(board.games))
-        strays.setdefault(board.level, board.error or board.line)
+        unclaimed.setdefault(board.level, board.error or board.line)
     has_gaps = False
     by_inside: dict[tuple[str, int], Level] = {}
     for entry in entries:
@@ -137,17 +139,17 @@ def pair_by_board(
         if level and level not in games:
             by_inside = by_inside or {_inside(board): board for board in games if board}
             level = by_inside.get(_inside(level), level)
-        strays.pop(level, None)
+        unclaimed.pop(level, None)
         if (saved := games.get(level)) is None:
             has_gaps = True
             yield Answer(entry, ())
         else:
             yield Answer(entry, solutions_among(saved, entry), saved=saved)
     # With every level covered, another board is another file's. Otherwise it may be a changed one.
-    if has_gaps and strays and not is_selection:
-        if isinstance(stray := next(iter(strays.values())), InputError):
-            raise stray
-        raise InputError("this board is not among the levels", line=stray)
+    if has_gaps and unclaimed and not is_selection:
+        if isinstance(extra := next(iter(unclaimed.values())), InputError):
+            raise extra
+        raise InputError("this board is not among the levels", line=extra)
 
 
 def _inside(level: Level) -> tuple[str, int]:

@@ -19,9 +19,9 @@ MAX_LEVEL_LENGTH = 1 << 22
 _CONTACTS = {"Email": "e-?mail", "Url": "url|homepage|web ?site"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ESCAPES = str.maketrans({"\t": "&#9;", "\n": "&#10;", "\r": "&#13;"})
-# XML cannot hold stray bytes, so they cross the parser as characters for private use.
+# XML cannot hold undecoded bytes, so they cross the parser as characters for private use.
 _DISGUISE = {0xDC00 + byte: 0x10FE00 + byte for byte in range(128, 256)}
-_UNDISGUISE = {private: stray for stray, private in _DISGUISE.items()}
+_UNDISGUISE = {private: byte for byte, private in _DISGUISE.items()}
 
 
 def read(text: Iterable[str], header: Header, legend: str = "") -> Iterator[Entry]:

@@ -22,7 +22,7 @@ MAX_LINE_LENGTH = 1 << 24
 _BLOCK_LENGTH = 1 << 16
 _SAMPLE_LENGTH = 1 << 12
 _CONTROLS = bytes([*range(1, 9), *range(0x0E, 0x1A), 0x1C, 0x1D, 0x1F])
-_STRAY_BYTES = "surrogateescape"
+_UNDECODED = "surrogateescape"
 
 
 class Source:
@@ -66,7 +66,7 @@ def is_encoding(name: str) -> bool:
 def decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     """Yield the text in pieces. A byte order mark overrules `encoding`.
 
-    Any line end will do, and stray bytes pass through.
+    Any line end will do, and undecoded bytes pass through.
     """
     head = next(blocks, b"")
     decoder = IncrementalNewlineDecoder(_decoder(head, encoding), translate=True)
@@ -75,7 +75,7 @@ def decoded(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
             text = decoder.decode(block, final=not block)
             if not number:
                 check_text(text)
-            text.encode(errors=_STRAY_BYTES)  # UTF-7 can spell half of a character.
+            text.encode(errors=_UNDECODED)  # UTF-7 can spell half of a character.
             yield text
     except UnicodeError as error:  # UTF-16 and its like have faults that no escape can carry
         name = error.encoding if isinstance(error, UnicodeDecodeError) else encoding
@@ -100,10 +100,10 @@ def _decoder(head: bytes, encoding: str) -> Any:
     # No mark starts with ASCII, so judge mode need not wait for the import.
     # The library knows no UTF-32, and would take its mark for UTF-16's.
     if head[:1].isascii() or codec.name.startswith("utf-32"):
-        return codec.incrementaldecoder(_STRAY_BYTES)
+        return codec.incrementaldecoder(_UNDECODED)
     from webencodings import Encoding, IncrementalDecoder
 
-    return IncrementalDecoder(Encoding(encoding, codec), _STRAY_BYTES)
+    return IncrementalDecoder(Encoding(encoding, codec), _UNDECODED)
 
 
 def lines_of(text: Iterable[str]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from sokoban.level import walled_up
 
 FORMATS = ("judge", "xsb", "sok", "slc", "rle", "json")
 UNICODE_FORMATS = ("slc", "json")
-"""These cannot carry stray bytes. The others pass them through."""
+"""These cannot carry undecoded bytes. The others pass them through."""
 
 _MAX_NAMES = 12
 _MODULES = {"judge": "judge.entries", "slc": "slc", "json": "records.json_lines"}  # Or .sok.

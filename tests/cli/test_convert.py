@@ -32,7 +32,7 @@ def test_an_invalid_board_is_reported_and_kept():
     assert (done.returncode, done.stderr) == (2, "sokoban: <stdin>, line 1: 2 boxes but 1 target\n")
 
 
-def test_stray_bytes_pass_through_text_and_are_replaced_elsewhere():
+def test_undecoded_bytes_pass_through_text_and_are_replaced_elsewhere():
     data = f"; Café\n{CORRIDOR}\n".encode("latin-1") * 2
     done = run("convert", "-", "--to", "xsb", stdin=data)
     assert (done.stdout.encode(errors="surrogateescape"), done.stderr) == (data, "")

@@ -80,7 +80,7 @@ def test_writes_a_picture_to_standard_output():
     assert show("--level", 2, "--still", "--to", "svg") == (0, to_svg(LEVEL))
 
 
-def test_a_stray_byte_in_a_title_names_the_encoding_option():
+def test_an_undecoded_byte_in_a_title_names_the_encoding_option():
     status, text = show("--still", "--to", "svg", levels=f"; Café\n{BOARD}".encode("latin-1"))
     assert status == 0
     assert "<title>Caf\ufffd</title>" in text

@@ -114,7 +114,7 @@ def test_a_sok_file_keeps_every_position(tmp_path):
     assert "--force" in run("solve", "-", "--output", tmp_path / "out.sok", stdin=text).stderr
 
 
-def test_stray_bytes_in_json():
+def test_undecoded_bytes_in_json():
     done = run("solve", "-", "--json", stdin=f"; Café\n{CORRIDOR}".encode("latin-1"))
     assert (records(done.stdout)[0]["title"], done.returncode) == ("Caf\ufffd", 0)
     assert "--encoding" in done.stderr

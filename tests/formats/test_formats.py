@@ -335,7 +335,7 @@ def test_xml_follows_its_declaration(load, encoding, title):
     assert load(text.encode(encoding), encoding="cp437")[0].title == title
 
 
-def test_stray_bytes_do_not_stop_xml(load):
+def test_undecoded_bytes_do_not_stop_xml(load):
     assert load(xml("Café").encode("latin-1"))[0].title == "Caf\udce9"
 
 

@@ -10,8 +10,8 @@ import pytest
 import sokoban
 from sokoban._path import full_walk
 from sokoban._search.config import CONFIG
-from sokoban._search.fess.roles import roles_for
-from sokoban._search.fess.search import FeatureSearch, Team
+from sokoban._search.fess.search import FeatureSearch, Workers
+from sokoban._search.fess.settings import subsearch_settings
 from sokoban._search.greedy.search import GreedySearch
 from tests import reference
 from tests.random_levels import random_levels
@@ -119,34 +119,34 @@ def test_the_player_ends_where_it_is_asked_to(side):
     assert (level.apply(full_walk(level, search.pushes())).player[1] < 5) == (side < 5)
 
 
-def team_for(level, size):
-    team = Team(size)
-    return [FeatureSearch(level, CONFIG, team=team) for _ in range(size)]
+def workers_for(level, size):
+    workers = Workers(size)
+    return [FeatureSearch(level, CONFIG, workers=workers) for _ in range(size)]
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 6])
-def test_teammates_solve_a_level_between_them(size):
+def test_workers_solve_a_level_between_them(size):
     for level in orientations(WAREHOUSE):
-        solved = next(each for each in cycle(team_for(level, size)) if each.run(100_000, PLENTY))
+        solved = next(each for each in cycle(workers_for(level, size)) if each.run(100_000, PLENTY))
         reference.replay(level, full_walk(level, solved.pushes()))
 
 
-def test_teammates_divide_the_subsearches():
+def test_workers_divide_the_subsearches():
     def course(search):
         search.run(3_000_000, PLENTY)
         return search.nodes
 
-    assert len({course(team_for(WAREHOUSE, size)[0]) for size in (1, 2, 4)}) == 3
+    assert len({course(workers_for(WAREHOUSE, size)[0]) for size in (1, 2, 4)}) == 3
 
 
-def test_a_solution_outlives_the_teammate_that_found_half_of_it():
-    team = team_for(WAREHOUSE, 2)
-    solved = next(search for search in cycle(team) if search.run(100_000, PLENTY))
-    team.clear()
+def test_a_solution_outlives_the_worker_that_found_half_of_it():
+    workers = workers_for(WAREHOUSE, 2)
+    solved = next(search for search in cycle(workers) if search.run(100_000, PLENTY))
+    workers.clear()
     reference.replay(WAREHOUSE, full_walk(WAREHOUSE, solved.pushes()))
 
 
-def test_teammates_run_at_the_same_time():
+def test_workers_run_at_the_same_time():
     def run(search):
         while not solutions:
             if search.run(20_000, PLENTY):
@@ -155,15 +155,15 @@ def test_teammates_run_at_the_same_time():
     for level in orientations(WAREHOUSE):
         solutions = []
         with ThreadPoolExecutor(6) as pool:
-            list(pool.map(run, team_for(level, 6)))
+            list(pool.map(run, workers_for(level, 6)))
         reference.replay(level, full_walk(level, solutions[0]))
 
 
-def test_a_full_team_takes_no_more():
-    team = Team(1)
-    FeatureSearch(WAREHOUSE, CONFIG, team=team)
-    with pytest.raises(ValueError, match="full"):
-        FeatureSearch(WAREHOUSE, CONFIG, team=team)
+def test_complete_workers_take_no_more():
+    workers = Workers(1)
+    FeatureSearch(WAREHOUSE, CONFIG, workers=workers)
+    with pytest.raises(ValueError, match="complete"):
+        FeatureSearch(WAREHOUSE, CONFIG, workers=workers)
 
 
 def test_a_box_is_parked_on_a_large_board():
@@ -175,14 +175,14 @@ def test_a_box_is_parked_on_a_large_board():
 
 
 @pytest.mark.parametrize("kind", CONFIG["fess"]["kinds"])
-def test_every_guide_runs_in_the_other_search_direction(kind):
+def test_every_source_runs_in_the_other_search_direction(kind):
     config = configured({"fess.kinds.*.at_most": {"boxes": 0}, f"fess.kinds.{kind}.at_most": {}})
-    roles = roles_for(WAREHOUSE, config)
+    settings = subsearch_settings(WAREHOUSE, config)
     FeatureSearch(WAREHOUSE, config)  # It refuses more than it has room for.
-    followers = [role for role in roles if role["guide"] >= 0]
+    followers = [one for one in settings if one["source"] >= 0]
     assert followers
-    for role in followers:
-        assert roles[role["guide"]]["search_dir"] != role["search_dir"]
+    for one in followers:
+        assert settings[one["source"]]["search_dir"] != one["search_dir"]
 
 
 def pushed(level, box, push):

@@ -39,10 +39,10 @@ def all_games(level):
     return run_to_end(Procedure(RelaxedGames(level, CONFIG).raise_bound), 100_000)
 
 
-def two_games(level, zone):
+def two_games(level, cut):
     """Return the bound from a forward and a backward game that share out the costs."""
     forward, backward = (
-        run_to_end(RelaxedSearch(level, CONFIG, backward=backward, zone=zone), 10**6, PLENTY)[1]
+        run_to_end(RelaxedSearch(level, CONFIG, backward=backward, cut=cut), 10**6, PLENTY)[1]
         for backward in (False, True)
     )
     return forward.lower_bound + backward.excess
@@ -54,8 +54,8 @@ def test_the_bound_is_below_the_distance_of_every_position(count, size, boxes):
     for level in random_levels(count, size, size, boxes, walls=0.1, solvable=True):
         for position, distance in solvable_positions(level, "pushes"):
             share = random.choice([0, 0.3, 0.7, 1])
-            zone = sum(1 << tile for tile in range(len(level.tiles)) if random.random() < share)
-            assert two_games(position, zone) <= distance, (repr(position), zone)
+            cut = sum(1 << tile for tile in range(len(level.tiles)) if random.random() < share)
+            assert two_games(position, cut) <= distance, (repr(position), cut)
 
 
 @pytest.mark.parametrize(("height", "width", "boxes"), [(8, 8, 6), (9, 9, 8), (7, 60, 4)])

@@ -23,7 +23,7 @@ from sokoban._engine.successors.move_sets cimport (
 from sokoban._engine.successors.rules cimport player_side
 
 
-cdef struct Pattern:
+cdef struct BoxCells:
     Cell cells[4]  # Two or three are in use. The whole is one word.
 
 
@@ -64,7 +64,7 @@ cdef inline void start_pushing(PatternDatabase* pdb, Bits* scratch) noexcept nog
 cdef inline void queue_roots(PatternDatabase* pdb, int search_dir, Bits* occupied) noexcept nogil:
     """Queue every choice of the cells that `search_dir` sets out from."""
     cdef const Cell* cells = pdb.problem.grid.goals[not search_dir]
-    cdef Pattern pattern
+    cdef BoxCells pattern
     cdef int first, second, third
     pdb.search_dir, pdb.queue.count, pdb.head = search_dir, 0, 0
     for first in range(pdb.problem.grid.box_count):
@@ -74,7 +74,7 @@ cdef inline void queue_roots(PatternDatabase* pdb, int search_dir, Bits* occupie
                 queue_root(pdb, pattern, occupied)
 
 
-cdef inline void queue_root(PatternDatabase* pdb, Pattern pattern, Bits* occupied) noexcept nogil:
+cdef inline void queue_root(PatternDatabase* pdb, BoxCells pattern, Bits* occupied) noexcept nogil:
     cdef const Grid* grid = &pdb.problem.grid
     cdef Bits region
     cdef int size = pdb.next.size, i, side
@@ -95,7 +95,7 @@ cdef inline void queue_root(PatternDatabase* pdb, Pattern pattern, Bits* occupie
 
 
 cdef inline void lay_out_pattern(
-    const Grid* grid, const Pattern* pattern, int size, Bits* occupied
+    const Grid* grid, const BoxCells* pattern, int size, Bits* occupied
 ) noexcept nogil:
     cdef int i
     clear(occupied, grid.words)
@@ -104,7 +104,7 @@ cdef inline void lay_out_pattern(
 
 
 cdef inline Word* marks_of(
-    const PatternDatabase* pdb, const Pattern* pattern, int size, int box, Bits* width
+    const PatternDatabase* pdb, const BoxCells* pattern, int size, int box, Bits* width
 ) noexcept nogil:
     """Return the last four bitboards of the row for all but one box, word by word."""
     cdef size_t row = pdb.live_index[pattern.cells[(box + 1) % size]]
@@ -118,7 +118,7 @@ cdef inline Word is_marked(const Word* marks, size_t cell, int side, Bits* width
 
 
 cdef inline void visit_pattern(
-    PatternDatabase* pdb, const Pattern* pattern, int size, Bits* region
+    PatternDatabase* pdb, const BoxCells* pattern, int size, Bits* region
 ) noexcept nogil:
     cdef const Grid* grid = &pdb.problem.grid
     cdef int words = word_count(region, grid.words), i, side
@@ -134,16 +134,16 @@ cdef inline void visit_pattern(
     cdef Word* item = <Word*>pdb.queue.items + pdb.queue.count * (1 + words)
     pdb.queue.count += 1
     for i in range(size):
-        (<Pattern*>item).cells[i] = pattern.cells[i]
+        (<BoxCells*>item).cells[i] = pattern.cells[i]
     for i in range(words):
         item[1 + i] = region.word[i]
 
 
-cdef inline void take_pattern(PatternDatabase* pdb, Pattern* pattern, Bits* region) noexcept nogil:
+cdef inline void take_pattern(PatternDatabase* pdb, BoxCells* pattern, Bits* region) noexcept nogil:
     cdef size_t words = word_count(region, pdb.problem.grid.words), i
     cdef size_t item_bytes = (1 + words) * sizeof(Word)
     cdef const char* item = pdb.queue.items + pdb.head * item_bytes
-    pattern[0] = (<Pattern*>item)[0]
+    pattern[0] = (<BoxCells*>item)[0]
     for i in range(words):
         region.word[i] = (<Word*>item)[1 + i]
     pdb.head += 1
@@ -155,7 +155,7 @@ cdef inline void take_pattern(PatternDatabase* pdb, Pattern* pattern, Bits* regi
 
 cdef inline void expand_pattern(PatternDatabase* pdb, int size, Bits* occupied) noexcept nogil:
     cdef const Grid* grid = &pdb.problem.grid
-    cdef Pattern pattern, child
+    cdef BoxCells pattern, child
     cdef Bits region
     cdef Bits[4] moves
     cdef Move[13] listed
@@ -189,7 +189,7 @@ cdef inline void expand_pattern(PatternDatabase* pdb, int size, Bits* occupied) 
 cdef inline void finish_table(PatternDatabase* pdb, Bits* others) noexcept nogil:
     cdef const Grid* grid = &pdb.problem.grid
     cdef Word* row = pdb.next.rows
-    cdef Pattern pattern
+    cdef BoxCells pattern
     cdef int size = pdb.next.size, first, second
     for first in range(pdb.live_count):
         for second in range(first if size == 3 else 1):

@@ -33,7 +33,7 @@ from sokoban._search.compact.states cimport (
 )
 
 
-cdef struct Searcher:
+cdef struct BreadthFirst:
     Memory memory
     Problem problem
     PatternDatabase pdb
@@ -51,7 +51,7 @@ cdef struct Children:
     State states[4 * MAX_BOXES]  # Each has only the side that its move leaves the player on.
 
 
-cdef Status advance(Searcher* searcher, Work end) noexcept nogil:
+cdef Status advance(BreadthFirst* searcher, Work end) noexcept nogil:
     cdef States* states = &searcher.states
     cdef Bits256 scratch
     cdef size_t[2] waiting
@@ -79,7 +79,7 @@ cdef Status advance(Searcher* searcher, Work end) noexcept nogil:
     return RUNNING
 
 
-cdef inline bint is_table_due(const Searcher* searcher) noexcept nogil:
+cdef inline bint is_table_due(const BreadthFirst* searcher) noexcept nogil:
     """A table is worth building once the search has as many nodes as it has placements."""
     if searcher.nodes % 1024:
         return False
@@ -87,7 +87,7 @@ cdef inline bint is_table_due(const Searcher* searcher) noexcept nogil:
     return placements and (not searcher.pdb.ready.size or searcher.nodes > placements)
 
 
-cdef inline void add_roots(Searcher* searcher) noexcept nogil:
+cdef inline void add_roots(BreadthFirst* searcher) noexcept nogil:
     """Forget all states. Add the start, and the end with the player beside each of its boxes."""
     cdef const Grid* grid = &searcher.problem.grid
     cdef States* states = &searcher.states
@@ -130,7 +130,7 @@ cdef inline State with_sides(const Grid* grid, State state, Cell player) noexcep
 
 
 cdef inline void list_children(
-    const Searcher* searcher, State state, int search_dir, Children* children
+    const BreadthFirst* searcher, State state, int search_dir, Children* children
 ) noexcept nogil:
     cdef const Grid* grid = &searcher.problem.grid
     cdef Box[MAX_BOXES] boxes
@@ -163,7 +163,7 @@ cdef inline void list_children(
         prefetch(first_slot(&searcher.states, placement))
 
 
-cdef inline bint expand(Searcher* searcher, int search_dir) noexcept nogil:
+cdef inline bint expand(BreadthFirst* searcher, int search_dir) noexcept nogil:
     """Return whether the two search directions have met."""
     cdef const Grid* grid = &searcher.problem.grid
     cdef Children children
@@ -194,7 +194,7 @@ cdef inline bint expand(Searcher* searcher, int search_dir) noexcept nogil:
     return False
 
 
-cdef void trace(Searcher* searcher, StateId id) noexcept nogil:
+cdef void trace(BreadthFirst* searcher, StateId id) noexcept nogil:
     """Append the pushes between a state and its root. Its parent is its earliest neighbour."""
     cdef int i, search_dir = search_dir_of(id)
     cdef Children children
@@ -212,10 +212,10 @@ cdef void trace(Searcher* searcher, StateId id) noexcept nogil:
 
 
 cdef class CompactSearch(Search):
-    cdef Searcher searcher
+    cdef BreadthFirst searcher
 
     def __init__(self, level):
-        cdef Searcher* searcher = &self.searcher
+        cdef BreadthFirst* searcher = &self.searcher
         self.attach(level, &searcher.memory, &searcher.problem, &searcher.work, &searcher.nodes)
         self.solution, self.with_tables = &searcher.solution, True
 

@@ -1,6 +1,6 @@
 # Corral deadlocks, proved by a small search and kept as patterns.
 #
-# The search keeps only the boxes round a corral, and drops each that leaves the corral's zone.
+# The search keeps only the boxes round a corral, and drops each that leaves the corral's area.
 # Fewer boxes never bar a move, so if the player still can neither reach all the floor nor bring
 # the boxes to goals, the position is dead. That holds in both search directions. A search that is
 # cut short proves nothing, and is tried again at greater length if the corral keeps coming up.
@@ -49,7 +49,7 @@ cdef struct CorralSearch:
     Work* work
     Work work_end
     Board goals
-    Board zone
+    Board area
     Patterns patterns
     Vector trials  # Each is a board of boxes, and a word for the player's cell.
     int most_trials
@@ -125,7 +125,7 @@ cdef inline bint is_dead_corral(
     for i in range(grid.words):
         seen.word[i] |= corral.word[i]
         boxes.word[i] = position.occupied.word[i] & (fenced.word[i] | neighbours(grid, &fenced, i))
-        search.zone.word[i] = fenced.word[i] | boxes.word[i]
+        search.area.word[i] = fenced.word[i] | boxes.word[i]
     flood(grid, &boxes, position.player, &region)
     search.work[0] += 100 * grid.words
     cdef uint64_t mark = fingerprint(grid, boxes.word, next_cell(grid, region.word, NO_CELL))
@@ -234,7 +234,7 @@ cdef inline void add_successors(CorralSearch* search, Board* boxes, Board* regio
         move_box(boxes, cell, entered)
         search.work[0] += 80
         if not is_plainly_dead(search, boxes, entered, side):
-            if not has(&search.zone, entered):  # No other move can beat being rid of a box.
+            if not has(&search.area, entered):  # No other move can beat being rid of a box.
                 search.trials.count = first
                 toggle(boxes, entered)
                 add_trial(search, boxes, player)

@@ -8,16 +8,16 @@ from sokoban._engine.board.grid cimport BACKWARD, FORWARD, Grid
 from sokoban._engine.board.placement cimport NO_CELL, cover_ending, is_within, new_ending
 from sokoban._engine.storage.memory cimport Vector, reserve
 from sokoban._engine.successors.move_sets cimport find_moves
-from sokoban._search.fess.chase cimport match_moved, match_root, start_chase
 from sokoban._search.fess.context cimport Context, draw, has_died, is_dead, is_known, take_root
 from sokoban._search.fess.feature_space cimport (
     FeatureCell, OpenEntry, clear_feature_cells, enter_feature_cell, next_queue, pop_entry
 )
 from sokoban._search.fess.features cimport Features, measure, point_of, rank_of
+from sokoban._search.fess.front_to_front cimport match_moved, match_root, start_front
 from sokoban._search.fess.move_ranking cimport TIES, queue_moves
 from sokoban._search.fess.packing_order cimport build_packing_order
 from sokoban._search.fess.position cimport MAX_BOXES, Board, Position, lay_out
-from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, SubSearch, Weights
+from sokoban._search.fess.subsearch cimport FRONT_TO_FRONT, PACK, UNPACK, SubSearch, Weights
 from sokoban._search.fess.tree cimport Lineage, Node, add_node, load_boxes, make_move, reserve_index
 from sokoban._search.fess.unpacking cimport count_homes, drop_freest_boxes
 
@@ -31,19 +31,19 @@ cdef inline void start_subsearch(Context* context, SubSearch* subsearch) noexcep
     perturb_weights(context, subsearch)
     subsearch.space.staleness_cost = subsearch.weights.staleness * TIES
     context.work += 10_000
-    if subsearch.role.feature_set == PACK:
-        build_packing_order(&subsearch.packing_order, subsearch.guide, grid, context.memory)
-    elif subsearch.role.feature_set == CHASE:
-        if subsearch.guide:
-            load_boxes(subsearch.guide, &context.position)
-        start_chase(
-            &subsearch.chase, &context.problem,
-            subsearch.role.search_dir ^ subsearch.role.measures_from_root,
-            &context.position if subsearch.guide else NULL, context.memory,
+    if subsearch.settings.feature_set == PACK:
+        build_packing_order(&subsearch.packing_order, subsearch.source, grid, context.memory)
+    elif subsearch.settings.feature_set == FRONT_TO_FRONT:
+        if subsearch.source:
+            load_boxes(subsearch.source, &context.position)
+        start_front(
+            &subsearch.front, &context.problem,
+            subsearch.settings.search_dir ^ subsearch.settings.measures_from_root,
+            &context.position if subsearch.source else NULL, context.memory,
         )
-        context.work += grid.floor_count * (100 + 20 * subsearch.chase.distances.row_length)
-    elif subsearch.role.feature_set == UNPACK:
-        count_homes(context, subsearch.role.search_dir)
+        context.work += grid.floor_count * (100 + 20 * subsearch.front.distances.row_length)
+    elif subsearch.settings.feature_set == UNPACK:
+        count_homes(context, subsearch.settings.search_dir)
     add_roots(context, subsearch)
 
 
@@ -51,7 +51,7 @@ cdef inline void perturb_weights(Context* context, SubSearch* subsearch) noexcep
     """No weights suit every level, so each start has others."""
     cdef int64_t* weights = <int64_t*>&subsearch.weights
     cdef size_t i
-    subsearch.weights = subsearch.role.weights
+    subsearch.weights = subsearch.settings.weights
     for i in range(sizeof(Weights) // sizeof(int64_t)):
         weights[i] *= 100 + draw(context) % (context.tuning.jitter + 1)
         weights[i] //= 100 + draw(context) % (context.tuning.jitter + 1)
@@ -64,7 +64,7 @@ cdef inline void add_roots(Context* context, SubSearch* subsearch) noexcept nogi
     cdef Node root
     cdef int i, player
     memset(&root, 0, sizeof(root))
-    if subsearch.role.search_dir == FORWARD:
+    if subsearch.settings.search_dir == FORWARD:
         take_root(context, FORWARD, grid.player)
         set_out(context, subsearch, &root)
         return
@@ -107,8 +107,8 @@ cdef inline void set_out(Context* context, SubSearch* subsearch, const Node* lik
     if context.memory.exhausted:
         return
     node.parent, node.move, node.lineage = like.parent, like.move, Lineage(INT64_MAX, 0, 0)
-    if subsearch.role.feature_set == CHASE:
-        context.work += match_root(&subsearch.chase, &context.position)
+    if subsearch.settings.feature_set == FRONT_TO_FRONT:
+        context.work += match_root(&subsearch.front, &context.position)
     expand(context, subsearch, node)
 
 
@@ -136,21 +136,21 @@ cdef inline void step_subsearch(Context* context, SubSearch* subsearch) noexcept
     lay_out(position, &context.problem.grid)
     if is_known(context, subsearch.name, NULL, entry.move):
         return
-    if is_dead(context, subsearch.role.search_dir, entry.move):
+    if is_dead(context, subsearch.settings.search_dir, entry.move):
         return
 
     # 3. Store the position and offer its moves.
     node.parent, node.move, node.lineage = entry.parent, entry.move, entry.parent.lineage
-    if subsearch.role.feature_set == CHASE:
-        match_moved(&subsearch.chase, position, entry.move.box)
+    if subsearch.settings.feature_set == FRONT_TO_FRONT:
+        match_moved(&subsearch.front, position, entry.move.box)
     expand(context, subsearch, node)
 
 
 cdef inline void expand(Context* context, SubSearch* subsearch, Node node) noexcept nogil:
     cdef Features features = measure(context, subsearch)
     cdef Node* added = settle(context, subsearch, &node, &features)
-    while added and subsearch.role.feature_set == UNPACK and (
-        drop_freest_boxes(context, subsearch.role.search_dir)
+    while added and subsearch.settings.feature_set == UNPACK and (
+        drop_freest_boxes(context, subsearch.settings.search_dir)
     ):
         node.parent, features = added, measure(context, subsearch)
         added = settle(context, subsearch, &node, &features)
@@ -171,14 +171,14 @@ cdef inline Node* settle(
     cdef int64_t rank = rank_of(subsearch, features)
     if not reserve_index(&context.tree, context.memory, &context.work):
         return NULL
-    node.subsearch, node.search_dir = subsearch.name, subsearch.role.search_dir
+    node.subsearch, node.search_dir = subsearch.name, subsearch.settings.search_dir
     node.regions, node.is_record = features.regions, rank < node.lineage.best_rank
     if node.is_record:
         if not reserve(context.memory, &subsearch.space.feature_cells, 1, sizeof(FeatureCell)):
             return NULL
         node.lineage.best_rank = rank
         node.lineage.feature_cell = enter_feature_cell(
-            &subsearch.space, point_of(&subsearch.role, features), rank
+            &subsearch.space, point_of(&subsearch.settings, features), rank
         )
     cdef Node* added = add_node(&context.tree, grid, context.memory, node, &context.position)
     if added and rank < subsearch.best_rank:

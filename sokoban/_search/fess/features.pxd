@@ -10,13 +10,13 @@ from sokoban._engine.board.spots cimport Spot, spot_of
 from sokoban._engine.heuristics.matching cimport prepare_matching
 from sokoban._engine.successors.islands cimport place_boxes
 from sokoban._engine.successors.macro_moves cimport Stop
-from sokoban._search.fess.chase cimport distance_after, is_placed
 from sokoban._search.fess.context cimport Context
+from sokoban._search.fess.front_to_front cimport distance_after, is_placed
 from sokoban._search.fess.packing_order cimport (
     Stage, compare_with_packing_order, is_next, progress_at, stage_after
 )
 from sokoban._search.fess.position cimport Position, count_regions
-from sokoban._search.fess.subsearch cimport CHASE, PACK, UNPACK, Role, SubSearch
+from sokoban._search.fess.subsearch cimport FRONT_TO_FRONT, PACK, UNPACK, Settings, SubSearch
 
 cdef enum:
     AXIS_BITS = 12  # For each feature of a point in feature space.
@@ -26,7 +26,7 @@ cdef struct Features:
     int progress  # Boxes that are in place, or have vanished.
     int regions
     int loops  # Ways round islands of walls that boxes close.
-    int strays  # Boxes that are still where one began.
+    int unmoved  # Boxes that are still where one began.
     int newcomers  # Boxes on goals where none began.
     int distance
 
@@ -34,7 +34,7 @@ cdef struct Features:
 cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept nogil:
     """Place the position in hand, return its features, and prepare for `measure_move`."""
     cdef const Grid* grid = &context.problem.grid
-    cdef const Role* role = &subsearch.role
+    cdef const Settings* settings = &subsearch.settings
     cdef Position* position = &context.position
     cdef Features features = Features(0, count_regions(grid, position), 0, 0, 0, 0)
     cdef int i, misplaced
@@ -42,18 +42,18 @@ cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept no
     features.loops = context.routes.islands.closed_loops
     context.work += 80 * position.count + 60 * features.regions * grid.words
     for i in range(position.count):
-        count_box(grid, role.search_dir, &features, position.boxes[i].cell, 1)
-    if role.feature_set == CHASE:
-        prepare_matching(&subsearch.chase.matching, position.boxes)
-        features.distance = subsearch.chase.matching.cost
+        count_box(grid, settings.search_dir, &features, position.boxes[i].cell, 1)
+    if settings.feature_set == FRONT_TO_FRONT:
+        prepare_matching(&subsearch.front.matching, position.boxes)
+        features.distance = subsearch.front.matching.cost
         for i in range(position.count):
-            features.progress += is_placed(&subsearch.chase, position.boxes[i].cell)
-        misplaced = position.count - features.progress if subsearch.chase.distances.table else 0
+            features.progress += is_placed(&subsearch.front, position.boxes[i].cell)
+        misplaced = position.count - features.progress if subsearch.front.distances.table else 0
         context.work += misplaced * (misplaced + 32) * (position.count + 16) // 16
         return features
     for i in range(position.count):
-        features.distance += distance_at(context, role, box_spot(&position.boxes[i]))
-    if role.feature_set == PACK:
+        features.distance += distance_at(context, settings, box_spot(&position.boxes[i]))
+    if settings.feature_set == PACK:
         compare_with_packing_order(&subsearch.packing_order, grid, &position.occupied)
         features.progress = progress_at(subsearch.packing_order.reached, grid, &position.occupied)
     else:
@@ -65,12 +65,15 @@ cdef inline void count_box(
     const Grid* grid, int search_dir, Features* features, Cell cell, int sign
 ) noexcept nogil:
     cdef bint is_start = is_goal(grid, not search_dir, cell)
-    features.strays += sign * is_start
+    features.unmoved += sign * is_start
     features.newcomers += sign * (is_goal(grid, search_dir, cell) & ~is_start)
 
 
-cdef inline int distance_at(const Context* context, const Role* role, Spot spot) noexcept nogil:
-    return context.problem.distances[role.search_dir ^ role.measures_from_root].nearest[spot]
+cdef inline int distance_at(
+    const Context* context, const Settings* settings, Spot spot
+) noexcept nogil:
+    cdef int toward = settings.search_dir ^ settings.measures_from_root
+    return context.problem.distances[toward].nearest[spot]
 
 
 cdef inline Features measure_move(
@@ -79,20 +82,20 @@ cdef inline Features measure_move(
 ) noexcept nogil:
     """Return what the measured `features` become when the traced box goes to a stop."""
     cdef const Grid* grid = &context.problem.grid
-    cdef const Role* role = &subsearch.role
+    cdef const Settings* settings = &subsearch.settings
     cdef Spot spot = spot_of(&context.problem.spots, stop.cell, stop.side)
     features.regions += stop.regions - context.routes.stops[0].regions
     features.loops += stop.loops - context.routes.stops[0].loops
-    count_box(grid, role.search_dir, &features, stop.cell, 1)
-    count_box(grid, role.search_dir, &features, box.cell, -1)
-    if role.feature_set == CHASE:
-        features.progress += is_placed(&subsearch.chase, stop.cell)
-        features.progress -= is_placed(&subsearch.chase, box.cell)
-        features.distance = distance_after(&subsearch.chase, box, spot)
+    count_box(grid, settings.search_dir, &features, stop.cell, 1)
+    count_box(grid, settings.search_dir, &features, box.cell, -1)
+    if settings.feature_set == FRONT_TO_FRONT:
+        features.progress += is_placed(&subsearch.front, stop.cell)
+        features.progress -= is_placed(&subsearch.front, box.cell)
+        features.distance = distance_after(&subsearch.front, box, spot)
         return features
-    features.distance += distance_at(context, role, spot)
-    features.distance -= distance_at(context, role, box_spot(box))
-    if role.feature_set == PACK:
+    features.distance += distance_at(context, settings, spot)
+    features.distance -= distance_at(context, settings, box_spot(box))
+    if settings.feature_set == PACK:
         measure_packing(context, subsearch, &features, box.cell, stop.cell)
     return features
 
@@ -116,16 +119,16 @@ cdef inline int64_t rank_of(const SubSearch* subsearch, const Features* features
         subsearch.weights.progress * features.progress
         + subsearch.weights.regions * features.regions
         + subsearch.weights.loops * features.loops
-        + subsearch.weights.strays * features.strays
+        + subsearch.weights.unmoved * features.unmoved
         + subsearch.weights.newcomers * features.newcomers
         + subsearch.weights.distance * features.distance
     )
 
 
-cdef inline int64_t point_of(const Role* role, const Features* features) noexcept nogil:
+cdef inline int64_t point_of(const Settings* settings, const Features* features) noexcept nogil:
     """Return the features that tell one feature cell from another."""
-    if role.feature_set == CHASE:  # It is one queue.
+    if settings.feature_set == FRONT_TO_FRONT:  # It is one queue.
         return 0
     cdef int64_t point = features.progress << AXIS_BITS | features.regions
-    point = point << AXIS_BITS | (features.strays if role.feature_set == UNPACK else 0)
-    return point << AXIS_BITS | (features.loops if role.feature_set != PACK else 0)
+    point = point << AXIS_BITS | (features.unmoved if settings.feature_set == UNPACK else 0)
+    return point << AXIS_BITS | (features.loops if settings.feature_set != PACK else 0)

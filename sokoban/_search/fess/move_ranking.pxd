@@ -15,13 +15,13 @@ from sokoban._engine.storage.heap cimport heap_pop, heap_push
 from sokoban._engine.successors.macro_moves cimport ALL_STOPS, Stop, trace_box
 from sokoban._engine.successors.move_sets cimport find_moves
 from sokoban._search.fess.batch cimport MAX_BATCH, Batch, enter_batch, would_enter
-from sokoban._search.fess.chase cimport is_placed, single_out
 from sokoban._search.fess.context cimport Context, is_known
 from sokoban._search.fess.feature_space cimport OpenEntry, advise, push_entry
 from sokoban._search.fess.features cimport Features, measure_move, rank_of
+from sokoban._search.fess.front_to_front cimport is_placed, single_out
 from sokoban._search.fess.novelty cimport Atoms, Novelty, atom_at, atoms_from, origin_staleness
 from sokoban._search.fess.position cimport Board, Position, hash_after
-from sokoban._search.fess.subsearch cimport CHASE, SubSearch
+from sokoban._search.fess.subsearch cimport FRONT_TO_FRONT, SubSearch
 from sokoban._search.fess.tree cimport MacroMove, Node
 
 cdef enum:
@@ -60,7 +60,7 @@ cdef inline void queue_moves(
     list_movers(context, subsearch, &ranking)
     while context.movers.count:
         box = heap_pop(&context.movers)
-        is_stray = not is_placed(&subsearch.chase, context.position.boxes[box].cell)
+        is_stray = not is_placed(&subsearch.front, context.position.boxes[box].cell)
         if ranking.stops < most_stops or is_stray and not has_had_a_stray:
             trace_mover(context, subsearch, box)
             weigh_moves(context, subsearch, &ranking, box)
@@ -110,19 +110,19 @@ cdef inline void list_movers(
             atoms = atoms_of(ranking, box)
             key = steps_apart(player, point_at(grid, box.cell))
             key += STALE_STEPS * origin_staleness(&subsearch.space.novelty, &atoms)
-            key += PLACED_STEPS * is_placed(&subsearch.chase, box.cell)
+            key += PLACED_STEPS * is_placed(&subsearch.front, box.cell)
             heap_push(&context.movers, context.memory, key, i)
 
 
 cdef inline void trace_mover(Context* context, SubSearch* subsearch, int box) noexcept nogil:
     cdef const Box* boxes = context.position.boxes
     cdef int stops = ALL_STOPS
-    if is_placed(&subsearch.chase, boxes[box].cell) and not subsearch.keeps_all:
+    if is_placed(&subsearch.front, boxes[box].cell) and not subsearch.keeps_all:
         stops = context.tuning.parking_stops
-    trace_box(&context.routes, &context.problem, subsearch.role.search_dir, boxes, box, stops)
+    trace_box(&context.routes, &context.problem, subsearch.settings.search_dir, boxes, box, stops)
     context.work += 150 + 30 * context.routes.count
-    if subsearch.role.feature_set == CHASE:
-        single_out(&subsearch.chase, &boxes[box])
+    if subsearch.settings.feature_set == FRONT_TO_FRONT:
+        single_out(&subsearch.front, &boxes[box])
 
 
 cdef inline void weigh_moves(

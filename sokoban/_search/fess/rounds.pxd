@@ -1,18 +1,18 @@
-# A sub-search works in rounds that grow in length. If its guide has found something better by the
+# A sub-search works in rounds that grow in length. If its source has found something better by the
 # end of one, it starts afresh toward that.
 #
-# A chase also sets out from the positions nearest to its guide that others of its own search
-# direction have reached: two open positions are easier to join than either is to a cramped one.
+# A front-to-front search also sets out from the positions nearest to its source that others of its
+# search direction have reached: two open positions are easier to join than either to a cramped one.
 
 from libc.stdint cimport INT32_MAX
 
 from sokoban._engine.board.box cimport Box, box_spot
 from sokoban._engine.storage.memory cimport Vector
 from sokoban._engine.work cimport Work
-from sokoban._search.fess.chase cimport is_placed
 from sokoban._search.fess.context cimport Context, is_over
 from sokoban._search.fess.expansion cimport adopt, is_idle, start_subsearch, step_subsearch
-from sokoban._search.fess.subsearch cimport CHASE, NO_GUIDE, UNPACK, SubSearch
+from sokoban._search.fess.front_to_front cimport is_placed
+from sokoban._search.fess.subsearch cimport FRONT_TO_FRONT, NO_SOURCE, UNPACK, Settings, SubSearch
 from sokoban._search.fess.tree cimport Node, boxes_of, node_at
 
 cdef enum:
@@ -22,17 +22,18 @@ cdef enum:
 
 
 cdef inline void take_turn(
-    Context* context, SubSearch* subsearch, const Node* guide
+    Context* context, SubSearch* subsearch, const Node* source
 ) noexcept nogil:
     """One that runs out of moves starts again with all of them. The second time, none is left."""
+    cdef const Settings* settings = &subsearch.settings
     cdef Work before = context.work
     if is_idle(subsearch) and subsearch.name and not has_unpacked(subsearch):
-        context.is_exhausted = subsearch.keeps_all and subsearch.role.feature_set != UNPACK
+        context.is_exhausted = subsearch.keeps_all and settings.feature_set != UNPACK
         subsearch.keeps_all = True
-    if is_due_to_start(subsearch, guide):
-        subsearch.guide = guide
+    if is_due_to_start(subsearch, source):
+        subsearch.source = source
         start_subsearch(context, subsearch)
-        if subsearch.role.feature_set == CHASE and not subsearch.role.measures_from_root:
+        if settings.feature_set == FRONT_TO_FRONT and not settings.measures_from_root:
             adopt_nearest(context, subsearch)
     if subsearch.work >= subsearch.round_end:
         subsearch.round_end = context.tuning.first_round
@@ -43,14 +44,14 @@ cdef inline void take_turn(
     context.work += 100
 
 
-cdef inline bint is_due_to_start(const SubSearch* subsearch, const Node* guide) noexcept nogil:
+cdef inline bint is_due_to_start(const SubSearch* subsearch, const Node* source) noexcept nogil:
     cdef bint is_round_over = subsearch.work >= subsearch.round_end
-    if subsearch.role.guide != NO_GUIDE and not guide:
+    if subsearch.settings.source != NO_SOURCE and not source:
         return False
     if not is_idle(subsearch):
-        return is_round_over and (guide != subsearch.guide or subsearch.role.restarts)
-    if subsearch.role.feature_set == UNPACK:  # Its game may have no solution though the level has.
-        return is_round_over and (subsearch.role.restarts or not has_unpacked(subsearch))
+        return is_round_over and (source != subsearch.source or subsearch.settings.restarts)
+    if subsearch.settings.feature_set == UNPACK:  # It may have no solution though the level has.
+        return is_round_over and (subsearch.settings.restarts or not has_unpacked(subsearch))
     return True
 
 
@@ -60,14 +61,13 @@ cdef inline bint has_unpacked(const SubSearch* subsearch) noexcept nogil:
 
 cdef inline bint has_result(const SubSearch* subsearch) noexcept nogil:
     """One that restarts has none until its round is over, and its followers keep the last."""
-    return (
-        not subsearch.role.restarts or is_idle(subsearch) or subsearch.work >= subsearch.round_end
-    )
+    cdef bint is_round_over = subsearch.work >= subsearch.round_end
+    return not subsearch.settings.restarts or is_idle(subsearch) or is_round_over
 
 
 cdef inline void adopt_nearest(Context* context, SubSearch* subsearch) noexcept nogil:
     """The records fall into groups by the sub-search that found them. Take one from each."""
-    cdef const Vector* records = &context.tree.records[subsearch.role.search_dir]
+    cdef const Vector* records = &context.tree.records[subsearch.settings.search_dir]
     cdef const Node* nearest[ADOPTIONS]
     cdef int[ADOPTIONS] least
     cdef const Node* node
@@ -82,7 +82,7 @@ cdef inline void adopt_nearest(Context* context, SubSearch* subsearch) noexcept 
         i += 1 + records.count // MAX_CANDIDATES
         if node.subsearch == subsearch.name:
             continue
-        group, gap = (node.subsearch >> 1) % ADOPTIONS, gap_to_guide(subsearch, node)
+        group, gap = (node.subsearch >> 1) % ADOPTIONS, gap_to_source(subsearch, node)
         context.work += 50 + 2 * node.count
         if gap <= least[group]:
             nearest[group], least[group] = node, gap
@@ -91,12 +91,12 @@ cdef inline void adopt_nearest(Context* context, SubSearch* subsearch) noexcept 
             adopt(context, subsearch, nearest[group])
 
 
-cdef inline int gap_to_guide(const SubSearch* subsearch, const Node* node) noexcept nogil:
-    """Estimate a node's rank in a chase, without a matching."""
+cdef inline int gap_to_source(const SubSearch* subsearch, const Node* node) noexcept nogil:
+    """Estimate a node's front-to-front rank, without a matching."""
     cdef const Box* box
     cdef int gap = subsearch.weights.regions * node.regions
     for box in boxes_of(node)[:node.count]:
-        if not is_placed(&subsearch.chase, box.cell):
-            gap += subsearch.weights.distance * subsearch.chase.distances.nearest[box_spot(box)]
+        if not is_placed(&subsearch.front, box.cell):
+            gap += subsearch.weights.distance * subsearch.front.distances.nearest[box_spot(box)]
             gap -= subsearch.weights.progress
     return gap

@@ -6,8 +6,8 @@ from sokoban._search.protocol import Config
 from sokoban.level import Level
 
 @final
-class Team:
-    def __new__(cls, size: int) -> Team: ...
+class Workers:
+    def __new__(cls, size: int) -> Workers: ...
 
 @final
 class FeatureSearch(Search):
@@ -16,7 +16,7 @@ class FeatureSearch(Search):
         level: Level,
         config: Config,
         seed: int = 0,
-        team: Team | None = None,
+        workers: Workers | None = None,
         endings: Container[int] | None = None,
         allowed: bytes | None = None,
     ) -> None: ...

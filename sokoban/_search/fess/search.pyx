@@ -18,37 +18,37 @@ from sokoban._search.fess.context cimport Context, is_over
 from sokoban._search.fess.macro_solution cimport list_opening
 from sokoban._search.fess.position cimport MAX_BOXES
 from sokoban._search.fess.restriction cimport restrict_pushes
-from sokoban._search.fess.searcher cimport (
-    MAX_ROLES, Bulletin, Searcher, post, read, start_context, take_turns
-)
 from sokoban._search.fess.subsearch cimport SubSearch
 from sokoban._search.fess.tree cimport Node
+from sokoban._search.fess.worker cimport (
+    MAX_SUBSEARCHES, Mailbox, Worker, post, read, start_context, take_turns
+)
 
-from sokoban._search.fess.roles import roles_for
+from sokoban._search.fess.settings import subsearch_settings
 
 cdef enum:
-    CREW = 4  # The most threads that divide one set of roles.
+    GROUP = 4  # The most threads that divide one set of sub-searches.
 
 
-cdef struct Seat:
+cdef struct Slot:
     Memory memory
-    Bulletin bulletin  # The team's lock guards it.
+    Mailbox mailbox  # The lock of `Workers` guards it.
 
 
-cdef class Team:
+cdef class Workers:
     """What the searches of one level share, so that each can run on a thread of its own.
 
     They point into one another's memory, so it is all freed together, when the last is dropped.
     """
 
-    cdef Seat* seats
+    cdef Slot* slots
     cdef int size
     cdef int taken
     cdef object lock
 
     def __cinit__(self, int size):
-        self.seats = <Seat*>calloc(size, sizeof(Seat))
-        if not self.seats:
+        self.slots = <Slot*>calloc(size, sizeof(Slot))
+        if not self.slots:
             raise MemoryError
         self.size, self.lock = size, allocate_lock()
 
@@ -56,8 +56,8 @@ cdef class Team:
         cdef int place
         with nogil:
             for place in range(self.size):
-                release_all(&self.seats[place].memory)
-        free(self.seats)
+                release_all(&self.slots[place].memory)
+        free(self.slots)
 
 
 cdef class FeatureSearch(Search):
@@ -65,87 +65,90 @@ cdef class FeatureSearch(Search):
 
     Args:
         seed: Another one breaks ties another way, and so gives another solution.
-        team: It takes the next seat there, and needs its teammates to be run as well.
+        workers: It takes the next slot there, and needs the other workers to be run as well.
         endings: Tiles, of which the player should be able to walk to one at the end.
         allowed: By tile, a mask of the directions that a box may be pushed in from there.
     """
 
-    cdef Searcher searcher
-    cdef Team team
+    cdef Worker worker
+    cdef Workers workers
     cdef int place
-    cdef Bulletin* bulletins  # By teammate: the last that it read.
-    cdef list roles
+    cdef Mailbox* mailboxes  # By worker: the last that it read.
+    cdef list settings
     cdef object endings
     cdef bytes allowed
     cdef size_t openings
 
-    def __init__(self, level, config, seed=0, Team team=None, endings=None, bytes allowed=None):
-        cdef Context* context = &self.searcher.context
-        team = team or Team(1)
+    def __init__(
+        self, level, config, seed=0, Workers workers=None, endings=None, bytes allowed=None
+    ):
+        cdef Context* context = &self.worker.context
+        workers = workers or Workers(1)
         if allowed is not None and len(allowed) != len(level.tiles):
             raise ValueError("the masks do not fit the board")
-        if team.taken == team.size:
-            raise ValueError("the team is full")
-        self.team, self.place, team.taken = team, team.taken, team.taken + 1
-        context.memory, context.tuning = &team.seats[self.place].memory, config["fess"]
-        context.random = ((config["seed"] << 20) + seed * team.size + self.place) % 2**32 << 32
+        if workers.taken == workers.size:
+            raise ValueError("the workers are complete")
+        self.workers, self.place, workers.taken = workers, workers.taken, workers.taken + 1
+        context.memory, context.tuning = &workers.slots[self.place].memory, config["fess"]
+        context.random = ((config["seed"] << 20) + seed * workers.size + self.place) % 2**32 << 32
         self.attach(level, context.memory, &context.problem, &context.work, &context.tree.count)
-        self.solution, self.roles = &self.searcher.solution.pushes, roles_for(level, config)
-        self.endings, self.allowed = endings, allowed
-        if len(self.roles) > MAX_ROLES:
-            raise ValueError(f"there is room for {MAX_ROLES} sub-searches")
+        self.solution, self.endings, self.allowed = &self.worker.solution.pushes, endings, allowed
+        self.settings = subsearch_settings(level, config)
+        if len(self.settings) > MAX_SUBSEARCHES:
+            raise ValueError(f"there is room for {MAX_SUBSEARCHES} sub-searches")
 
     def __dealloc__(self):
-        self.memory = NULL  # The team frees it.
+        self.memory = NULL  # `Workers` frees it.
 
     cdef Status start(self) noexcept nogil:
         if self.problem.grid.box_count >= MAX_BOXES:
             return GAVE_UP
-        start_context(&self.searcher.context)
+        start_context(&self.worker.context)
         with gil:
-            return self.take_roles()
+            return self.take_subsearches()
 
-    cdef Status take_roles(self) noexcept:
-        cdef int crew = min(<int>CREW, self.team.size - self.place // CREW * CREW), cell, number
-        self.bulletins = <Bulletin*>allocate(self.memory, self.team.size * sizeof(Bulletin))
+    cdef Status take_subsearches(self) noexcept:
+        cdef int group = min(<int>GROUP, self.workers.size - self.place // GROUP * GROUP)
+        cdef int cell, number
+        self.mailboxes = <Mailbox*>allocate(self.memory, self.workers.size * sizeof(Mailbox))
         if self.allowed is not None:
             restrict_pushes(self.problem, self.allowed)
         for cell in range(0 if self.endings is None else self.problem.grid.cell_count):
             if tile_of(&self.problem.grid, cell) not in self.endings:
-                toggle(&self.searcher.context.barred_endings, cell)
-        for number in range(self.place % CREW, len(self.roles), crew):
-            self.searcher.subsearches[number] = <SubSearch*>allocate(self.memory, sizeof(SubSearch))
-            if self.searcher.subsearches[number]:
-                self.searcher.subsearches[number].role = self.roles[number]
-        return RUNNING if self.place % CREW < len(self.roles) else GAVE_UP
+                toggle(&self.worker.context.barred_endings, cell)
+        for number in range(self.place % GROUP, len(self.settings), group):
+            self.worker.subsearches[number] = <SubSearch*>allocate(self.memory, sizeof(SubSearch))
+            if self.worker.subsearches[number]:
+                self.worker.subsearches[number].settings = self.settings[number]
+        return RUNNING if self.place % GROUP < len(self.settings) else GAVE_UP
 
     cdef Status advance(self, Work end) noexcept nogil:
-        cdef Bulletin bulletin
+        cdef Mailbox mailbox
         cdef int other
-        for other in range(self.team.size):
+        for other in range(self.workers.size):
             if other != self.place:
-                with gil, self.team.lock:
-                    bulletin = self.team.seats[other].bulletin
+                with gil, self.workers.lock:
+                    mailbox = self.workers.slots[other].mailbox
                 read(
-                    &self.searcher, &bulletin, &self.bulletins[other],
-                    shares_roles=other // CREW == self.place // CREW,
+                    &self.worker, &mailbox, &self.mailboxes[other],
+                    is_same_group=other // GROUP == self.place // GROUP,
                 )
-                self.bulletins[other] = bulletin
-        cdef Status status = take_turns(&self.searcher, end)
-        with gil, self.team.lock:
-            post(&self.searcher, &self.team.seats[self.place].bulletin)
+                self.mailboxes[other] = mailbox
+        cdef Status status = take_turns(&self.worker, end)
+        with gil, self.workers.lock:
+            post(&self.worker, &self.workers.slots[self.place].mailbox)
         return status
 
     def opening(self):
         """Return the pushes to the best position of the next sub-search in turn, or else none."""
-        cdef Context* context = &self.searcher.context
+        cdef Context* context = &self.worker.context
         self.openings += 1
-        cdef const Node* best = self.searcher.bests[self.openings % len(self.roles)]
+        cdef const Node* best = self.worker.bests[self.openings % len(self.settings)]
         if is_over(context) or not best or best.search_dir != FORWARD:
             return ()
         if best.count < self.problem.grid.box_count or not best.parent:
             return ()
-        list_opening(&self.searcher.solution, context, best)
+        list_opening(&self.worker.solution, context, best)
         pushes = self.on_tiles(self.solution.items[:self.solution.count * sizeof(Move)])
         self.solution.count = 0
         return pushes

@@ -1,6 +1,6 @@
 # Every position that has been expanded, by all sub-searches, and the macro move that led to it.
 #
-# Memory: 80 to 96 bytes a node, and 8 a box. A teammate's node takes 24 to 40 bytes more.
+# Memory: 80 to 96 bytes a node, and 8 a box. Another worker's node takes 24 to 40 bytes more.
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint8_t
 from libc.string cimport memcpy
@@ -50,7 +50,7 @@ cdef struct Tree:
     Arena arena
     const Node* newest
     int64_t count  # Of its own nodes.
-    Vector known  # Pointers to those, and to the teammates'.
+    Vector known  # Pointers to those, and to the other workers'.
     HashSet seen
     Vector records[2]  # By search direction: the known nodes that are records, with all boxes.
 

@@ -36,7 +36,7 @@ def find_solution(
         guided.run(0, scheduler.memory_limit)  # It counts the live cells.
     members = _members(level, config, guided.live_cells)
     waiting = sorted(members, key=lambda name: members[name]["after"])
-    teams: dict[str, list[AnySearch]] = {"guided": [guided]}
+    running: dict[str, list[AnySearch]] = {"guided": [guided]}
     del guided  # So that its memory is freed when it leaves.
     openings: list[Sequence[int]] = []  # From FESS, for the endgames.
     seed = 0
@@ -45,20 +45,24 @@ def find_solution(
             members[waiting[0]]["after"] <= scheduler.work or not scheduler.searches
         ):
             name = waiting.pop(0)
-            teams[name] = teams.get(name) or _make(name, level, config, openings, threads, seed)
-            for search in teams[name]:
+            running[name] = running.get(name) or _make(name, level, config, openings, threads, seed)
+            for search in running[name]:
                 scheduler.add(
-                    search, members[name]["share"] / len(teams[name]), members[name]["memory"]
+                    search, members[name]["share"] / len(running[name]), members[name]["memory"]
                 )
         search, ending = scheduler.take_turn()
         if ending in ("solved", "unsolvable"):
             scheduler.solution = search.pushes()
             return ending
-        if "endgames" in teams and search in teams.get("fess", ()) and len(openings) < _OPENINGS:
+        if (
+            "endgames" in running
+            and search in running.get("fess", ())
+            and len(openings) < _OPENINGS
+        ):
             openings += filter(None, [search.opening()])  # type: ignore[attr-defined]
-        # Teammates need one another, so they leave together.
-        for name in [name for name, team in teams.items() if ending and search in team]:
-            scheduler.remove(*teams.pop(name))
+        # Workers need one another, so they leave together.
+        for name in [name for name, some in running.items() if ending and search in some]:
+            scheduler.remove(*running.pop(name))
             had_room = search.nodes >= _NODES_TO_RESTART
             is_uncapped = members[name]["memory"] == NEVER
             if name == "fess" and is_uncapped and is_bounded and ending == "memory-limit":
@@ -66,8 +70,8 @@ def find_solution(
                 waiting += [name] * (had_room or bool(scheduler.searches))
                 waiting.sort(key=lambda name: members[name]["after"])
                 seed += 1
-        if [*teams] == ["endgames"]:  # They would wait for ever.
-            scheduler.remove(*teams.pop("endgames"))
+        if [*running] == ["endgames"]:  # They would wait for ever.
+            scheduler.remove(*running.pop("endgames"))
         del search
         yield
     return "memory-limit"  # A complete search never gives up.
@@ -89,10 +93,10 @@ def _make(
     """Most levels end early, and are spared the imports."""
     name = name.removesuffix(" again")
     if name == "fess":
-        from sokoban._search.fess.search import FeatureSearch, Team
+        from sokoban._search.fess.search import FeatureSearch, Workers
 
-        team = Team(threads)
-        return [FeatureSearch(level, config, seed, team) for _ in range(threads)]
+        workers = Workers(threads)
+        return [FeatureSearch(level, config, seed, workers) for _ in range(threads)]
     if name == "greedy":
         from sokoban._search.greedy.search import GreedySearch
 

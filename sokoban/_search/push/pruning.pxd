@@ -93,10 +93,10 @@ cdef inline void work_on_table(Searcher* searcher, Work end, Bits* scratch) noex
         if searcher.work >= end or searcher.memory.exhausted:
             return
     searcher.first_checked = searcher.store.nodes.count
-    plan_table(searcher)
+    schedule_table(searcher)
 
 
-cdef inline void plan_table(Searcher* searcher) noexcept nogil:
+cdef inline void schedule_table(Searcher* searcher) noexcept nogil:
     """Put off each table until the search is likely to repay it. The factors are measured."""
     cdef int64_t placements = next_table_placements(&searcher.pdb, searcher.tuning.pattern_size)
     if not placements or searcher.order == BREADTH_FIRST:

@@ -9,12 +9,12 @@ from sokoban._search.relaxed.search import RelaxedSearch
 from sokoban._search.scheduler import Scheduler
 from sokoban.level import FLOOR, Level
 
-Zone = int  # The tiles whose reduced costs the backward game charges, as in `_bits`.
-Game = tuple[bool, Zone]  # Whether it is played backward, and its zone.
+Cut = int  # The tiles whose reduced costs the backward game charges, as in `_bits`.
+Game = tuple[bool, Cut]  # Whether it is played backward, and its cut.
 
 
 class RelaxedGames:
-    """Each game gives a bound, and the forward and backward games of one zone add up.
+    """Each game gives a bound, and the forward and backward games of one cut add up.
 
     Attributes:
         promising: By tile, a mask of the directions of the pushes that a best solution is likely
@@ -27,7 +27,7 @@ class RelaxedGames:
         self._floor = _bits.cells(level.tiles, FLOOR)
         self._excess: dict[Game, int] = {}
         self._best_excess = 0
-        self._zones: list[Zone] = []
+        self._cuts: list[Cut] = []
 
     def raise_bound(self, scheduler: Scheduler) -> Steps:
         # 1. Each direction charges everything.
@@ -35,9 +35,9 @@ class RelaxedGames:
         verdict = yield from self._play(scheduler, forward, backward)
 
         # 2. One game gets the tiles round the pushes that it paid for, and the other the rest.
-        for zone in [zone for zone in dict.fromkeys(self._zones) if 0 < zone < self._floor]:
-            for game, rival in ((True, zone), backward), ((False, zone), (True, zone)):
-                # No zone lets a game prove more than it does where it charges everything.
+        for cut in [cut for cut in dict.fromkeys(self._cuts) if 0 < cut < self._floor]:
+            for game, rival in ((True, cut), backward), ((False, cut), (True, cut)):
+                # No cut lets a game prove more than it does where it charges everything.
                 most = self._excess.get(forward, 0) + self._excess.get(rival, 0)
                 if not verdict and rival in self._excess and most > self._best_excess:
                     verdict = yield from self._play(scheduler, game)
@@ -50,9 +50,9 @@ class RelaxedGames:
             scheduler.add(played)
         while playing:
             played, ending = cast("tuple[RelaxedSearch, Ending | None]", scheduler.take_turn())
-            backward, zone = playing.pop(played) if ending else playing[played]
-            self._excess[backward, zone] = played.excess
-            other = self._excess.get((not backward, zone), 0)
+            backward, cut = playing.pop(played) if ending else playing[played]
+            self._excess[backward, cut] = played.excess
+            other = self._excess.get((not backward, cut), 0)
             self._best_excess = max(self._best_excess, played.excess + other)
             scheduler.lower_bound = max(scheduler.lower_bound, played.lower_bound + other)
             if ending:
@@ -67,8 +67,8 @@ class RelaxedGames:
         paid = ended.paid_pushes()
         for push in ended.free_pushes() + paid:
             self.promising[push // 4] |= 1 << push % 4
-        near, radii = sum({1 << push // 4 for push in paid}), self._config["relaxed"]["zone_radii"]
+        near, radii = sum({1 << push // 4 for push in paid}), self._config["relaxed"]["cut_radii"]
         for radius in range(max(radii, default=0) + 1):
             if radius in radii:
-                self._zones.append(near if backward else self._floor ^ near)
+                self._cuts.append(near if backward else self._floor ^ near)
             near |= self._floor & _bits.beside(near, self._level.width)

@@ -1,8 +1,8 @@
 # What each move costs in one relaxed game.
 #
 # The forward and the backward game may share out the reduced costs, so that their bounds add up.
-# The backward game charges those in a zone, and the forward game the rest. A box that makes
-# a move which the other game charges for leaves the board, at no cost.
+# A *cut* divides the cells: the backward game charges those in it, and the forward game the rest.
+# A box that makes a move which the other game charges for leaves the board, at no cost.
 
 from libc.stdint cimport int32_t, uint8_t
 
@@ -24,7 +24,7 @@ from sokoban._search.relaxed.potentials cimport (
 cdef struct Costs:
     const Problem* problem
     int search_dir
-    uint8_t* in_zone  # By cell: the backward game charges the pushes from it, and a stop on it.
+    uint8_t* in_cut  # By cell: the backward game charges the pushes from it, and a stop on it.
     # These two are less what they bring the box nearer to leaving, which `to_leave` has counted.
     int32_t* of_move  # `NO_ROUTE` if there is no such move.
     int32_t* of_stop  # By spot: to leave from a goal. `NO_ROUTE` elsewhere.
@@ -44,19 +44,19 @@ cdef inline Spot spot_after(const Costs* costs, Move move) noexcept nogil:
 
 cdef inline bint set_costs(
     Costs* costs, const Problem* problem, const Potentials* potentials, int search_dir,
-    const char* zone, Memory* memory,
+    const char* cut, Memory* memory,
 ) noexcept nogil:
-    """The `zone` has a binary digit for each tile. Return False if memory runs out."""
+    """The `cut` has a binary digit for each tile. Return False if memory runs out."""
     cdef int count = 4 * problem.grid.cell_count, i
     costs.problem, costs.search_dir = problem, search_dir
     costs.of_move = <int32_t*>allocate(memory, 3 * count * sizeof(int32_t))
     costs.leaves = <uint8_t*>allocate(memory, count)
-    costs.in_zone = <uint8_t*>allocate(memory, problem.grid.cell_count)
+    costs.in_cut = <uint8_t*>allocate(memory, problem.grid.cell_count)
     if memory.exhausted:
         return False
     costs.of_stop, costs.to_leave = costs.of_move + count, costs.of_move + 2 * count
     for i in range(problem.grid.cell_count):
-        costs.in_zone[i] = zone[tile_of(&problem.grid, i)] == b"1"
+        costs.in_cut[i] = cut[tile_of(&problem.grid, i)] == b"1"
     for i in range(count):
         price_move(costs, potentials, i)
         costs.of_stop[i], costs.to_leave[i] = price_of_stop(costs, potentials, i), NO_ROUTE
@@ -89,7 +89,7 @@ cdef inline void price_move(Costs* costs, const Potentials* potentials, Move mov
     if costs.search_dir != FORWARD:
         pushed_from = entered_cell(&costs.problem.grid, move)
     costs.of_move[move] = reduced_cost_of_move(costs, potentials, move)
-    if 0 < costs.of_move[move] < NO_ROUTE and costs.in_zone[pushed_from] != costs.search_dir:
+    if 0 < costs.of_move[move] < NO_ROUTE and costs.in_cut[pushed_from] != costs.search_dir:
         costs.of_move[move], costs.leaves[move] = 0, True
 
 
@@ -98,7 +98,7 @@ cdef inline int price_of_stop(
 ) noexcept nogil:
     if costs.problem.distances[costs.search_dir].nearest[spot] != 1:
         return NO_ROUTE
-    if costs.search_dir != FORWARD or costs.in_zone[spot_cell(spot)]:
+    if costs.search_dir != FORWARD or costs.in_cut[spot_cell(spot)]:
         return 0
     return reduced_cost_of_stop(potentials, spot)
 
@@ -107,7 +107,7 @@ cdef inline int price_of_root(
     const Costs* costs, const Potentials* potentials, Spot spot
 ) noexcept nogil:
     """Return what a box that sets out from here pays even alone."""
-    cdef bint has_stopped = costs.search_dir != FORWARD and costs.in_zone[spot_cell(spot)]
+    cdef bint has_stopped = costs.search_dir != FORWARD and costs.in_cut[spot_cell(spot)]
     return costs.to_leave[spot] + (reduced_cost_of_stop(potentials, spot) if has_stopped else 0)
 
 

@@ -7,7 +7,7 @@ from sokoban.level import Level
 @final
 class RelaxedSearch(Search):
     def __init__(
-        self, level: Level, config: Config, backward: bool = False, zone: int = 0
+        self, level: Level, config: Config, backward: bool = False, cut: int = 0
     ) -> None: ...
     @property
     def excess(self) -> int: ...

@@ -20,7 +20,7 @@ from sokoban._engine.successors.move_sets cimport Move, reverse
 from sokoban._engine.work cimport Work
 from sokoban._search.base cimport GAVE_UP, RUNNING, SOLVED, UNSOLVABLE, Search, Status
 from sokoban._search.relaxed.costs cimport price_of_root, set_costs
-from sokoban._search.relaxed.descent cimport choose_root, take_step
+from sokoban._search.relaxed.depth_first cimport choose_root, take_step
 from sokoban._search.relaxed.exits cimport start_exits
 from sokoban._search.relaxed.game cimport ACTIONS, Game, Root, frame_at
 from sokoban._search.relaxed.paid_pushes cimport free_pushes, paid_pushes
@@ -33,7 +33,7 @@ cdef enum:
     LEAST_PATTERNS = 1000  # With room for fewer, the search would hardly get on.
 
 
-cdef void start_game(Game* game, int search_dir, const char* zone) noexcept nogil:
+cdef void start_game(Game* game, int search_dir, const char* cut) noexcept nogil:
     """Choose a root, unless the level is too large or is plainly hopeless."""
     cdef Problem* problem = &game.problem
     cdef Memory* memory = &game.memory
@@ -42,7 +42,7 @@ cdef void start_game(Game* game, int search_dir, const char* zone) noexcept nogi
         and set_potentials(&game.potentials, problem, memory)
         and game.potentials.least_pushes != DEAD
         and problem.grid.box_count <= MAX_BOXES
-        and set_costs(&game.costs, problem, &game.potentials, search_dir, zone, memory)
+        and set_costs(&game.costs, problem, &game.potentials, search_dir, cut, memory)
         and start_exits(&game.exits, &game.costs, memory)
         and start_patterns(&game.patterns, &problem.grid, memory)
     ):
@@ -96,8 +96,8 @@ cdef void keep_within_memory(Game* game) noexcept nogil:
 cdef class RelaxedSearch(Search):
     """A search for a lower bound. It gives up once that is final, unless a solution meets it.
 
-    The backward game charges the pushes from the tiles whose bits are set in `zone`, and the
-    forward game the others. So the `excess` of the two games of one zone may be added.
+    The backward game charges the pushes from the tiles whose bits are set in `cut`, and the
+    forward game the others. So the `excess` of the two games of one cut may be added.
 
     Attributes:
         excess: How many pushes beyond the matching's this game has proved.
@@ -107,21 +107,21 @@ cdef class RelaxedSearch(Search):
     cdef Realization realization
     cdef int tries_left  # Of the realization.
     cdef int search_dir
-    cdef bytes zone_bytes
-    cdef const char* zone  # By tile.
+    cdef bytes cut_bytes
+    cdef const char* cut  # By tile.
     cdef readonly int excess
 
-    def __init__(self, level, config, bint backward=False, zone=0):
+    def __init__(self, level, config, bint backward=False, cut=0):
         cdef Game* game = &self.game
         self.attach(level, &game.memory, &game.problem, &game.work, &game.nodes)
         self.with_tables = game.problem.boxes_may_leave = True
         self.search_dir, self.solution = backward, &self.realization.pushes
-        self.zone_bytes = f"{zone:0{len(level.tiles)}b}"[::-1].encode()
-        self.zone = self.zone_bytes
-        self.tries_left = 0 if backward or zone else config["relaxed"]["realization_tries"]
+        self.cut_bytes = f"{cut:0{len(level.tiles)}b}"[::-1].encode()
+        self.cut = self.cut_bytes
+        self.tries_left = 0 if backward or cut else config["relaxed"]["realization_tries"]
 
     cdef Status start(self) noexcept nogil:
-        start_game(&self.game, self.search_dir, self.zone)
+        start_game(&self.game, self.search_dir, self.cut)
         self.lower_bound = max(0, self.game.potentials.least_pushes)
         return RUNNING if self.game.root else GAVE_UP
 

@@ -1,7 +1,7 @@
 """The search for a better solution among the positions near a known one, the incumbent.
 
 A pass is a beam search along the incumbent, from either end. Each layer keeps the positions that
-look best, by cost and the matching bound, among those with only a few boxes astray. One of them,
+look best, by cost and the matching bound, among those with only a few boxes displaced. One of them,
 the best node, is always on the incumbent. A position that rejoins the incumbent at less cost takes
 over the best node, so a pass can be ended at any time, and never makes the incumbent worse.
 

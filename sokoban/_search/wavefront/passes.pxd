@@ -11,11 +11,11 @@ from sokoban._engine.board.problem cimport Problem
 from sokoban._engine.deadlocks.freeze cimport is_frozen_off_goal
 from sokoban._search.wavefront.axes cimport build_axis, distance_along, measure_axes, profile_of
 from sokoban._search.wavefront.meeting cimport keep_meeting
-from sokoban._search.wavefront.searcher cimport ENDLESS, Searcher
+from sokoban._search.wavefront.searcher cimport ENDLESS, Wavefront
 from sokoban._search.wavefront.spreading cimport spread_layer
 from sokoban._search.wavefront.waves cimport (
-    Front, Placement, Reached, Wave, add_wave, depth_of, end_layer, find_placement, forget_cells,
-    placement_at, reserve_arrivals, waiting,
+    Frontier, Placement, Reached, Wave, add_wave, depth_of, end_layer, find_placement, forget_cells,
+    placement_at, reserve_edges, waiting,
 )
 
 cdef enum:
@@ -24,7 +24,7 @@ cdef enum:
     OVERRUN = 4  # How far past its limit a pass looks for a meeting.
 
 
-cdef inline void start_first_pass(Searcher* searcher, Bits* scratch) noexcept nogil:
+cdef inline void start_first_pass(Wavefront* searcher, Bits* scratch) noexcept nogil:
     cdef const Problem* problem = &searcher.problem
     cdef int axis
     if is_frozen_root(searcher, FORWARD, scratch) or is_frozen_root(searcher, BACKWARD, scratch):
@@ -48,7 +48,7 @@ cdef inline void start_first_pass(Searcher* searcher, Bits* scratch) noexcept no
 
 
 cdef inline bint is_frozen_root(
-    const Searcher* searcher, int search_dir, Bits* boxes
+    const Wavefront* searcher, int search_dir, Bits* boxes
 ) noexcept nogil:
     cdef const Problem* problem = &searcher.problem
     cdef Cell cell
@@ -59,7 +59,7 @@ cdef inline bint is_frozen_root(
     return False
 
 
-cdef inline bint repays_axes(const Searcher* searcher) noexcept nogil:
+cdef inline bint repays_axes(const Wavefront* searcher) noexcept nogil:
     cdef const Problem* problem = &searcher.problem
     cdef double placements = 1
     cdef int i, live = 0  # The cells that a box can be moved from in both search directions.
@@ -75,17 +75,17 @@ cdef inline bint repays_axes(const Searcher* searcher) noexcept nogil:
     )
 
 
-cdef inline void take_layer(Searcher* searcher, Bits* width) noexcept nogil:
+cdef inline void take_layer(Wavefront* searcher, Bits* width) noexcept nogil:
     """Take the narrower search direction a move further, and decide how to go on."""
-    cdef const Front* fronts = &searcher.fronts[0]
-    cdef int search_dir = waiting(&fronts[BACKWARD]) < waiting(&fronts[FORWARD])
+    cdef const Frontier* frontiers = &searcher.frontiers[0]
+    cdef int search_dir = waiting(&frontiers[BACKWARD]) < waiting(&frontiers[FORWARD])
     spread_layer(searcher, search_dir, width)
     if searcher.reached.has_met and not searcher.memory.exhausted:
         keep_meeting(searcher, search_dir, width)
     if searcher.memory.exhausted:
         return
-    cdef int waves = waiting(&fronts[search_dir])
-    cdef int depths = depth_of(&fronts[FORWARD]) + depth_of(&fronts[BACKWARD])
+    cdef int waves = waiting(&frontiers[search_dir])
+    cdef int depths = depth_of(&frontiers[FORWARD]) + depth_of(&frontiers[BACKWARD])
     cdef int covered = min(depths, searcher.limit) if waves else searcher.limit
     searcher.proved_cost = min(max(searcher.proved_cost, covered + 1), searcher.best_cost)
     searcher.has_given_up = searcher.work > searcher.tuning.most_work or (
@@ -97,9 +97,10 @@ cdef inline void take_layer(Searcher* searcher, Bits* width) noexcept nogil:
         start_pass(searcher, next_limit(searcher), width)
 
 
-cdef inline int next_limit(Searcher* searcher) noexcept nogil:
+cdef inline int next_limit(Wavefront* searcher) noexcept nogil:
     """Rise faster while the passes grow by less than half."""
-    cdef size_t waves = searcher.fronts[FORWARD].waves.count + searcher.fronts[BACKWARD].waves.count
+    cdef size_t waves = searcher.frontiers[FORWARD].waves.count
+    waves += searcher.frontiers[BACKWARD].waves.count
     if 2 * waves < 3 * searcher.waves_before:
         searcher.rise *= 2
     searcher.waves_before = waves
@@ -108,23 +109,23 @@ cdef inline int next_limit(Searcher* searcher) noexcept nogil:
     return searcher.limit + searcher.rise
 
 
-cdef inline void start_pass(Searcher* searcher, int limit, Bits* boxes) noexcept nogil:
+cdef inline void start_pass(Wavefront* searcher, int limit, Bits* boxes) noexcept nogil:
     """The player starts on one cell, and may end on any. `boxes` is scratch."""
     cdef const Grid* grid = &searcher.problem.grid
     cdef Reached* reached = &searcher.reached
     cdef Placement placement
-    cdef Front* front
+    cdef Frontier* frontier
     cdef Bits cells
     cdef int search_dir, i
     cdef size_t number
     for number in range(1, reached.placements.count):
         forget_cells(placement_at(reached, number, boxes), boxes)
     reached.placements.count = max(reached.placements.count, <size_t>1)
-    searcher.limit, reached.arrivals.count, reached.has_met = limit, 1, False
+    searcher.limit, reached.edges.count, reached.has_met = limit, 1, False
     for search_dir in range(2):
-        front = &searcher.fronts[search_dir]
-        front.waves.count = front.layer_ends.count = front.head = 0
-        if not reserve_arrivals(reached, front, 1, &searcher.memory, boxes):
+        frontier = &searcher.frontiers[search_dir]
+        frontier.waves.count = frontier.layer_ends.count = frontier.head = 0
+        if not reserve_edges(reached, frontier, 1, &searcher.memory, boxes):
             return
         placement = root_placement(searcher, search_dir, boxes)
         for i in range(word_count(boxes, 0)):
@@ -132,13 +133,14 @@ cdef inline void start_pass(Searcher* searcher, int limit, Bits* boxes) noexcept
         if search_dir == FORWARD:
             toggle(&cells, grid.player)
         add_wave(
-            reached, front, search_dir, Wave(find_placement(reached, placement, boxes), 0), &cells
+            reached, frontier, search_dir, Wave(find_placement(reached, placement, boxes), 0),
+            &cells,
         )
-        end_layer(front, &searcher.memory)
+        end_layer(frontier, &searcher.memory)
 
 
 cdef inline Placement root_placement(
-    const Searcher* searcher, int search_dir, Bits* boxes
+    const Wavefront* searcher, int search_dir, Bits* boxes
 ) noexcept nogil:
     """Return where a search direction sets out from, and set the `boxes`."""
     cdef const Grid* grid = &searcher.problem.grid

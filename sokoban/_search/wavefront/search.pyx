@@ -9,7 +9,7 @@ from sokoban._engine.board.bitboard cimport NARROW_WORDS, Bits128, Bits256, Bits
 from sokoban._engine.work cimport Work
 from sokoban._search.base cimport GAVE_UP, RUNNING, SOLVED, UNSOLVABLE, Search, Status
 from sokoban._search.wavefront.passes cimport start_first_pass, take_layer
-from sokoban._search.wavefront.searcher cimport ENDLESS, Searcher
+from sokoban._search.wavefront.searcher cimport ENDLESS, Wavefront
 from sokoban._search.wavefront.spreading cimport start_spreading
 
 ctypedef fused NarrowBits:
@@ -18,7 +18,7 @@ ctypedef fused NarrowBits:
     Bits256
 
 
-cdef Status advance(Searcher* searcher, Work end, NarrowBits* scratch) noexcept nogil:
+cdef Status advance(Wavefront* searcher, Work end, NarrowBits* scratch) noexcept nogil:
     if not searcher.reached.placements.count:
         start_first_pass(searcher, scratch)
     while searcher.proved_cost < searcher.best_cost:
@@ -31,10 +31,10 @@ cdef Status advance(Searcher* searcher, Work end, NarrowBits* scratch) noexcept 
 
 
 cdef class WavefrontSearch(Search):
-    cdef Searcher searcher
+    cdef Wavefront searcher
 
     def __init__(self, level, config):
-        cdef Searcher* searcher = &self.searcher
+        cdef Wavefront* searcher = &self.searcher
         self.attach(level, &searcher.memory, &searcher.problem, &searcher.work, &searcher.nodes)
         self.solution, searcher.tuning = &searcher.solution, config["wavefront"]
 

@@ -9,13 +9,13 @@ from sokoban._engine.storage.memory cimport Memory, Vector
 from sokoban._engine.successors.move_sets cimport Move
 from sokoban._engine.work cimport Work
 from sokoban._search.wavefront.axes cimport Axis
-from sokoban._search.wavefront.waves cimport Arrival, Front, Placement, Reached, Wave
+from sokoban._search.wavefront.waves cimport Edge, Frontier, Placement, Reached, Wave
 
 cdef enum:
     ENDLESS = 1 << 30  # More moves than any search comes to.
 
 
-cdef struct Contact:
+cdef struct MoveGroup:
     # The boxes of one word that a wave is in place to move one way.
     Word boxes
     Wave wave
@@ -23,8 +23,8 @@ cdef struct Contact:
 
 
 cdef struct Candidate:
-    # An arrival that may prove not to be new.
-    Arrival arrival
+    # An edge that may prove not to be new.
+    Edge edge
     Placement placement
     NodeId source  # The placement before it.
 
@@ -38,7 +38,7 @@ cdef struct Tuning:
     int widest_layer
 
 
-cdef struct Searcher:
+cdef struct Wavefront:
     Tuning tuning
     Memory memory
     Problem problem
@@ -47,7 +47,7 @@ cdef struct Searcher:
 
     # Of the pass that is under way.
     Reached reached
-    Front fronts[2]  # By search direction.
+    Frontier frontiers[2]  # By search direction.
     int limit  # It drops the positions that are on no solution of at most so many moves.
     int rise  # Of the limit, from one pass to the next.
     size_t waves_before  # How many the last pass had.
@@ -56,9 +56,9 @@ cdef struct Searcher:
     int best_cost
     int proved_cost  # No solution has fewer moves. The search ends when the two are equal.
     bint has_given_up
-    int64_t nodes  # The arrivals of all passes.
+    int64_t nodes  # The edges of all passes.
     Work work
 
     # Of the batch of waves at hand.
-    Contact* contacts
+    MoveGroup* groups
     Candidate* candidates

@@ -1,6 +1,6 @@
 # The positions that a breadth-first search by moves has reached, from both ends.
 #
-# An *arrival* is a push or pull that led somewhere new. From there the player spreads in *waves*,
+# An *edge* is a push or pull that led somewhere new. From there the player spreads in *waves*,
 # each a bitboard of the cells that are equally far. The waves of one placement of the boxes share
 # the cells that they have reached, so a position is in one wave at most.
 #
@@ -25,25 +25,25 @@ cdef struct Placement:
     Profile profiles[2]  # By axis, once those have their tables.
 
 
-cdef struct Arrival:
-    uint32_t parent  # Arrival 0 stands for both roots.
+cdef struct Edge:
+    uint32_t parent  # Edge 0 stands for both roots.
     Move move
 
 
 cdef struct Wave:
     # Its cells follow it.
     NodeId placement
-    uint32_t arrival
+    uint32_t edge
 
 
 cdef struct Reached:
     Vector placements  # Counted from 1.
     HashSet index
-    Vector arrivals
+    Vector edges
     bint has_met  # Both search directions have reached some position.
 
 
-cdef struct Front:
+cdef struct Frontier:
     # One search direction. A *layer* is its waves that are equally many moves from the root.
     Vector waves
     Vector layer_ends  # By depth.
@@ -74,51 +74,51 @@ cdef inline void forget_cells(Placement* placement, Bits* width) noexcept nogil:
     memset(cells_reached(placement, 0, width), 0, 2 * sizeof(width[0]))
 
 
-cdef inline Arrival* arrival_at(const Reached* reached, size_t number) noexcept nogil:
-    return <Arrival*>reached.arrivals.items + number
+cdef inline Edge* edge_at(const Reached* reached, size_t number) noexcept nogil:
+    return <Edge*>reached.edges.items + number
 
 
 cdef inline size_t wave_bytes(Bits* width) noexcept nogil:
     return sizeof(Wave) + sizeof(width[0])
 
 
-cdef inline Wave* wave_at(const Front* front, size_t number, Bits* width) noexcept nogil:
-    return <Wave*>(front.waves.items + number * wave_bytes(width))
+cdef inline Wave* wave_at(const Frontier* frontier, size_t number, Bits* width) noexcept nogil:
+    return <Wave*>(frontier.waves.items + number * wave_bytes(width))
 
 
 cdef inline Bits* cells_of(const Wave* wave, Bits* width) noexcept nogil:
     return <Bits*>(wave + 1)
 
 
-cdef inline int depth_of(const Front* front) noexcept nogil:
+cdef inline int depth_of(const Frontier* frontier) noexcept nogil:
     """Return that of the last whole layer."""
-    return front.layer_ends.count - 1
+    return frontier.layer_ends.count - 1
 
 
-cdef inline size_t layer_end(const Front* front, int depth) noexcept nogil:
-    return (<size_t*>front.layer_ends.items)[depth]
+cdef inline size_t layer_end(const Frontier* frontier, int depth) noexcept nogil:
+    return (<size_t*>frontier.layer_ends.items)[depth]
 
 
-cdef inline size_t waiting(const Front* front) noexcept nogil:
+cdef inline size_t waiting(const Frontier* frontier) noexcept nogil:
     """Return how many waves of the last whole layer have yet to spread."""
-    return layer_end(front, depth_of(front)) - front.head
+    return layer_end(frontier, depth_of(frontier)) - frontier.head
 
 
-cdef inline void end_layer(Front* front, Memory* memory) noexcept nogil:
-    if reserve(memory, &front.layer_ends, 1, sizeof(size_t)):
-        (<size_t*>front.layer_ends.items)[front.layer_ends.count] = front.waves.count
-        front.layer_ends.count += 1
+cdef inline void end_layer(Frontier* frontier, Memory* memory) noexcept nogil:
+    if reserve(memory, &frontier.layer_ends, 1, sizeof(size_t)):
+        (<size_t*>frontier.layer_ends.items)[frontier.layer_ends.count] = frontier.waves.count
+        frontier.layer_ends.count += 1
 
 
-cdef inline bint reserve_arrivals(
-    Reached* reached, Front* front, size_t count, Memory* memory, Bits* width
+cdef inline bint reserve_edges(
+    Reached* reached, Frontier* frontier, size_t count, Memory* memory, Bits* width
 ) noexcept nogil:
     """Make room for so many, each with a wave and a placement."""
     while not has_room(&reached.index, count) and not memory.exhausted:
         make_room(&reached.index, memory)
     reserve(memory, &reached.placements, count, placement_bytes(width))
-    reserve(memory, &reached.arrivals, count, sizeof(Arrival))
-    reserve(memory, &front.waves, count, wave_bytes(width))
+    reserve(memory, &reached.edges, count, sizeof(Edge))
+    reserve(memory, &frontier.waves, count, wave_bytes(width))
     return not memory.exhausted
 
 
@@ -141,7 +141,7 @@ cdef inline NodeId find_placement(Reached* reached, Placement wanted, Bits* boxe
 
 
 cdef inline bint add_wave(
-    Reached* reached, Front* front, int search_dir, Wave wave, Bits* cells
+    Reached* reached, Frontier* frontier, int search_dir, Wave wave, Bits* cells
 ) noexcept nogil:
     """Add a wave of those cells that are new, and return whether any are.
 
@@ -150,7 +150,7 @@ cdef inline bint add_wave(
     cdef Placement* placement = placement_at(reached, wave.placement, cells)
     cdef Bits* known = cells_reached(placement, search_dir, cells)
     cdef Bits* opposed = cells_reached(placement, not search_dir, cells)
-    cdef Wave* added = wave_at(front, front.waves.count, cells)
+    cdef Wave* added = wave_at(frontier, frontier.waves.count, cells)
     cdef Word fresh, any_fresh = 0
     cdef int i
     added[0] = wave
@@ -160,5 +160,5 @@ cdef inline bint add_wave(
         any_fresh |= fresh
         if fresh & opposed.word[i]:
             reached.has_met = True
-    front.waves.count += any_fresh != 0
+    frontier.waves.count += any_fresh != 0
     return any_fresh != 0

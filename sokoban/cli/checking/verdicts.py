@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sokoban.answers.answer import Answer, NoAnswerError, WrongAnswerError
 from sokoban.cli import exit_status
-from sokoban.cli.writing.output import without_stray_bytes
+from sokoban.cli.writing.output import as_unicode
 from sokoban.cli.writing.wording import length_of, name_of
 from sokoban.errors import FormatError, InputError
 from sokoban.moves import Measure, NotationError, count_pushes
@@ -59,12 +59,12 @@ class Verdict:
 
     def fields(self, file: str, verbose: bool) -> dict[str, object]:
         """Return the members of its JSON object."""
-        file, title = map(without_stray_bytes, (file, self.entry.title))
+        file, title = map(as_unicode, (file, self.entry.title))
         fields: dict[str, object] = {"file": file, "index": self.entry.index, "title": title}
         if (moves := self.solution) is not None:
             fields.update(right=True, moves=len(moves), pushes=count_pushes(moves), error=None)
         else:
-            error = without_stray_bytes(str(self.fault))
+            error = as_unicode(str(self.fault))
             fields.update(right=False, moves=None, pushes=None, error=error)
         if self._answer.is_reply:
             del fields["pushes"]  # A score's moves are letters, whose capitals are the pushes.

@@ -15,7 +15,7 @@ from sokoban.cli.checking import answer_options, checkers
 from sokoban.cli.checking.verdicts import COUNTS, verdicts_on
 from sokoban.cli.messages import cause_of, complain
 from sokoban.cli.options import group, one_of, option
-from sokoban.cli.writing.output import without_stray_bytes
+from sokoban.cli.writing.output import as_unicode
 from sokoban.cli.writing.tables import csv_row, padded, width_of
 from sokoban.cli.writing.wording import MOST_DIAGNOSED, length, say, shown
 from sokoban.errors import InputError
@@ -136,8 +136,8 @@ def _check_many(levels_file: str, files: Sequence[str], arguments: Namespace) ->
         if arguments.json:
             records = [verdict.fields(name, arguments.verbose) for verdict in verdicts]
             if arguments.table:
-                row = {"file": without_stray_bytes(name), "levels": len(entries), **counts}
-                row["error"] = error and without_stray_bytes(error)
+                row = {"file": as_unicode(name), "levels": len(entries), **counts}
+                row["error"] = error and as_unicode(error)
                 print(json.dumps(row | {"verdicts": records}))
             elif error:
                 complain(f"{name}: {error}")

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
         omissions.add_header(header)
         records = writer.write(_tidied(entries, statuses, omissions), format, header)
         if format in writer.UNICODE_FORMATS:
-            records = map(output.without_stray_bytes, records)
+            records = map(output.as_unicode, records)
         for record in records:
             write(record)
         if "valid" not in statuses and output.would_replace(arguments.output):

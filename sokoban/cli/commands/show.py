@@ -127,7 +127,7 @@ def _picture(
         return [to_png(level, tile_size=arguments.tile_size)]
     if kind == "xsb":
         return [f"{level}\n".encode()]
-    title, author = map(output.without_stray_bytes, (level.title, level.author))
+    title, author = map(output.as_unicode, (level.title, level.author))
     level = level.replace(title=title, author=author)
     if kind == "svg":
         return map(str.encode, svg_pieces(level, moves, arguments.speed))

@@ -1,6 +1,6 @@
 """Where commands write: standard output or a file, and never over their own input.
 
-Text is UTF-8 with `\\n` line ends, and stray bytes pass through.
+Text is UTF-8 with `\\n` line ends, and undecoded bytes pass through.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ _STDOUT = 1
 # Opened by such a name, a file that the shell has redirected to would lose what else it holds.
 _STDOUT_NAMES = (None, STDIN, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG)
-_STRAY_BYTES = re.compile("[\ud800-\udfff]")
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @contextmanager
@@ -170,10 +170,10 @@ def is_file(path: str | None) -> TypeGuard[str]:
     return isinstance(file, str) and (os.path.isfile(file) or not os.path.exists(file))
 
 
-def without_stray_bytes(text: str) -> str:
+def as_unicode(text: str) -> str:
     """Replace the bytes that JSON, XML and pictures cannot hold. A command says so once."""
-    if text.isascii() or not _STRAY_BYTES.search(text):
+    if text.isascii() or not _UNDECODED.search(text):
         return text
     advice = "replaced bytes that are not UTF-8; --encoding (such as latin-1) keeps them"
     warn(advice, UnicodeWarning, stacklevel=1)
-    return _STRAY_BYTES.sub("\N{REPLACEMENT CHARACTER}", text)
+    return _UNDECODED.sub("\N{REPLACEMENT CHARACTER}", text)

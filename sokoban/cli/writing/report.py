@@ -173,7 +173,7 @@ class Report(ExitStack):
         # A header waits for the first result, so a run that has none changes no file.
         if self.statuses and not self._old_output and (records := "".join(self._records)):
             if self._format == "json":
-                records = output.without_stray_bytes(records)
+                records = output.as_unicode(records)
             self._records = []
             self._append(records)
         if self._tell and self._lines:

@@ -28,7 +28,7 @@ _RESULTS = "holds the results of `sokoban solve`, which have no boards"
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # JSON allows these raw, but terminals obey them and some readers take them for line ends.
 _CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029]")
-# `\ud800` is valid JSON but no character. Stray bytes, which escape as `\udc80` and up, pass.
+# `\ud800` is valid JSON but no character. Undecoded bytes, which escape as `\udc80` and up, pass.
 _HALF_PAIRS = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
@@ -177,7 +177,7 @@ def _fields(entry: Entry) -> dict[str, object]:
 
 
 def encode(value: object) -> str:
-    """Return JSON on one line. Stray bytes are left for the output to replace."""
+    """Return JSON on one line. Undecoded bytes are left for the output to replace."""
     text = _ENCODE(value)
     if text.isprintable():
         return text

@@ -17,8 +17,8 @@ from sokoban._search.push.partitioning.partition cimport (
     BOX_MOVE, FINE, FINE_BITS, PARTS, STEP_COST, Partition, Parts, allocate_partition, set_costs
 )
 from sokoban._search.push.partitioning.projections cimport Projections, fill_tables
-from sokoban._search.push.partitioning.traffic cimport (
-    Traffic, fade_traffic, start_traffic, trace_paths
+from sokoban._search.push.partitioning.subgradient cimport (
+    Subgradient, fade_subgradient, start_subgradient, trace_paths
 )
 
 
@@ -35,7 +35,7 @@ cdef enum:
 
 cdef struct Ascent:
     Partition shares
-    Traffic traffic
+    Subgradient subgradient
     int iterations
 
 
@@ -44,7 +44,7 @@ cdef inline void start_ascent(Ascent* ascent, const Grid* grid, Memory* memory) 
     cdef int count = grid.cell_count, i
     cdef Parts shares
     allocate_partition(&ascent.shares, grid, memory)
-    start_traffic(&ascent.traffic, grid, memory)
+    start_subgradient(&ascent.subgradient, grid, memory)
     memset(&shares, 0, sizeof(Parts))
     shares.part[BOX_MOVE] = FINE // 2
     for i in range(grid.box_count):
@@ -60,8 +60,8 @@ cdef inline Work ascend(Ascent* ascent, Projections* projections) noexcept nogil
     ascent.iterations += 1
     set_costs(&projections.costs, &ascent.shares, grid)
     cdef Work work = fill_tables(projections, TOLERANCE)
-    fade_traffic(&ascent.traffic, grid)
-    trace_paths(&ascent.traffic, projections)
+    fade_subgradient(&ascent.subgradient, grid)
+    trace_paths(&ascent.subgradient, projections)
     move_potentials(ascent, grid, <int>(POTENTIAL_RATE * length))
     move_shares(ascent, grid, <int>(SHARE_RATE * length))
     return work + 350 * grid.cell_count
@@ -75,15 +75,16 @@ cdef inline Work settle(const Ascent* ascent, Projections* projections) noexcept
 
 cdef inline void move_potentials(Ascent* ascent, const Grid* grid, int length) noexcept nogil:
     """Follow the surplus of paths, smoothed: one cell alone can rise by no more than a step."""
-    cdef int32_t* surplus = ascent.traffic.scratch
+    cdef int32_t* surplus = ascent.subgradient.scratch
     cdef int32_t* smooth = surplus + grid.cell_count
-    cdef int cell, taken, part, flow, sweep, i
+    cdef int cell, taken, part, uses, flow, sweep, i
     for cell in range(grid.cell_count):
-        surplus[cell], smooth[cell] = ascent.traffic.endings[cell], 0
+        surplus[cell], smooth[cell] = ascent.subgradient.endings[cell], 0
     for taken in range(4 * grid.cell_count):
         flow = 0
         for part in range(PARTS):
-            flow += ascent.traffic.uses[taken].part[part] * ascent.shares.steps[taken].part[part]
+            uses = ascent.subgradient.uses[taken].part[part]
+            flow += uses * ascent.shares.steps[taken].part[part]
         surplus[taken // 4] += flow >> FINE_BITS
         surplus[grid.steps[taken]] -= flow >> FINE_BITS
     for sweep in range(SMOOTHING_SWEEPS):
@@ -113,7 +114,7 @@ cdef inline void move_shares(Ascent* ascent, const Grid* grid, int length) noexc
     cdef int16_t* uses
     cdef int taken, part, gain, gains
     for taken in range(4 * grid.cell_count):
-        shares, uses = ascent.shares.steps[taken].part, ascent.traffic.uses[taken].part
+        shares, uses = ascent.shares.steps[taken].part, ascent.subgradient.uses[taken].part
         gains = 0
         for part in range(PARTS):
             gain = uses[part] * length >> FINE_BITS

@@ -22,7 +22,7 @@ cdef inline int iterations_after_round(const PartitionedBound* bound) noexcept n
     return 3 * bound.iterations or FIRST_ITERATIONS
 
 
-cdef inline void plan_ascent(Searcher* searcher) noexcept nogil:
+cdef inline void schedule_ascent(Searcher* searcher) noexcept nogil:
     """Put off the next round until the search has taken about half as long as it will."""
     cdef const PartitionedBound* bound = &searcher.heuristics.partitioned
     cdef const Grid* grid = &searcher.problem.grid
@@ -64,7 +64,7 @@ cdef inline void work_on_ascent(Searcher* searcher) noexcept nogil:
     if searcher.meeting[FORWARD]:  # That solution has gone with its nodes, and must be found again.
         searcher.meeting[FORWARD] = searcher.meeting[BACKWARD] = 0
         searcher.best_cost += 1
-    plan_ascent(searcher)
+    schedule_ascent(searcher)
 
 
 cdef inline bint start_ascents(Searcher* searcher) noexcept nogil:

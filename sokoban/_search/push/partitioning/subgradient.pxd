@@ -19,28 +19,32 @@ cdef enum:
     UNREACHED = -2
 
 
-cdef struct Traffic:
+cdef struct Subgradient:
     Parts* uses  # By cell and direction: how often the paths of late have taken the step.
     int32_t* endings  # By cell: likewise how often the player has ended there, less begun.
     int32_t* scratch  # Two numbers a cell.
 
 
-cdef inline void start_traffic(Traffic* traffic, const Grid* grid, Memory* memory) noexcept nogil:
-    traffic.uses = <Parts*>allocate(memory, 4 * grid.cell_count * sizeof(Parts))
-    traffic.endings = <int32_t*>allocate(memory, grid.cell_count * sizeof(int32_t))
-    traffic.scratch = <int32_t*>allocate(memory, 2 * grid.cell_count * sizeof(int32_t))
+cdef inline void start_subgradient(
+    Subgradient* subgradient, const Grid* grid, Memory* memory
+) noexcept nogil:
+    subgradient.uses = <Parts*>allocate(memory, 4 * grid.cell_count * sizeof(Parts))
+    subgradient.endings = <int32_t*>allocate(memory, grid.cell_count * sizeof(int32_t))
+    subgradient.scratch = <int32_t*>allocate(memory, 2 * grid.cell_count * sizeof(int32_t))
 
 
-cdef inline void fade_traffic(Traffic* traffic, const Grid* grid) noexcept nogil:
-    cdef int16_t* uses = <int16_t*>traffic.uses
+cdef inline void fade_subgradient(Subgradient* subgradient, const Grid* grid) noexcept nogil:
+    cdef int16_t* uses = <int16_t*>subgradient.uses
     cdef int i
     for i in range(4 * grid.cell_count * PARTS):
         uses[i] = uses[i] * 3 >> 2
     for i in range(grid.cell_count):
-        traffic.endings[i] = traffic.endings[i] * 3 // 4
+        subgradient.endings[i] = subgradient.endings[i] * 3 // 4
 
 
-cdef inline void trace_paths(Traffic* traffic, const Projections* projections) noexcept nogil:
+cdef inline void trace_paths(
+    Subgradient* subgradient, const Projections* projections
+) noexcept nogil:
     """Count the steps of the paths that make up the bound, from the cheapest place to set out."""
     cdef const Grid* grid = projections.grid
     cdef const Cell* boxes = grid.goals[not projections.search_dir]
@@ -53,40 +57,40 @@ cdef inline void trace_paths(Traffic* traffic, const Projections* projections) n
                 least, first = cost, cell
         if projections.costs.potentials[cell] == projections.last_potential:
             last = cell if is_end(grid, projections.search_dir, cell) else last
-    traffic.endings[first] -= ONE_USE
-    traffic.endings[last] += ONE_USE
+    subgradient.endings[first] -= ONE_USE
+    subgradient.endings[last] += ONE_USE
     projected_cost(projections, boxes, first, goals)
     for i in range(grid.box_count):
-        trace_goal(traffic, projections, goals[i], projections.columns[boxes[i]], first)
+        trace_goal(subgradient, projections, goals[i], projections.columns[boxes[i]], first)
 
 
-cdef inline void count_use(Traffic* traffic, int player_step, int part) noexcept nogil:
-    cdef int16_t* uses = &traffic.uses[player_step].part[part]
+cdef inline void count_use(Subgradient* subgradient, int player_step, int part) noexcept nogil:
+    cdef int16_t* uses = &subgradient.uses[player_step].part[part]
     uses[0] = min(uses[0] + ONE_USE, 4 * FINE)
 
 
 cdef inline void trace_goal(
-    Traffic* traffic, const Projections* projections, int goal, int column, Cell player
+    Subgradient* subgradient, const Projections* projections, int goal, int column, Cell player
 ) noexcept nogil:
     cdef int box_move
     for _ in range(MOST_BOX_MOVES):
-        box_move = trace_walk(traffic, projections, goal, column, player)
+        box_move = trace_walk(subgradient, projections, goal, column, player)
         if box_move < 0:
             return
-        count_use(traffic, box_move, goal)
-        count_use(traffic, box_move, BOX_MOVE)
+        count_use(subgradient, box_move, goal)
+        count_use(subgradient, box_move, BOX_MOVE)
         player, column = projections.grid.steps[box_move], projections.box_moves[box_move].after
 
 
 cdef inline int trace_walk(
-    Traffic* traffic, const Projections* projections, int goal, int column, Cell player
+    Subgradient* subgradient, const Projections* projections, int goal, int column, Cell player
 ) noexcept nogil:
     """Count a cheapest path's steps up to its next move of a box. Return that step, or -1.
 
     Many steps cost nothing, so this is a breadth-first search for the fewest.
     """
     cdef const Grid* grid = projections.grid
-    cdef int32_t* came_by = traffic.scratch
+    cdef int32_t* came_by = subgradient.scratch
     cdef int32_t* queue = came_by + grid.cell_count
     cdef int cell, taken, distance, head = 0, count = 1, box_move = -1
     cdef bint is_home = column == projections.columns[grid.goals[projections.search_dir][goal]]
@@ -115,7 +119,7 @@ cdef inline int trace_walk(
                 queue[count], came_by[ahead] = ahead, taken
                 count += 1
     while came_by[cell] >= 0:
-        count_use(traffic, came_by[cell], goal)
+        count_use(subgradient, came_by[cell], goal)
         cell = came_by[cell] // 4
     return box_move
 

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from sokoban._search.protocol import Config
     from sokoban.level import Level
 
-_FEATURE_SETS = "unpack", "pack", "scatter", "chase"
+_FEATURE_SETS = "unpack", "pack", "scatter", "front"
 
 
-def roles_for(level: Level, config: Config) -> list[Config]:
-    """One whose guide does not run is left out too."""
+def subsearch_settings(level: Level, config: Config) -> list[Config]:
+    """One whose source does not run is left out too."""
     fess = config["fess"]
     column = column_for(level, config)
     running = {name: shares[column] for name, shares in fess["shares"].items() if shares[column]}
@@ -23,22 +23,22 @@ def roles_for(level: Level, config: Config) -> list[Config]:
     ]:
         del running[orphans[0]]
     numbers = {name: number for number, name in enumerate(running)}
-    roles = []
+    settings = []
     for name, share in running.items():
-        feature_set, weights, guide, options = fess["subsearches"][name]
-        roles.append(
+        feature_set, weights, source, options = fess["subsearches"][name]
+        settings.append(
             {
                 "feature_set": _FEATURE_SETS.index(feature_set),
                 "search_dir": name.endswith("<"),
                 "weights": dict(zip(fess["features"], fess["weights"][weights], strict=True)),
                 "measures_from_root": weights in fess["from_root"],
                 "share": share,
-                "guide": numbers.get(guide, -1),
+                "source": numbers.get(source, -1),
                 "delay": 0 if "early" in options else fess["delay"],
                 "restarts": "restarts" in options,
             }
         )
-    return roles
+    return settings
 
 
 def column_for(level: Level, config: Config) -> int:

@@ -1,7 +1,7 @@
-# One thread's sub-searches, and what it posts for its teammates.
+# One thread's sub-searches, and what it posts for the other workers.
 #
 # Nodes and patterns never change or move once they are stored, and each thread links its own into
-# lists. So a teammate needs only the heads of those lists to index what is new.
+# lists. So a reader needs only the heads of those lists to index what is new.
 
 from libc.stdint cimport INT64_MAX
 
@@ -16,23 +16,23 @@ from sokoban._search.fess.context cimport Context, is_over
 from sokoban._search.fess.corral_deadlocks cimport start_corral_search
 from sokoban._search.fess.macro_solution cimport MacroSolution, go_through, list_macros
 from sokoban._search.fess.rounds cimport has_result, take_turn
-from sokoban._search.fess.subsearch cimport NO_GUIDE, SubSearch
+from sokoban._search.fess.subsearch cimport NO_SOURCE, SubSearch
 from sokoban._search.fess.tree cimport Node, index_node, reserve_index
 
 cdef enum:
-    MAX_ROLES = 32
+    MAX_SUBSEARCHES = 32
 
 
-cdef struct Bulletin:
+cdef struct Mailbox:
     const Node* newest_node
     const Pattern* newest_patterns[2]  # By search direction.
-    const Node* bests[MAX_ROLES]
+    const Node* bests[MAX_SUBSEARCHES]
 
 
-cdef struct Searcher:
+cdef struct Worker:
     Context context
-    SubSearch* subsearches[MAX_ROLES]  # NULL for a role that a teammate plays.
-    const Node* bests[MAX_ROLES]
+    SubSearch* subsearches[MAX_SUBSEARCHES]  # NULL for one that another worker runs.
+    const Node* bests[MAX_SUBSEARCHES]
     MacroSolution solution
 
 
@@ -51,60 +51,60 @@ cdef inline void start_context(Context* context) noexcept nogil:
     context.work += 100_000 + 100 * problem.grid.cell_count
 
 
-cdef inline Status take_turns(Searcher* searcher, Work end) noexcept nogil:
-    cdef Context* context = &searcher.context
+cdef inline Status take_turns(Worker* worker, Work end) noexcept nogil:
+    cdef Context* context = &worker.context
     cdef SubSearch* subsearch
-    cdef const Node* guide
+    cdef const Node* source
     cdef int number
     while context.work < end and not is_over(context):
-        number = next_role(searcher)
-        subsearch = searcher.subsearches[number]
-        guide = NULL
-        if subsearch.role.guide != NO_GUIDE:
-            guide = searcher.bests[subsearch.role.guide]
-        take_turn(context, subsearch, guide)
-        if not searcher.bests[number] or has_result(subsearch):
-            searcher.bests[number] = subsearch.best
+        number = next_subsearch(worker)
+        subsearch = worker.subsearches[number]
+        source = NULL
+        if subsearch.settings.source != NO_SOURCE:
+            source = worker.bests[subsearch.settings.source]
+        take_turn(context, subsearch, source)
+        if not worker.bests[number] or has_result(subsearch):
+            worker.bests[number] = subsearch.best
     if not context.meeting.ends[FORWARD]:
         return GAVE_UP if context.is_exhausted else RUNNING
-    if not searcher.solution.macros.count:
-        list_macros(&searcher.solution, context, &context.meeting)
+    if not worker.solution.macros.count:
+        list_macros(&worker.solution, context, &context.meeting)
     while context.work < end and not context.memory.exhausted:
-        if not go_through(&searcher.solution, context):
+        if not go_through(&worker.solution, context):
             return SOLVED
     return RUNNING
 
 
-cdef inline int next_role(const Searcher* searcher) noexcept nogil:
-    """Return the role that has had the least of its share."""
+cdef inline int next_subsearch(const Worker* worker) noexcept nogil:
+    """Return the sub-search that has had the least of its share."""
     cdef const SubSearch* subsearch
     cdef Work due, least = INT64_MAX
     cdef int number, first = 0
-    for number in range(MAX_ROLES):
-        subsearch = searcher.subsearches[number]
+    for number in range(MAX_SUBSEARCHES):
+        subsearch = worker.subsearches[number]
         if subsearch:
-            due = subsearch.role.delay + <Work>(subsearch.work / subsearch.role.share)
+            due = subsearch.settings.delay + <Work>(subsearch.work / subsearch.settings.share)
             if due < least:
                 first, least = number, due
     return first
 
 
-cdef inline void post(const Searcher* searcher, Bulletin* bulletin) noexcept nogil:
+cdef inline void post(const Worker* worker, Mailbox* mailbox) noexcept nogil:
     cdef int i
-    bulletin.newest_node = searcher.context.tree.newest
+    mailbox.newest_node = worker.context.tree.newest
     for i in range(2):
-        bulletin.newest_patterns[i] = searcher.context.corral_searches[i].patterns.newest
-    for i in range(MAX_ROLES):
-        bulletin.bests[i] = searcher.bests[i] if searcher.subsearches[i] else NULL
+        mailbox.newest_patterns[i] = worker.context.corral_searches[i].patterns.newest
+    for i in range(MAX_SUBSEARCHES):
+        mailbox.bests[i] = worker.bests[i] if worker.subsearches[i] else NULL
 
 
 cdef inline void read(
-    Searcher* searcher, const Bulletin* bulletin, const Bulletin* before, bint shares_roles
+    Worker* worker, const Mailbox* mailbox, const Mailbox* before, bint is_same_group
 ) noexcept nogil:
-    """Index what a teammate has stored since its bulletin `before`."""
-    cdef Context* context = &searcher.context
+    """Index what another worker has stored since its mailbox `before`."""
+    cdef Context* context = &worker.context
     cdef const Grid* grid = &context.problem.grid
-    cdef const Node* node = bulletin.newest_node
+    cdef const Node* node = mailbox.newest_node
     cdef const Pattern* pattern
     cdef int i
     while node != before.newest_node and reserve_index(
@@ -113,10 +113,10 @@ cdef inline void read(
         index_node(&context.tree, grid, context.memory, node)
         node = node.older
     for i in range(2):
-        pattern = bulletin.newest_patterns[i]
+        pattern = mailbox.newest_patterns[i]
         while pattern != before.newest_patterns[i]:
             index_pattern(&context.corral_searches[i].patterns, pattern)
             pattern = pattern.older
-    for i in range(MAX_ROLES if shares_roles else 0):
-        if bulletin.bests[i]:
-            searcher.bests[i] = bulletin.bests[i]
+    for i in range(MAX_SUBSEARCHES if is_same_group else 0):
+        if mailbox.bests[i]:
+            worker.bests[i] = mailbox.bests[i]

@@ -18,47 +18,47 @@ from sokoban._engine.work cimport Work
 from sokoban._search.fess.position cimport MAX_BOXES, Board, Position
 
 
-cdef struct Chase:
-    Board cells  # Of the boxes that are chased.
+cdef struct FrontToFront:
+    Board cells  # Of the destination's boxes.
     Distances distances
     Matching matching
     # By goal: what the other boxes' matching costs if the box that is singled out takes it.
     int16_t others[MAX_TABLE_GOALS]
 
 
-cdef inline bint start_chase(
-    Chase* chase, const Problem* problem, int search_dir, const Position* destination,
+cdef inline bint start_front(
+    FrontToFront* front, const Problem* problem, int search_dir, const Position* destination,
     Memory* memory,
 ) noexcept nogil:
-    """Without a destination, chase the goals."""
+    """Without a destination, it heads for the goals."""
     cdef Cell[MAX_BOXES] cells
     cdef Grid grid = problem.grid
     cdef int i
-    end_chase(chase, memory)
+    end_front(front, memory)
     for i in range(grid.box_count):
         cells[i] = destination.boxes[i].cell if destination else grid.goals[search_dir][i]
-        toggle(&chase.cells, cells[i])
+        toggle(&front.cells, cells[i])
     grid.goals[search_dir], grid.player = cells, destination.player if destination else grid.player
-    if not build_distances(&chase.distances, &grid, &problem.spots, search_dir, True, memory):
+    if not build_distances(&front.distances, &grid, &problem.spots, search_dir, True, memory):
         return False
-    cap_distances(&chase.distances, &grid)
-    start_matching(&chase.matching, &chase.distances, search_dir, grid.box_count, memory)
-    chase.matching.keeps_placed = True
+    cap_distances(&front.distances, &grid)
+    start_matching(&front.matching, &front.distances, search_dir, grid.box_count, memory)
+    front.matching.keeps_placed = True
     return not memory.exhausted
 
 
-cdef inline void end_chase(Chase* chase, Memory* memory) noexcept nogil:
-    release(memory, chase.distances.nearest)
-    release(memory, chase.distances.directions)
-    release(memory, chase.distances.movable)
-    release(memory, chase.distances.table)
-    release(memory, chase.matching.chains)
-    memset(chase, 0, sizeof(Chase))
+cdef inline void end_front(FrontToFront* front, Memory* memory) noexcept nogil:
+    release(memory, front.distances.nearest)
+    release(memory, front.distances.directions)
+    release(memory, front.distances.movable)
+    release(memory, front.distances.table)
+    release(memory, front.matching.chains)
+    memset(front, 0, sizeof(FrontToFront))
 
 
-cdef inline bint is_placed(const Chase* chase, Cell cell) noexcept nogil:
-    """In a sub-search that does not chase, no box is."""
-    return holds(chase.cells.word, cell)
+cdef inline bint is_placed(const FrontToFront* front, Cell cell) noexcept nogil:
+    """In a sub-search of another feature set, no box is."""
+    return holds(front.cells.word, cell)
 
 
 cdef inline void cap_distances(Distances* distances, const Grid* grid) noexcept nogil:
@@ -71,55 +71,57 @@ cdef inline void cap_distances(Distances* distances, const Grid* grid) noexcept 
         distances.table[i] = min(distances.table[i], cap)
 
 
-cdef inline Work match_root(const Chase* chase, Position* position) noexcept nogil:
+cdef inline Work match_root(const FrontToFront* front, Position* position) noexcept nogil:
     """The boxes that are in place go first, so that each takes its own cell. Return the work."""
     cdef int i, placed = 0
-    if not chase.distances.table:
+    if not front.distances.table:
         return 0
     for i in range(position.count):
-        if is_placed(chase, position.boxes[i].cell):
+        if is_placed(front, position.boxes[i].cell):
             position.boxes[placed], position.boxes[i] = position.boxes[i], position.boxes[placed]
             placed += 1
     for i in range(position.count):
-        rematch(&chase.matching, position.boxes, i + 1, i)
+        rematch(&front.matching, position.boxes, i + 1, i)
     return position.count * (position.count - placed + 4) * (position.count + 8)
 
 
-cdef inline void match_moved(const Chase* chase, Position* position, int moved) noexcept nogil:
+cdef inline void match_moved(
+    const FrontToFront* front, Position* position, int moved
+) noexcept nogil:
     """A box that lands on a goal takes it from the box that had it."""
     cdef Box* boxes = position.boxes
-    cdef int search_dir = chase.matching.search_dir, i
-    if not chase.distances.table:
+    cdef int search_dir = front.matching.search_dir, i
+    if not front.distances.table:
         return
-    cdef const int16_t* row = distance_row(&chase.distances, box_spot(&boxes[moved]))
-    for i in range(position.count if is_placed(chase, boxes[moved].cell) else 0):
+    cdef const int16_t* row = distance_row(&front.distances, box_spot(&boxes[moved]))
+    for i in range(position.count if is_placed(front, boxes[moved].cell) else 0):
         if not row[boxes[i].goal[search_dir]]:
             boxes[moved].goal[search_dir], moved = boxes[i].goal[search_dir], i
             break
-    rematch(&chase.matching, boxes, position.count, moved)
+    rematch(&front.matching, boxes, position.count, moved)
 
 
-cdef inline void single_out(Chase* chase, const Box* box) noexcept nogil:
+cdef inline void single_out(FrontToFront* front, const Box* box) noexcept nogil:
     """Lay out one box's column of the prepared matching, so that pricing its moves vectorises."""
-    cdef const Matching* matching = &chase.matching
-    cdef int goal, rest, own = box.goal[matching.search_dir], length = chase.distances.row_length
-    if not chase.distances.table:
+    cdef const Matching* matching = &front.matching
+    cdef int goal, rest, own = box.goal[matching.search_dir], length = front.distances.row_length
+    if not front.distances.table:
         return
-    rest = matching.cost - distance_row(&chase.distances, box_spot(box))[own]
+    rest = matching.cost - distance_row(&front.distances, box_spot(box))[own]
     for goal in range(length):
-        chase.others[goal] = (
+        front.others[goal] = (
             rest + matching.chains[goal * length + own] if goal < matching.count else FAR
         )
 
 
-cdef inline int distance_after(const Chase* chase, const Box* box, Spot spot) noexcept nogil:
+cdef inline int distance_after(const FrontToFront* front, const Box* box, Spot spot) noexcept nogil:
     """Return the distance once the box that is singled out has moved to `spot`."""
     cdef bint needs_rematch
-    if not chase.distances.table:
-        return cost_after(&chase.matching, box, spot, &needs_rematch)
-    cdef const int16_t* row = distance_row(&chase.distances, spot)
+    if not front.distances.table:
+        return cost_after(&front.matching, box, spot, &needs_rematch)
+    cdef const int16_t* row = distance_row(&front.distances, spot)
     cdef int16_t least = FAR
     cdef int goal
-    for goal in range(chase.distances.row_length):
-        least = min(least, <int16_t>(row[goal] + chase.others[goal]))
+    for goal in range(front.distances.row_length):
+        least = min(least, <int16_t>(row[goal] + front.others[goal]))
     return least
