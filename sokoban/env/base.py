@@ -21,7 +21,7 @@ from sokoban.arrays import padded_shape
 from sokoban.env.games import Games
 from sokoban.env.level_set import NO_LEVEL, HasLevels, Levels, LevelSet, level_set
 from sokoban.env.views import View, render_view
-from sokoban.errors import check_choice
+from sokoban.errors import check_choice, counted
 from sokoban.level import Level, check_size
 
 MAX_EPISODE_STEPS = 120
@@ -124,7 +124,10 @@ class BaseEnv(HasLevels):
             levels = range(len(source))
         indices = [None] * len(games)
         if levels is not None:
-            indices = np.broadcast_to(_integers(levels, "a level's index"), count)[games].tolist()
+            given = _integers(levels, "a level's index")
+            if given.shape not in ((1,), (count,)):
+                raise ValueError(f"expected one level, or one for each of {counted(count, 'game')}")
+            indices = np.broadcast_to(given, count)[games].tolist()
             source.check_indices(indices)
         self._games.start(games, indices, source, self._generators)
         if source is not self._levels:

@@ -71,6 +71,7 @@ def with_title(level: GeneratedLevel, title: str) -> GeneratedLevel:
 
 def fingerprint(level: Level) -> int:
     """Return 128 bits that stand for the canonical form. Published splits depend on them."""
+    check_level(level)
     form = level.canonical()
     digest = blake2b(f"{form.width} {form.tiles}".encode(), digest_size=16).digest()
     return int.from_bytes(digest, "big")

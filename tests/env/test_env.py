@@ -290,6 +290,9 @@ def test_bad_calls_change_nothing():
     for level in -1, len(LEVELS), [1, 99]:
         with pytest.raises(IndexError, match="from 0 to 25"):
             envs.reset(options={"level": level})
+    for level in [0] * 7, [CORRIDOR] * 7:
+        with pytest.raises(ValueError, match="one for each of 2 games"):
+            envs.reset(options={"level": level})
     with pytest.raises(ValueError, match="must be one of level, reset_mask"):
         envs.reset(options={"levels": 1})
     for other in make_vec(3), make_vec(2, LEVELS[::-1]):

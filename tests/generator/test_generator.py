@@ -351,6 +351,8 @@ def test_an_impossible_request_is_refused_at_the_call(change, message):
 def test_a_path_is_not_taken_for_levels():
     with pytest.raises(TypeError, match=r"sokoban\.stream"):
         generate(**SMALL, exclude="train.xsb")
+    with pytest.raises(TypeError, match="expected a Level, not str"):
+        generate(**SMALL, exclude=["train.xsb"])
 
 
 def test_running_out_of_levels_keeps_those_made():
