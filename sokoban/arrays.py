@@ -13,15 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 from sokoban._system.extras import require
 from sokoban.errors import FormatError, InvalidLevelError, check_choice
 from sokoban.formats.boards.legends import TOOLS
-from sokoban.level import (
-    BOXES,
-    PLAYERS,
-    TARGETS,
-    TILES,
-    Level,
-    check_level,
-    check_size,
-)
+from sokoban.level import BOXES, PLAYERS, TARGETS, TILES, Level, check_level, check_size
 from sokoban.moves import parse
 from sokoban.replay import moves_to_win, play
 

@@ -25,7 +25,7 @@ TO_GROUND = bytes.maketrans((BOXES + PLAYERS).encode(), GROUNDS.encode() * 2)  #
 
 _TILE_BYTES = TILES.encode()
 FLOOR = _bits.selector(TILES.replace("#", ""))
-_PLAYERS = _bits.selector(PLAYERS)
+_BOXES, _PLAYERS = _bits.selector(BOXES), _bits.selector(PLAYERS)
 _FROM_TEXT = str.maketrans("-_|", "  \n")
 
 
@@ -173,6 +173,11 @@ def split_rows(tiles: str, width: int) -> list[str]:
 def find_player(tiles: str) -> int:
     """Return the index of the player's tile."""
     return max(tiles.find("@"), tiles.find("+"))
+
+
+def find_boxes(level: Level) -> int:
+    """Return, as bits, the cells of the boxes."""
+    return _bits.cells(level.tiles, _BOXES)
 
 
 def find_room(level: Level) -> int:

@@ -19,7 +19,7 @@ from time import perf_counter
 
 from sokoban import _bits
 from sokoban._limits import Limits
-from sokoban.level import BOXES, TARGETS, Level, find_player, find_room
+from sokoban.level import TARGETS, Level, find_boxes, find_player, find_room
 
 _WORK_A_GROUP = 20_000_000
 _MOST_WORK = 120_000_000
@@ -39,7 +39,7 @@ class RelaxedGame:
         self._steps = -position.width, -1, position.width, 1
         self._floor = find_room(position)
         self._player = 1 << find_player(position.tiles)
-        self._boxes = _bits.cells(position.tiles, _bits.selector(BOXES))
+        self._boxes = find_boxes(position)
         self._targets = _bits.cells(position.tiles, _bits.selector(TARGETS))
         self._work, self._work_limit = 0, min(limits.work_limit, _MOST_WORK)
         self._deadline = perf_counter() + limits.time_limit

@@ -15,7 +15,7 @@ from sokoban._search.portfolio.optimal import prove
 from sokoban.analysis.diagnosis import explain_loss
 from sokoban.analysis.oracle import winning_games
 from sokoban.generator.difficulty import count_detours, difficulty_of, direct_pushes
-from sokoban.level import BOXES, Cell, Level, check_level, find_outside, find_player, find_room
+from sokoban.level import Cell, Level, check_level, find_boxes, find_outside, find_player, find_room
 from sokoban.moves import Measure, cost, count_pushes, steps
 from sokoban.result import Result, Status
 from sokoban.solver import solve_within
@@ -25,7 +25,7 @@ _MAX_RATED_BOXES = 400  # Off target. The Manhattan matching takes cubic time, a
 
 Cells = tuple[Cell, ...]
 
-_BARE, _BOXES = _bits.selector(" "), _bits.selector(BOXES)
+_BARE = _bits.selector(" ")
 
 
 class Inspection(NamedTuple):
@@ -71,7 +71,7 @@ def inspect(
 def inspect_within(level: Level, games: Iterable[str], limits: Limits) -> Inspection:
     check_level(level)
     deadline = perf_counter() + limits.time_limit
-    room, boxes = find_room(level), _bits.cells(level.tiles, _BOXES)
+    room, boxes = find_room(level), find_boxes(level)
     enclosed = tuple(_sealed_rooms(level)), _cells(level, boxes & ~room)
     if not (solutions := list(winning_games(level, games))):
         result = solve_within(level, limits)

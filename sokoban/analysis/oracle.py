@@ -15,14 +15,13 @@ from math import comb, inf
 from time import perf_counter
 from typing import Literal, NamedTuple
 
-from sokoban import _bits
 from sokoban._limits import Limits
 from sokoban._system import usable_cores
 from sokoban.analysis.cache import Cache
 from sokoban.analysis.deadlocks import RelaxedGame
 from sokoban.analysis.table import DEAD, MOVE_BITS, Table, TableTooLargeError, solved_tiles
 from sokoban.errors import FormatError, IllegalMoveError, SokobanWarning
-from sokoban.level import BOXES, Level, find_player, trusted_level
+from sokoban.level import Level, find_boxes, find_player, trusted_level
 from sokoban.moves import Measure, cost, steps
 from sokoban.replay import replay
 from sokoban.result import Result
@@ -34,7 +33,6 @@ UNKNOWN = -2
 TIME_LIMIT = 3  # For each proof of a distance, in seconds of counted work.
 TABLE_LIMIT = 2 << 20  # Up to here, a table costs about as much as a few searches.
 
-_BOXES = _bits.selector(BOXES)
 _MOST_BOXES = 12  # Off target, for a long proof to have a chance.
 _THREAD_PLACEMENTS = 20_000  # A table of fewer takes less time than handing it to a thread.
 _ENTRY_BYTES = 400  # What an entry of the cache takes, besides its table or its set of boxes.
@@ -129,7 +127,7 @@ class Oracle:
         result = self.best(position) if is_exact else self.search(position)
         if result.solution is not None:
             return len(result.solution), sum(1 << MOVE_BITS.index(m) for m in result.solution[:1])
-        return DEAD if result.status == "unsolvable" else self.unknown(), 0
+        return DEAD if result.status == "unsolvable" else self._unknown(), 0
 
     def best(self, position: Level) -> Result:
         """Search for a best solution. If not even any is found, settle for a first lower bound."""
@@ -169,7 +167,7 @@ class Oracle:
         return result
 
     @staticmethod
-    def unknown() -> int:
+    def _unknown() -> int:
         """Return `UNKNOWN`, with a warning the first time."""
         if not Oracle._has_warned:
             Oracle._has_warned = True
@@ -200,7 +198,7 @@ class Oracle:
         Oracle._table_bytes += size
 
     def _key(self, position: Level) -> tuple[Hashable, int, int]:
-        return self._room, _bits.cells(position.tiles, _BOXES), find_player(position.tiles)
+        return self._room, find_boxes(position), find_player(position.tiles)
 
     def _keep(self, position: Level, solution: str, is_best: bool) -> None:
         """Keep the rest of a solution for each position along it, unless a better one is known."""

@@ -7,10 +7,9 @@ from math import prod
 
 from sokoban import _bits
 from sokoban.generator.reverse_play.levels import manhattan_matching
-from sokoban.level import BOXES, Level, find_player, find_room
+from sokoban.level import Level, find_boxes, find_player, find_room
 
 _SCALE, _POWERS = 9.4, (1, -1.01, -0.35)  # As benchmarks/difficulty.py fits them.
-_BOXES = _bits.selector(BOXES)
 
 
 @lru_cache(maxsize=1)  # Several measures ask in turn, and thousands of boxes take a second.
@@ -31,7 +30,7 @@ def difficulty_of(level: Level, moves: int) -> int:
 def factors(level: Level, moves: int) -> tuple[float, float, float]:
     """Return 1 more than each of the extra moves, the space for a box and the player's reach."""
     tiles, width = level.tiles, level.width
-    room, boxes = find_room(level), _bits.cells(tiles, _BOXES)
+    room, boxes = find_room(level), find_boxes(level)
     extra_moves = moves - direct_pushes(level)
     pairs, free = room & room >> 1, room & ~boxes
     space = (pairs & pairs >> width).bit_count() / max(1, (room & boxes).bit_count())

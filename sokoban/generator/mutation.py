@@ -22,7 +22,8 @@ PIECES = ((BOXES, GROUNDS), (TARGETS, OFF_TARGET), (PLAYERS, GROUNDS))
 
 class Mutator:
     def __init__(self, seed: int, number: int) -> None:
-        self._below = RandomGenerator(seed, number).below
+        rng = RandomGenerator(seed, number)
+        self._below, self._choice = rng.below, rng.choice
 
     def mutant(self, level: Level) -> Level | None:
         """Return a level a few changes away, which may have no solution, or None if it is unfit."""
@@ -31,7 +32,7 @@ class Mutator:
             if self._below(2):
                 tiles = swapped(tiles, self._inner_tile(tiles, level.width), "# ", " #")
             else:
-                tiles = self._move_piece(tiles, level.width, *PIECES[self._below(len(PIECES))])
+                tiles = self._move_piece(tiles, level.width, *self._choice(PIECES))
         if tiles == level.tiles or "$" not in tiles:
             return None
         return without_pockets(trusted_level(tiles, level.width))
@@ -42,12 +43,11 @@ class Mutator:
         return None if tiles == level.tiles else trusted_level(tiles, level.width)
 
     def _move_piece(self, tiles: str, width: int, holding: str, bare: str) -> str:
-        places = [index for index, tile in enumerate(tiles) if tile in holding]
-        start = places[self._below(len(places))]
+        start = self._choice([index for index, tile in enumerate(tiles) if tile in holding])
         if self._below(2):
             end = self._inner_tile(tiles, width)
         else:
-            end = start + (-width, -1, width, 1)[self._below(4)]
+            end = start + self._choice((-width, -1, width, 1))
         return moved(tiles, start, end, holding, bare)
 
     def _inner_tile(self, tiles: str, width: int) -> int:
