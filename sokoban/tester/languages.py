@@ -32,7 +32,7 @@ class CompileError(InputError):
 def command_for(path: Path, scratch: Path) -> list[str]:
     """Build a file, or a folder of one program's files, in `scratch`. Any other file is run."""
     path = path.absolute()
-    files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+    files = _files_in(path) if path.is_dir() else [path]
     sources = [file for file in files if file.suffix.lower() in SUFFIXES and file.is_file()]
     if not sources and not path.is_dir():
         return [str(path)]
@@ -49,6 +49,12 @@ def command_for(path: Path, scratch: Path) -> list[str]:
     inputs = [_entry_point(sources)] if suffix == ".rs" else sources
     _build([*before, *inputs, *after, "-o", binary])
     return [binary]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Leave out what is hidden, such as all of a `.venv`."""
+    names = (file.relative_to(folder) for file in sorted(folder.rglob("*")))
+    return [folder / name for name in names if not any(p.startswith(".") for p in name.parts)]
 
 
 def _entry_point(files: Sequence[Path]) -> Path:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -106,7 +105,7 @@ def fields(marks: Marks) -> dict[str, object]:
     failure, (seconds, memory) = marks.failure, _peaks(marks)
     reason = marks.error or (failure and _reason(failure, _diagnosis(failure)))
     return {
-        "program": _text(os.fsencode(marks.program)),
+        "program": marks.program,
         "verdict": marks.verdict,
         "reason": reason and str(reason),
         "input": failure and failure.run.input,

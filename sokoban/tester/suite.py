@@ -6,6 +6,7 @@ between them they have every kind of level. So a slow program's wrong answers ar
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -32,7 +33,7 @@ class Batch(NamedTuple):
 
     def levels(self, seed: int) -> list[Level]:
         """The generated ones are shuffled, so that every kind and size follows every other."""
-        rng = RandomGenerator(seed % 2**64, int.from_bytes(self.name.encode(), "big"))
+        rng = RandomGenerator(seed % 2**64, int.from_bytes(os.fsencode(self.name), "big"))
         made = [
             level
             for request in self.requests

@@ -55,6 +55,19 @@ def test_the_table_goes_on_past_a_failure(mark_class, tmp_path):
     assert not [*tmp_path.glob("failure*"), *tmp_path.rglob("__pycache__")]
 
 
+def test_a_hidden_folder_holds_none_of_a_programs_sources(write):
+    write({"class/ann/solve.py": "print('D')", "class/ann/.venv/main.py": "exit(3)"})
+    assert run("test", "class", "--tests", "right.xsb").returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a name that is not UTF-8")
+def test_a_file_of_tests_may_have_any_name(write):
+    write({"caf\udce9.xsb": RIGHT, "caf\udce9.py": "print('D')"})
+    (record,) = records(run("test", "caf\udce9.py", "--json", "--tests", "caf\udce9.xsb"))
+    assert (record["program"], record["verdict"]) == ("caf\ufffd.py", "accepted")
+    assert record["batches"][0]["name"] == "caf\ufffd.xsb"
+
+
 def test_the_table_fits_a_narrow_terminal(mark_class, monkeypatch):
     monkeypatch.setenv("COLUMNS", "36")
     headings = [block.split("\n")[0].split() for block in mark_class().stdout.split("\n\n")[:2]]

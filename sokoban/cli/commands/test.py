@@ -91,7 +91,7 @@ def run(arguments: Namespace) -> int:
     batches = batches or [*BATCHES]
     marked, kept = tee(_mark(name, source, batches, arguments) for name, source in programs)
     for line in _lines(marked, [batch.name for batch in batches], arguments):
-        print(line if arguments.json else shown(line), flush=True)
+        print(output.as_unicode(line) if arguments.json else shown(line), flush=True)
     statuses = {"accepted": exit_status.SUCCESS, "not-run": exit_status.BAD_INPUT}
     return max(statuses.get(marks.verdict, exit_status.FAILURE) for marks in kept)
 
