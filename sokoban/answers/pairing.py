@@ -126,9 +126,7 @@ def pair_by_board(
     entries: Iterable[Entry], boards: Iterable[Entry], is_selection: bool
 ) -> Iterator[Answer]:
     games: dict[Level | None, dict[Game, None]] = {}  # A board that recurs has each game once.
-    unclaimed: dict[
-        Level | None, InputError | int
-    ] = {}  # Each unclaimed board's fault, or its line.
+    unclaimed: dict[Level | None, InputError | int] = {}  # Each one's fault, or its line.
     for board in boards:
         games.setdefault(board.level, {}).update(dict.fromkeys(board.games))
         unclaimed.setdefault(board.level, board.error or board.line)

@@ -60,13 +60,12 @@ def run(arguments: Namespace) -> int:
     notation = arguments.notation or entry.notation
     limits = options.limits_of(arguments)
     game, limit, is_still = None, "", arguments.still or kind in ("png", "xsb")
+    status = exit_status.SUCCESS
     if arguments.moves is not None:
         limits = limits.replace(work_limit=USUAL_LIMITS.work_limit)
         game = diagnose(level, arguments.moves, notation=notation, limits=limits)
         status = exit_status.FAILURE if game.error else exit_status.SUCCESS
-    elif is_still:
-        status = exit_status.SUCCESS
-    else:
+    elif not is_still:
         game, ending = _solution(entry, limits)
         limit, status = "" if game else OUTCOMES[ending], exit_status.of_run([ending])
 
