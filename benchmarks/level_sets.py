@@ -12,7 +12,7 @@ NARROW_SHAPES = [(4, 64), (5, 51), (6, 42), (8, 32), (12, 21)]
 
 @cache
 def level_set(name):
-    if name in ("bred", "slow"):
+    if name in ("bred", "slow", "unsolvable"):
         return list(sokoban.load(LEVELS / f"{name}.txt"))
     if name == "hard":  # Bred against today's solver, so a change to the search changes them.
         return generated(16, 16, 5, style="rubble", hard=100, against="auto")

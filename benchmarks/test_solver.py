@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from benchmarks.level_sets import LEVELS, NAMES, generated, level_set
-from sokoban import load, solve
+from benchmarks.level_sets import NAMES, generated, level_set
+from sokoban import solve
 from sokoban._core import PushSearch, shortened
 from sokoban._limits import USUAL_MEMORY_LIMIT
 from sokoban._path import full_walk, list_pushes
@@ -22,7 +22,7 @@ each_set = pytest.mark.parametrize("name", NAMES)
 # A child's peak starts from its parent's size, so a small process stands between it and pytest.
 PEAK_MEMORY = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+assert subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode in (0, 1)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak if sys.platform == "darwin" else 1024 * peak)
 """
@@ -49,6 +49,7 @@ def time_solving(benchmark, levels, **options):
     benchmark.extra_info["nodes"] = sum(result.nodes for result in results)
     benchmark.extra_info["moves"] = sum(result.moves for result in results)
     benchmark.extra_info["slowest ms"] = round(1e3 * max(result.seconds for result in results), 1)
+    benchmark.extra_info["most work"] = max(result.work for result in results)
 
 
 @pytest.mark.benchmark(group="judge: parse")
@@ -82,10 +83,11 @@ def test_solve(benchmark, name):
 
 @pytest.mark.benchmark(group="judge: solve()")
 def test_unsolvable(benchmark):
-    levels = load(LEVELS / "unsolvable.txt")
+    levels = level_set("unsolvable")
     results = benchmark(lambda: list(map(solve, levels)))
     assert {result.status for result in results} == {"unsolvable"}
     benchmark.extra_info["slowest ms"] = round(1e3 * max(result.seconds for result in results), 1)
+    benchmark.extra_info["most work"] = max(result.work for result in results)
 
 
 @pytest.mark.benchmark(group="judge: whole process")
@@ -106,7 +108,7 @@ def test_start_up(benchmark, module, tmp_path, monkeypatch):
 
 
 @pytest.mark.benchmark(group="judge: peak memory")
-@each_set
+@pytest.mark.parametrize("name", [*NAMES, "unsolvable"])
 def test_peak_memory(benchmark, name):
     pytest.importorskip("resource")
     arguments = [sys.executable, "-c", PEAK_MEMORY, *COMMAND], judge_input(name)

@@ -51,7 +51,7 @@ def solve(
             where a second word breaks ties.
         time_limit: In seconds.
         memory_limit: In bytes. The default is 2 GiB, or less on a small machine. For any solution
-            to a level of the judge's size it is 42 MiB, in which the search is still complete.
+            to a level of the judge's size it is 42 MiB, in which a solution is always found.
         threads: How many cores a hard level may use. With more than one, the solution may differ
             from run to run.
         progress: Called every few milliseconds with the nodes so far. It may raise an exception

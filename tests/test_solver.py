@@ -104,6 +104,11 @@ def test_the_last_resort_decides_when_every_other_member_runs_out_of_memory(join
     assert ("deepening", 0, 1) in joined
 
 
+def test_less_than_the_judges_memory_can_run_out():
+    level = sokoban.load(ROOT / "benchmarks" / "levels" / "unsolvable.txt")[0]
+    assert sokoban.solve(level, memory_limit=2 << 20, time_limit=60).status == "memory-limit"
+
+
 @pytest.mark.parametrize("jobs", [None, 1])
 @pytest.mark.parametrize(("given", "used"), [(None, 42 << 20), (1 << 30, 1 << 30)])
 def test_a_level_of_the_judges_size_has_the_judges_memory_by_default(

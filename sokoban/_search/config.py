@@ -321,7 +321,7 @@ CONFIG: Config = {
     },
     "shortening": {
         "merging": True,
-        "first_width": 12,  # Of the beam that interleaves the lines.
+        "first_width": 16,  # Of the beam that interleaves the lines.
         "most_width": 200,
         "least_work": 300_000,
         "most_work": 40 * MS,  # It cannot be interrupted.

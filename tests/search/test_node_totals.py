@@ -43,12 +43,12 @@ TOTALS = {
     "pushes, crowded": (1061, 583),
     "novelty, bred": (38022, 7682),
     "compact": (3773, 198),
-    "abstraction, bred": (68080, 2411),
+    "abstraction, bred": (91456, 2300),
     "abstraction, eager": (262748, 406),
     "guided, frozen": (0, 0),
     "guided, work": (8701, 12308410),
     "abstraction, work": (40065, 62624408),
-    "relaxed, bred": (106, 766),
+    "relaxed, bred": (96, 681),
     "relaxed, work": (40, 418),
     "relaxed, learning": (4507, 8920),
     "fess": (4198, 308),
@@ -61,10 +61,12 @@ TOTALS = {
     "vicinity, pushes": (5542, 1210, 380),
     "table, moves": (174, 411),
     "table, pushes": (54, 127),
-    "solve, small": (843, 693),
-    "solve, bred": (19873, 2059),
-    "solve, many boxes": (1454, 558),
-    "solve, fewest pushes": (253, 302),
+    "solve, small": (843, 692),
+    "solve, bred": (8868, 1574),
+    "solve, slowest": (106048, 155846543),
+    "solve, slowest unsolvable": (1003075, 871747987),
+    "solve, many boxes": (1454, 456),
+    "solve, fewest pushes": (253, 298),
     "solve, fewest moves": (46138, 192),
 }
 
@@ -154,6 +156,13 @@ def portfolio(levels, **options):
         yield result.nodes, result.moves or 0
 
 
+def portfolio_work(levels):
+    """Yield each level's nodes and work. The README's worst case rests on these."""
+    for level in levels:
+        result = sokoban.solve(level)
+        yield result.nodes, result.work
+
+
 def tabulated():
     return [level for level in unsolved(12, 7, 7, 3) if "+" not in level.tiles]
 
@@ -194,7 +203,9 @@ RUNS = {
     "table, moves": lambda: table(tabulated(), True),
     "table, pushes": lambda: table(tabulated(), False),
     "solve, small": lambda: portfolio(small()),
-    "solve, bred": lambda: portfolio(bred("bred")[:10] + bred("slow")[:2]),
+    "solve, bred": lambda: portfolio(bred("bred")[:10]),
+    "solve, slowest": lambda: portfolio_work(bred("slow")[:1]),
+    "solve, slowest unsolvable": lambda: portfolio_work(bred("unsolvable")[1:2]),
     "solve, many boxes": lambda: portfolio(unsolved(6, 12, 12, 14, solvable=True)),
     "solve, fewest pushes": lambda: portfolio(unsolved(8, 11, 11, 8), optimal="pushes"),
     "solve, fewest moves": lambda: portfolio(unsolved(8, 10, 10, 5), optimal="moves"),

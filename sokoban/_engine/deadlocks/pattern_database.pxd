@@ -36,7 +36,7 @@ cdef struct PatternDatabase:
     PatternTable ready
     PatternTable next  # Being built.
     int search_dir  # Of the BFS that is under way.
-    Vector queue  # Each item is a `Pattern` and then the player's region.
+    Vector queue  # Each item is a `BoxCells` and then the player's region.
     size_t head
 
 

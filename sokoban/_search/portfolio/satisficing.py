@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sokoban._core import PushSearch
+from sokoban._limits import JUDGE_MEMORY_LIMIT
 from sokoban._search.config import NEVER, kind_of
 from sokoban._search.scheduler import Procedure, Scheduler
 
@@ -35,6 +36,8 @@ def find_solution(
         guided = PushSearch(level, config, "guided")
         guided.run(0, scheduler.memory_limit)  # It counts the live cells.
     members = _members(level, config, guided.live_cells)
+    if scheduler.memory_limit < JUDGE_MEMORY_LIMIT:
+        members.pop("deepening", None)  # It may take hours, where more memory would take a second.
     waiting = sorted(members, key=lambda name: members[name]["after"])
     running: dict[str, list[AnySearch]] = {"guided": [guided]}
     del guided  # So that its memory is freed when it leaves.
