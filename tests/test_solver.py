@@ -1,5 +1,7 @@
 """`solve`: its arguments, and the searches that take turns in it."""
 
+from collections import Counter
+
 import pytest
 
 import sokoban
@@ -76,6 +78,15 @@ def test_a_search_that_fills_its_memory_starts_again_only_against_a_clock(joined
     with pytest.raises(KeyboardInterrupt):
         sokoban.solve(hard_level, memory_limit=8 << 20, time_limit=3600, progress=stop_at_the_third)
     assert seeds() == [0, 0, 1, 2]
+
+
+def test_the_endgames_come_and_go_with_fess(joined, hard_level):
+    config = configured()
+    for kind in config["satisficing"].values():
+        kind["endgames"] = {"share": 1, "after": 0, "memory": 1 << 30}
+    solve_within(hard_level, Limits(memory_limit=4 << 20, work_limit=4e8), config=config)
+    counts = Counter(name for name, _, _ in joined)
+    assert counts["endgames"] >= counts["fess"] > 1
 
 
 def test_a_search_with_no_room_to_work_does_not_start_again(hard_level):

@@ -73,8 +73,9 @@ def find_solution(
                 waiting += [name] * (had_room or bool(scheduler.searches))
                 waiting.sort(key=lambda name: members[name]["after"])
                 seed += 1
-        if [*running] == ["endgames"]:  # They would wait for ever.
+        if "endgames" in running and "fess" not in running:  # They set out from its positions.
             scheduler.remove(*running.pop("endgames"))
+            waiting += ["endgames"] * ("fess" in waiting)
         del search
         yield
     return "memory-limit"  # A complete search never gives up.
