@@ -19,7 +19,7 @@ from sokoban.parallel.chunk import Chunk, Outcome, Search
 from sokoban.parallel.workers import LocalWorkers, WorkerKilledError, Workers
 from sokoban.result import Result
 
-Report = tuple[int, bool, Outcome | BaseException]
+Report = tuple[int, Limits, Outcome | BaseException]
 """A chunk's first index, whether it had all that a single job has, and what came of it."""
 
 MAX_CHUNK = 512
@@ -47,7 +47,7 @@ class Dispatcher:
         self._read = self._delivered = 0  # counts of levels
         self._fresh: list[Level] = []  # read, and never sent
         self._returned: list[tuple[int, list[Level]]] = []  # a heap, by index
-        self._out_of_memory: deque[tuple[int, Level]] = deque()  # each is to run alone
+        self._out_of_memory: deque[tuple[int, Level, Limits]] = deque()  # each is to run alone
         self._alone = -1  # the index of the last one that did
         self._running: dict[int, Chunk] = {}
         self._reports: SimpleQueue[Report] = SimpleQueue()
@@ -89,8 +89,8 @@ class Dispatcher:
     def _send(self) -> None:
         """Give work to every worker that may have some."""
         if self._out_of_memory and not self._running:
-            self._alone, level = self._out_of_memory.popleft()
-            self._submit(self._alone, [level], self._limits.memory, threads=1)
+            self._alone, level, limits = self._out_of_memory.popleft()
+            self._submit(self._alone, [level], limits, limits.memory, threads=1)
         if self._out_of_memory or self._alone in self._running:
             return
         workers, is_local = self._workers, isinstance(self._workers, LocalWorkers)
@@ -101,7 +101,8 @@ class Dispatcher:
             unfinished = self._read - self._delivered - len(self._results)
             left = unfinished if self._source is None else workers.jobs
             threads = max(1, workers.jobs // left) if is_local and len(piece[1]) == 1 else 1
-            self._submit(*piece, max(1, self._limits.memory // min(left, workers.sharers)), threads)
+            share = max(1, self._limits.memory // min(left, workers.sharers))
+            self._submit(*piece, self._limits, share, threads)
             if perf_counter() > deadline:  # the source is slow, and results may be waiting
                 return
 
@@ -132,41 +133,51 @@ class Dispatcher:
         except Exception as error:
             self._source, self._source_error = None, error
 
-    def _submit(self, start: int, levels: list[Level], memory_limit: int, threads: int) -> None:
+    def _submit(
+        self, start: int, levels: list[Level], limits: Limits, memory: int, threads: int
+    ) -> None:
         workers = self._workers
-        limits = self._limits.with_memory(memory_limit).replace(threads=threads, progress=None)
+        limits = limits.with_memory(memory).replace(threads=threads, progress=None)
         budget = _BUDGET_LATENCIES * workers.latency
         self._running[start] = Chunk(levels, self._search, limits, budget, workers.stop)
-        has_all = memory_limit == self._limits.memory and threads == 1
         workers.submit(
             self._running[start],
-            lambda outcome: self._reports.put((start, has_all, outcome)),
+            lambda outcome: self._reports.put((start, limits, outcome)),
             # Processes start once threads have lost as much time as that costs.
             holds_gil=len(levels) > 1 and self._gil_waits > _PROCESS_SECONDS,
         )
 
-    def _receive(self, start: int, had_all: bool, outcome: Outcome | BaseException) -> None:
+    def _receive(self, start: int, limits: Limits, outcome: Outcome | BaseException) -> None:
         levels = self._running.pop(start).levels
         if isinstance(outcome, WorkerKilledError):
             # Any level on a worker may have killed it, so only one that ran alone is to blame.
             if start == self._alone:
                 self._results[start] = Result("memory-limit", None, 0, 0.0)
             else:
-                self._out_of_memory += enumerate(levels, start)
+                self._out_of_memory += [(*each, self._limits) for each in enumerate(levels, start)]
             return
         if isinstance(outcome, BaseException):
             raise outcome
         results, seconds, is_next_slow = outcome
         self._adapt(len(results) + is_next_slow, seconds)
         for index, result in enumerate(results, start):
-            if result.status == "memory-limit" and not had_all:
-                self._out_of_memory.append((index, levels[index - start]))
+            if result.status == "memory-limit" and (again := self._second_try(limits, seconds)):
+                self._out_of_memory.append((index, levels[index - start], again))
             else:
                 self._results[index] = result
         done = len(results)
         for first, end in (done, done + is_next_slow), (done + is_next_slow, len(levels)):
             if first < end:
                 heappush(self._returned, (start + first, levels[first:end]))
+
+    def _second_try(self, had: Limits, seconds: float) -> Limits | None:
+        """Return the limits for a level that ran out of memory, if it may do better alone."""
+        if had.memory < self._limits.memory:
+            return self._limits
+        # One thread needs less memory than several, but must have the time to get as far.
+        if had.threads > 1 and 2 * seconds < had.time_limit:
+            return self._limits.replace(time_limit=had.time_limit - seconds)
+        return None
 
     def _adapt(self, count: int, seconds: float) -> None:
         """Size the next chunks by the last ones. One quick level may be luck, so grow by steps."""

@@ -14,7 +14,7 @@ import pytest
 import sokoban
 from sokoban import Level, solve_many
 from sokoban._limits import Limits
-from sokoban.parallel import chunk, dispatch
+from sokoban.parallel import batch, chunk, dispatch
 from sokoban.parallel.workers import LocalWorkers, _Job
 from sokoban.result import Result
 from tests.samples import DEAD, OPEN_ROOM, corridor
@@ -180,6 +180,18 @@ def test_the_last_levels_get_the_spare_cores(count, threads):
         return Result("solved", "", limits.threads, 0)
 
     assert [result.nodes for result in dispatched(range(count), search)] == [threads] * count
+
+
+@pytest.mark.parametrize(("spent", "tries"), [(2, [(2, 10), (1, 8)]), (6, [(2, 10)])])
+def test_a_level_that_had_all_the_memory_gets_no_more_time(monkeypatch, spent, tries):
+    def search(_, limits):
+        seen.append((limits.threads, limits.time_limit))
+        return Result("memory-limit", None, 0, 0)
+
+    seen = []
+    monkeypatch.setattr(chunk, "perf_counter", iter([0, spent] * 2).__next__)
+    list(batch.map_in_order(search, ["level"], Limits(time_limit=10), jobs=2))
+    assert seen == tries
 
 
 def test_a_thread_takes_over_from_a_process_that_dies():
