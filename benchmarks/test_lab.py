@@ -25,7 +25,7 @@ def lab(store, capsys, *words):
 
 
 def test_it_compares_variants_and_runs_nothing_twice(store, capsys, monkeypatch):
-    crippled = "no-fess+no-parts+no-rooms+push.heuristic_weight=0"
+    crippled = "no-fess+no-parts+push.heuristic_weight=0"
     words = ["--variant", crippled, "--seeds", "1", "--list"]
     first = lab(store, capsys, *words, "--limit", "0.1")
     assert f"{crippled} lost: levels.xsb " in first

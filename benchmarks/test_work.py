@@ -10,7 +10,6 @@ from benchmarks.level_sets import generated, level_set
 from sokoban._core import PushSearch
 from sokoban._search.compact.search import CompactSearch
 from sokoban._search.config import CONFIG
-from sokoban._search.decomposition.parts import solve_by_parts
 from sokoban._search.decomposition.subproblems import refute
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.greedy.search import GreedySearch
@@ -51,7 +50,6 @@ SEARCHES = {
     "greedy": (lambda: [scattered(128, 300, False)], GreedySearch),
     "vicinity": (crowded, near_a_solution),
     "subproblems": (lambda: level_set("slow"), lambda level: Procedure(refute, level, CONFIG)),
-    "rooms": (crowded, lambda level: Procedure(solve_by_parts, level, CONFIG, True)),
 }
 
 

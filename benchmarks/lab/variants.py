@@ -45,8 +45,6 @@ ABLATIONS = {
     "no-corrals": "fess.corrals=false",
     "no-adoption": "fess.adoption=false",
     "no-goal-fronts": "fess.shares.*goal?.*=0",
-    "no-loosening": "fess.shares.loose?.*=0",
-    "no-flight": "fess.shares.flight?.*=0",
     "no-rescatter": "fess.shares.rescatter?.*=0",
     "no-pack-fronts": "fess.shares.to pack*.*=0",
     "no-side-packing": "fess.shares.c* pack>.*=0 + fess.shares.unpack>.*=0",

@@ -81,28 +81,24 @@ _SATISFICING = {
         "guided": _member(3),
         "fess": _member(1),
         "parts": _member(1, after=20 * MS),
-        "rooms": _member(1, after=40 * MS),
     },
     "tight": {
         "at_most": {"live_cells": 64, "routes": 20_000},
         "fess": _member(3),
         "guided": _member(1),
         "parts": _member(3, after=20 * MS),
-        "rooms": _member(1, after=40 * MS),
     },
     "roomy": {
         "at_most": {"boxes": 15, "routes": 20_000},
         "fess": _member(6),
         "guided": _member(1),
         "parts": _member(6, after=20 * MS),
-        "rooms": _member(2, after=40 * MS),
     },
     "many boxes": {
         "at_most": {"routes": 20_000},
         "fess": _member(24),
         "guided": _member(1),
         "parts": _member(24, after=20 * MS),
-        "rooms": _member(8, after=40 * MS),
         "endgames": _member(4, after=400 * MS),
     },
     "large": {
@@ -111,7 +107,6 @@ _SATISFICING = {
         "guided": _member(1),
         "fess": _member(24, after=20 * MS),
         "parts": _member(24, after=20 * MS),
-        "rooms": _member(8, after=40 * MS),
         "endgames": _member(4, after=400 * MS),
     },
 }
@@ -144,23 +139,20 @@ _OPTIMAL = {
 
 # What one more of each feature adds to a position's rank in FESS, which is best when least.
 # Distance is to the goals or, for the names in `_FROM_ROOT`, from where the boxes begin.
-_FEATURES = "progress", "regions", "loops", "unmoved", "newcomers", "distance", "staleness"
+_FEATURES = "progress", "regions", "loops", "unmoved", "distance", "staleness"
 _WEIGHTS = {
-    "unpacking": [-8200, 1200, 130, 520, 0, -5, 17000],
-    "packing": [-6500, 1700, 730, 0, 0, 2, 4500],
-    "packing clear": [-4100, 960, 620, 0, 0, -7, 6300],
-    "packing calmly": [-830, 14, 0, 0, 0, 36, 4200],
-    "packing by sum": [-3300, 1200, 130, 0, 0, 22, 340],
-    "approaching": [0, 1500, 170, 0, 42, 4, 4200],
-    "fleeing": [0, 1600, 440, 38, 38, -9, 5600],
-    "loosening": [0, 760, 120, 30, 720, -3, 130],
-    "flight": [0, 160, 15, 0, 12000, -8, 27],
-    "nearing": [-63, 310, 17, 0, 11, 20, 35],
-    "nearing flight": [-42, 480, 36, 0, 14, 22, 27],
-    "nearing goals": [-78, 90, 24, 0, 25, 11, 24],
-    "nearing closely": [-110, 110, 20, 0, 13, 19, 31],
+    "unpacking": [-8200, 1200, 130, 520, -5, 17000],
+    "packing": [-6500, 1700, 730, 0, 2, 4500],
+    "packing clear": [-4100, 960, 620, 0, -7, 6300],
+    "packing calmly": [-830, 14, 0, 0, 36, 4200],
+    "packing by sum": [-3300, 1200, 130, 0, 22, 340],
+    "approaching": [0, 1500, 170, 0, 4, 4200],
+    "fleeing": [0, 1600, 440, 38, -9, 5600],
+    "nearing": [-63, 310, 17, 0, 20, 35],
+    "nearing goals": [-78, 90, 24, 0, 11, 24],
+    "nearing closely": [-110, 110, 20, 0, 19, 31],
 }
-_FROM_ROOT = "unpacking", "packing calmly", "packing by sum", "fleeing", "loosening", "flight"
+_FROM_ROOT = "unpacking", "packing calmly", "packing by sum", "fleeing"
 
 # The sub-searches of FESS. A name ends in ">" for the forward direction, and "<" for the backward.
 # Each has a feature set, weights, a source and options. The source is the sub-search whose best
@@ -185,15 +177,6 @@ _SUBSEARCHES = {
     "pack>": ("pack", "packing", "unpack<", ""),
     "to pack>": ("front", "nearing", "pack<", ""),
     "clear pack>": ("pack", "packing clear", "unpack<", ""),
-    # These keep off the goals, for levels whose boxes must be stored away before any is placed.
-    "loose>": ("scatter", "loosening", "", ""),
-    "loose<": ("scatter", "loosening", "", ""),
-    "to loose>": ("front", "nearing", "loose<", ""),
-    "to loose<": ("front", "nearing", "loose>", ""),
-    "flight>": ("front", "flight", "", ""),
-    "flight<": ("front", "flight", "", ""),
-    "to flight>": ("front", "nearing flight", "flight<", ""),
-    "to flight<": ("front", "nearing flight", "flight>", ""),
     # These are for large boards, which are slow to scatter.
     "goal<": ("front", "nearing goals", "", "early"),
     "goal>": ("front", "nearing goals", "", "early"),
@@ -232,14 +215,6 @@ _FESS_SHARES = {
     "pack>": [2.3, 0.9, 1.1, 4, 1, 4, 0],
     "to pack>": [1.4, 0.8, 0.9, 3, 0.9, 3, 0],
     "clear pack>": [4, 1.6, 2.2, 8, 1.6, 6, 0],
-    "loose>": [3, 4, 3, 3, 2.3, 2.3, 0],
-    "loose<": [3, 6, 4, 3, 3, 3, 0],
-    "to loose>": [3, 5, 3, 2.3, 3, 3, 0],
-    "to loose<": [3, 7, 2.4, 3, 3, 3, 0],
-    "flight>": [1.3, 3, 1.2, 1.3, 1.5, 1.5, 0],
-    "flight<": [2, 10, 2.5, 1.5, 3, 1.8, 0],
-    "to flight>": [4, 23, 6, 3, 5, 4, 0],
-    "to flight<": [4, 8, 5, 5, 4, 4, 0],
     "goal<": [2.5, 5, 2.2, 3, 14, 14, 28],
     "goal>": [3, 4, 3, 3, 15, 15, 30],
     "to goal<": [3, 6, 2.1, 3, 15, 15, 30],
@@ -315,8 +290,7 @@ CONFIG: Config = {
         "merging_passes": 3,  # Over the solution's macro moves.
     },
     "parts": {
-        "most_tiles": 4096,  # On a larger board, "parts", "rooms" and "endgames" give up at once.
-        "largest_room": 0.75,  # Of all the boxes. With more, it is hardly easier than the level.
+        "most_tiles": 4096,  # On a larger board, "parts" and "endgames" give up at once.
         "endgame_work": 8 * MS,  # The least that one is given.
     },
     "shortening": {

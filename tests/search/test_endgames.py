@@ -7,8 +7,8 @@ import pytest
 import sokoban
 from sokoban._path import full_walk
 from sokoban._search.config import CONFIG
-from sokoban._search.decomposition.division import Floor
 from sokoban._search.decomposition.endgames import _frozen, solve_endgames
+from sokoban._search.decomposition.floor import Floor
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.scheduler import Procedure
 from tests import reference

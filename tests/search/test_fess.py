@@ -198,14 +198,15 @@ def pushed(level, box, push):
 
 
 def test_an_opening_is_legal_and_leaves_the_search_as_it_was():
-    config = configured({"fess.first_round": 20_000, "fess.delay": 0})
-    asked, openings = FeatureSearch(WAREHOUSE, config), set()
-    while not asked.run(20_000, PLENTY):
-        openings.add(tuple(asked.opening()))
-    assert any(openings)
-    for pushes in openings:
-        position = WAREHOUSE
-        for tile, direction in (divmod(push, 4) for push in pushes):
-            position = pushed(position, divmod(tile, WAREHOUSE.width), "ULDR"[direction])
-    assert asked.pushes() == run_to_end(FeatureSearch(WAREHOUSE, config))[1].pushes()
-    assert not asked.opening()
+    count = 0
+    for level in orientations(WAREHOUSE):
+        asked, openings = FeatureSearch(level, CONFIG), set()
+        while not asked.run(20_000, PLENTY):
+            openings |= {tuple(asked.opening()) for _ in CONFIG["fess"]["subsearches"]}
+        assert asked.pushes() == finish(level)[1].pushes()
+        assert not asked.opening()
+        for pushes in sorted(openings - {()})[:2]:
+            position, count = level, count + 1
+            for tile, direction in (divmod(push, 4) for push in pushes):
+                position = pushed(position, divmod(tile, level.width), "ULDR"[direction])
+    assert count > 8

@@ -8,7 +8,7 @@ positions are dead, so many are tried, and most of them briefly.
 from array import array
 from collections.abc import Sequence
 
-from sokoban._search.decomposition.division import TILE_WORK, Floor
+from sokoban._search.decomposition.floor import TILE_WORK, Floor
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.protocol import Config, Steps
 from sokoban._search.scheduler import Scheduler

@@ -7,30 +7,22 @@ part to be visited twice, so a failure here proves nothing.
 
 from array import array
 
-from sokoban._search.decomposition.division import (
-    TILE_WORK,
-    Floor,
-    Part,
-    balanced_rooms,
-    independent_parts,
-)
+from sokoban._search.decomposition.floor import TILE_WORK, Floor
 from sokoban._search.fess.search import FeatureSearch
 from sokoban._search.protocol import AnySearch, Config, Steps
 from sokoban._search.scheduler import Scheduler
 from sokoban.level import Level, find_player
 
+Part = frozenset[int]  # Tiles, with the boxes and targets on them.
 
-def solve_by_parts(scheduler: Scheduler, level: Level, config: Config, by_rooms: bool) -> Steps:
-    """The parts that could be next take turns, and the first to be solved is played.
 
-    Args:
-        by_rooms: The parts are rooms, and not those between which no box can go.
-    """
+def solve_by_parts(scheduler: Scheduler, level: Level, config: Config) -> Steps:
+    """The parts that could be next take turns, and the first to be solved is played."""
     if len(level.tiles) > config["parts"]["most_tiles"]:
         return "gave-up"
     floor, player, pushes = Floor(level), find_player(level.tiles), array("I")
     scheduler.work += 3 * TILE_WORK * len(floor.tiles)
-    left = _parts_to_solve(floor, config["parts"]["largest_room"] if by_rooms else None)
+    left = _parts_to_solve(floor)
     solved, untried = Part(), [*left]
     part_of: dict[AnySearch, Part] = {}
     while untried or part_of:
@@ -60,13 +52,30 @@ def solve_by_parts(scheduler: Scheduler, level: Level, config: Config, by_rooms:
     return "gave-up"
 
 
-def _parts_to_solve(floor: Floor, largest_room: float | None) -> list[Part]:
-    """Return none unless they truly divide the work."""
-    parts = balanced_rooms(floor) if largest_room else independent_parts(floor)
-    parts = [part for part in parts if part & floor.strays]
-    most = (largest_room or 1) * len(floor.boxes)
-    is_even = all(len(part & floor.boxes) <= most for part in parts)
-    return parts if len(parts) > 1 and is_even and floor.strays <= set().union(*parts) else []
+def _parts_to_solve(floor: Floor) -> list[Part]:
+    """Group the tiles on the routes of a lone box from a start to a target.
+
+    Return no parts unless several have a box to move.
+    """
+
+    def may_push(tile: int, step: int) -> bool:
+        return floor.has(tile, -step)
+
+    def may_pull(tile: int, step: int) -> bool:
+        return floor.has(tile + step, step)
+
+    def joins(tile: int, step: int) -> bool:
+        return tile + step in live and (may_push(tile, step) or may_pull(tile, step))
+
+    live = floor.spread(floor.boxes, may_push) & floor.spread(floor.targets, may_pull)
+    strays = floor.boxes - floor.targets
+    if not strays <= live:
+        return []
+    parts: list[Part] = []
+    while strays:
+        parts.append(Part(floor.spread({min(strays)}, joins)))
+        strays -= parts[-1]
+    return parts if len(parts) > 1 else []
 
 
 def _endings(floor: Floor, solved: Part, waiting: set[int]) -> set[int]:

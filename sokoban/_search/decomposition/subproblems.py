@@ -10,7 +10,7 @@ from __future__ import annotations
 from itertools import combinations, permutations
 
 from sokoban._core import PushSearch
-from sokoban._search.decomposition.division import Floor
+from sokoban._search.decomposition.floor import Floor
 from sokoban.level import Level, find_player
 
 TYPE_CHECKING = False

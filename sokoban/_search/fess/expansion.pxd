@@ -37,8 +37,7 @@ cdef inline void start_subsearch(Context* context, SubSearch* subsearch) noexcep
         if subsearch.source:
             load_boxes(subsearch.source, &context.position)
         start_front(
-            &subsearch.front, &context.problem,
-            subsearch.settings.search_dir ^ subsearch.settings.measures_from_root,
+            &subsearch.front, &context.problem, subsearch.settings.search_dir,
             &context.position if subsearch.source else NULL, context.memory,
         )
         context.work += grid.floor_count * (100 + 20 * subsearch.front.distances.row_length)

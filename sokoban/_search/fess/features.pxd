@@ -27,7 +27,6 @@ cdef struct Features:
     int regions
     int loops  # Ways round islands of walls that boxes close.
     int unmoved  # Boxes that are still where one began.
-    int newcomers  # Boxes on goals where none began.
     int distance
 
 
@@ -36,13 +35,13 @@ cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept no
     cdef const Grid* grid = &context.problem.grid
     cdef const Settings* settings = &subsearch.settings
     cdef Position* position = &context.position
-    cdef Features features = Features(0, count_regions(grid, position), 0, 0, 0, 0)
+    cdef Features features = Features(0, count_regions(grid, position), 0, 0, 0)
     cdef int i, misplaced
     place_boxes(&context.routes.islands, position.boxes, position.count)
     features.loops = context.routes.islands.closed_loops
     context.work += 80 * position.count + 60 * features.regions * grid.words
     for i in range(position.count):
-        count_box(grid, settings.search_dir, &features, position.boxes[i].cell, 1)
+        features.unmoved += is_goal(grid, not settings.search_dir, position.boxes[i].cell)
     if settings.feature_set == FRONT_TO_FRONT:
         prepare_matching(&subsearch.front.matching, position.boxes)
         features.distance = subsearch.front.matching.cost
@@ -59,14 +58,6 @@ cdef inline Features measure(Context* context, SubSearch* subsearch) noexcept no
     else:
         features.progress = grid.box_count - position.count
     return features
-
-
-cdef inline void count_box(
-    const Grid* grid, int search_dir, Features* features, Cell cell, int sign
-) noexcept nogil:
-    cdef bint is_start = is_goal(grid, not search_dir, cell)
-    features.unmoved += sign * is_start
-    features.newcomers += sign * (is_goal(grid, search_dir, cell) & ~is_start)
 
 
 cdef inline int distance_at(
@@ -86,8 +77,8 @@ cdef inline Features measure_move(
     cdef Spot spot = spot_of(&context.problem.spots, stop.cell, stop.side)
     features.regions += stop.regions - context.routes.stops[0].regions
     features.loops += stop.loops - context.routes.stops[0].loops
-    count_box(grid, settings.search_dir, &features, stop.cell, 1)
-    count_box(grid, settings.search_dir, &features, box.cell, -1)
+    features.unmoved += is_goal(grid, not settings.search_dir, stop.cell)
+    features.unmoved -= is_goal(grid, not settings.search_dir, box.cell)
     if settings.feature_set == FRONT_TO_FRONT:
         features.progress += is_placed(&subsearch.front, stop.cell)
         features.progress -= is_placed(&subsearch.front, box.cell)
@@ -120,7 +111,6 @@ cdef inline int64_t rank_of(const SubSearch* subsearch, const Features* features
         + subsearch.weights.regions * features.regions
         + subsearch.weights.loops * features.loops
         + subsearch.weights.unmoved * features.unmoved
-        + subsearch.weights.newcomers * features.newcomers
         + subsearch.weights.distance * features.distance
     )
 

@@ -12,7 +12,7 @@ from sokoban._engine.work cimport Work
 from sokoban._search.fess.context cimport Context, is_over
 from sokoban._search.fess.expansion cimport adopt, is_idle, start_subsearch, step_subsearch
 from sokoban._search.fess.front_to_front cimport is_placed
-from sokoban._search.fess.subsearch cimport FRONT_TO_FRONT, NO_SOURCE, UNPACK, Settings, SubSearch
+from sokoban._search.fess.subsearch cimport FRONT_TO_FRONT, NO_SOURCE, UNPACK, SubSearch
 from sokoban._search.fess.tree cimport Node, boxes_of, node_at
 
 cdef enum:
@@ -25,15 +25,14 @@ cdef inline void take_turn(
     Context* context, SubSearch* subsearch, const Node* source
 ) noexcept nogil:
     """One that runs out of moves starts again with all of them. The second time, none is left."""
-    cdef const Settings* settings = &subsearch.settings
     cdef Work before = context.work
     if is_idle(subsearch) and subsearch.name and not has_unpacked(subsearch):
-        context.is_exhausted = subsearch.keeps_all and settings.feature_set != UNPACK
+        context.is_exhausted = subsearch.keeps_all and subsearch.settings.feature_set != UNPACK
         subsearch.keeps_all = True
     if is_due_to_start(subsearch, source):
         subsearch.source = source
         start_subsearch(context, subsearch)
-        if settings.feature_set == FRONT_TO_FRONT and not settings.measures_from_root:
+        if subsearch.settings.feature_set == FRONT_TO_FRONT:
             adopt_nearest(context, subsearch)
     if subsearch.work >= subsearch.round_end:
         subsearch.round_end = context.tuning.first_round

@@ -25,7 +25,6 @@ cdef struct Weights:
     int64_t regions
     int64_t loops
     int64_t unmoved
-    int64_t newcomers
     int64_t distance
     int64_t staleness
 

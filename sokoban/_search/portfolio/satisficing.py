@@ -111,10 +111,10 @@ def _make(
         return [CompactSearch(level)]
     if name == "deepening":
         return [PushSearch(level, config, "pushes", deepens=True)]
-    if name in ("parts", "rooms"):
+    if name == "parts":
         from sokoban._search.decomposition.parts import solve_by_parts
 
-        return [Procedure(solve_by_parts, level, config, name == "rooms")]
+        return [Procedure(solve_by_parts, level, config)]
     if name == "endgames":
         from sokoban._search.decomposition.endgames import solve_endgames
 
