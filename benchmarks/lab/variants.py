@@ -29,7 +29,7 @@ MEMBERS = {name for kind in CONFIG["satisficing"].values() for name in kind if "
 
 # Each takes one part away. In a path, `*` stands for any key.
 ABLATIONS = {
-    **{f"no-{name}": f"satisficing.*.{name}.share=0" for name in sorted(MEMBERS - {"at_most"})},
+    **{f"no-{name}": f"satisficing.*.{name}*.share=0" for name in sorted(MEMBERS - {"at_most"})},
     **{f"no-{member}": f"optimal.*.*.{member}=0" for member in ("relaxed", "restarts")},
     "no-vicinity": "optimal.*.*.vicinity=0 + vicinity.trial_passes=0",
     "no-wavefront": "wavefront.most_tiles=0",
