@@ -45,7 +45,7 @@ def test_it_runs_other_tasks_and_draws_the_plot(store, capsys, words):
 def test_the_tuner_resumes_and_prints_a_variant(store, capsys):
     def tuned(steps):
         words = [store / "state.json", store / "levels.xsb", "--store", store, "--steps", steps]
-        tune.main([*map(str, words), "--setting=fess.weights", "--limit=0.02"])
+        tune.main([*map(str, words), "--setting=fess.first_round", "--setting=fess.weights"])
         return capsys.readouterr().out
 
     untouched, first = tuned(0), tuned(40)
