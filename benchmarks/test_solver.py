@@ -22,7 +22,7 @@ each_set = pytest.mark.parametrize("name", NAMES)
 # A child's peak starts from its parent's size, so a small process stands between it and pytest.
 PEAK_MEMORY = """
 import resource, subprocess, sys
-assert subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode in (0, 1)
+assert subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode == int(sys.argv[1])
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak if sys.platform == "darwin" else 1024 * peak)
 """
@@ -111,7 +111,8 @@ def test_start_up(benchmark, module, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", [*NAMES, "unsolvable"])
 def test_peak_memory(benchmark, name):
     pytest.importorskip("resource")
-    arguments = [sys.executable, "-c", PEAK_MEMORY, *COMMAND], judge_input(name)
+    status = "1" if name == "unsolvable" else "0"
+    arguments = [sys.executable, "-c", PEAK_MEMORY, status, *COMMAND], judge_input(name)
     megabytes = int(benchmark.pedantic(output_of, arguments)) / 1e6
     benchmark.extra_info["peak MB"] = round(megabytes, 1)
     assert megabytes < 64
