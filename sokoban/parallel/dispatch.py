@@ -20,7 +20,7 @@ from sokoban.parallel.workers import LocalWorkers, WorkerKilledError, Workers
 from sokoban.result import Result
 
 Report = tuple[int, Limits, Outcome | BaseException]
-"""A chunk's first index, whether it had all that a single job has, and what came of it."""
+"""A chunk's first index, the limits that it ran under, and what came of it."""
 
 MAX_CHUNK = 512
 WINDOW = 8 * MAX_CHUNK

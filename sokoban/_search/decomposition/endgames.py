@@ -21,7 +21,7 @@ def solve_endgames(
     """The portfolio fills `openings` with the pushes that lead to each position."""
     if len(level.tiles) > config["parts"]["most_tiles"]:
         return "gave-up"
-    floor, steps = Floor(level), (-level.width, -1, level.width, 1)
+    floor = Floor(level)
     tried: set[frozenset[int]] = {frozenset()}
     while True:
         yield
@@ -30,7 +30,7 @@ def solve_endgames(
             continue
         pushes, boxes = openings.pop(), {*floor.boxes}
         for push in pushes:
-            boxes ^= {push // 4, push // 4 + steps[push % 4]}
+            boxes ^= {push // 4, push // 4 + floor.steps[push % 4]}
         frozen = _frozen(floor, boxes & floor.targets, level.width)
         scheduler.work += TILE_WORK * (len(pushes) // 4 + 4 * len(boxes))
         if frozen in tried:
@@ -54,5 +54,5 @@ def _frozen(floor: Floor, boxes: set[int], width: int) -> frozenset[int]:
         box = unseen.pop()
         if box not in free and any({box - step, box + step} <= free for step in (1, width)):
             free.add(box)
-            unseen += boxes & {box - width, box - 1, box + 1, box + width}
+            unseen += boxes & {box + step for step in floor.steps}
     return frozenset(boxes - free)

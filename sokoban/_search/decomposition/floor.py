@@ -1,8 +1,12 @@
 """A level as sets of tiles, from which smaller levels are made."""
 
-from collections.abc import Callable, Container
+from __future__ import annotations
 
 from sokoban.level import BOXES, GROUNDS, PLAYERS, TARGETS, Level, trusted_level
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Container
 
 TILE_WORK = 1_000  # What Python takes to go over one.
 
@@ -12,6 +16,7 @@ class Floor:
 
     def __init__(self, level: Level) -> None:
         self._level, self._width = level, level.width
+        self.steps = -level.width, -1, level.width, 1  # By the direction of a push.
         self.tiles, self.boxes, self.targets = (
             {index for index, tile in enumerate(level.tiles) if tile in kinds}
             for kinds in (GROUNDS + BOXES + PLAYERS, BOXES, TARGETS)
@@ -40,7 +45,7 @@ class Floor:
         """Return the tiles that are reached from the sources, and those."""
         found, seen = [*sources], {*sources}
         for tile in found:
-            for step in (-self._width, -1, self._width, 1):
+            for step in self.steps:
                 if tile + step not in seen and self.has(tile, step) and may_step(tile, step):
                     seen.add(tile + step)
                     found.append(tile + step)
